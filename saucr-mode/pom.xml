@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.orca</groupId>
+    <artifactId>orca</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>saucr-mode</artifactId>
+  <description>Commit rule, mode switch, marker and recovery rule, as pure state machines.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.orca</groupId>
+      <artifactId>zookeeper-cad</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

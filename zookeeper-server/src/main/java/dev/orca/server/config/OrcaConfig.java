@@ -1,0 +1,43 @@
+package dev.orca.server.config;
+
+import dev.orca.cad.LeaseTimes;
+import dev.orca.cad.Mode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Orca's settings for one server.
+ *
+ * @param flushInterval the longest that a write waits for the background flush to start
+ * @param maxBacklogBytes how much may be acknowledged or queued but not yet on disk before writes wait
+ * @param durablePaths writes at or under these paths are durable before their reply
+ * @param runDir a folder that outlives the process and not the kernel, for the run note
+ * @param ioThreads event loops for client connections
+ */
+public record OrcaConfig(
+        Mode mode,
+        LeaseTimes leaseTimes,
+        Duration flushInterval,
+        long maxBacklogBytes,
+        List<String> durablePaths,
+        Path runDir,
+        int ioThreads) {
+
+    public static OrcaConfig defaults(Mode mode) {
+        return new OrcaConfig(
+                mode,
+                LeaseTimes.DEFAULT,
+                Duration.ofMillis(mode.writes().acknowledgesEarly() ? 10 : 100),
+                64L << 20,
+                List.of(),
+                Path.of("/dev/shm", "orca-" + System.getProperty("user.name")),
+                Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+    }
+
+    /** Reads the {@code zookeeper.orca.*} system properties, where ZooKeeper puts the keys of zoo.cfg. */
+    public static OrcaConfig fromSystemProperties() {
+        return defaults(
+                Mode.preset(System.getProperty("zookeeper.orca.mode", "stock")).orElseThrow());
+    }
+}
