@@ -35,9 +35,12 @@ public record OrcaConfig(
                 Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
     }
 
-    /** Reads the {@code zookeeper.orca.*} system properties, where ZooKeeper puts the keys of zoo.cfg. */
+    /**
+     * Reads the {@code zookeeper.orca.*} system properties, where ZooKeeper puts the keys of zoo.cfg.
+     *
+     * @throws ConfigMistake for an unknown key or a bad value
+     */
     public static OrcaConfig fromSystemProperties() {
-        return defaults(
-                Mode.preset(System.getProperty("zookeeper.orca.mode", "stock")).orElseThrow());
+        return new OrcaKeys(OrcaKeys.systemProperties()).toConfig();
     }
 }

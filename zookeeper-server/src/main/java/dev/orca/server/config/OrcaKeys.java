@@ -1,0 +1,187 @@
+package dev.orca.server.config;
+
+import dev.orca.cad.LeaseTimes;
+import dev.orca.cad.Mode;
+import dev.orca.cad.ReadRule;
+import dev.orca.cad.WriteRule;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.zookeeper.common.PathUtils;
+
+/** Turns the {@code orca.*} settings into an {@link OrcaConfig}, or names the first one that is wrong. */
+final class OrcaKeys {
+    static final String MODE = "orca.mode";
+    static final String WRITES = "orca.writes";
+    static final String READS = "orca.reads";
+    private static final String HEARTBEAT = "orca.heartbeatMs";
+    private static final String LEASE = "orca.leaseMs";
+    private static final String REMOVAL = "orca.removalMs";
+    private static final String FLUSH_INTERVAL = "orca.flushIntervalMs";
+    private static final String MAX_BACKLOG = "orca.maxBacklogKb";
+    private static final String DURABLE_PATHS = "orca.durablePaths";
+    private static final String RUN_DIR = "orca.runDir";
+    private static final String IO_THREADS = "orca.ioThreads";
+
+    static final List<String> NAMES = List.of(
+            MODE,
+            WRITES,
+            READS,
+            HEARTBEAT,
+            LEASE,
+            REMOVAL,
+            FLUSH_INTERVAL,
+            MAX_BACKLOG,
+            DURABLE_PATHS,
+            RUN_DIR,
+            IO_THREADS);
+
+    private static final String PROPERTY_PREFIX = "zookeeper.";
+    private static final long MAX_MILLIS = Duration.ofHours(1).toMillis();
+    private static final long MAX_BACKLOG_KB = 16L << 20;
+    private static final int MAX_IO_THREADS = 1024;
+
+    private final Map<String, Setting> settings = new LinkedHashMap<>();
+
+    /** Of two settings with one key, the later counts. */
+    OrcaKeys(List<Setting> given) {
+        for (Setting setting : given) {
+            if (!NAMES.contains(setting.key())) {
+                throw setting.mistake("unknown key; " + advice(setting.key()));
+            }
+            settings.put(setting.key(), setting);
+        }
+    }
+
+    /** Whether the author meant this key for Orca, spelt right or not. */
+    static boolean claims(String key) {
+        return withoutPrefix(key).toLowerCase(Locale.ROOT).startsWith("orca.");
+    }
+
+    static List<Setting> systemProperties() {
+        return System.getProperties().stringPropertyNames().stream()
+                .filter(name -> name.startsWith(PROPERTY_PREFIX + "orca."))
+                .sorted()
+                .map(name -> new Setting("system property " + name, withoutPrefix(name), System.getProperty(name, "")))
+                .toList();
+    }
+
+    private static String withoutPrefix(String key) {
+        return key.startsWith(PROPERTY_PREFIX) ? key.substring(PROPERTY_PREFIX.length()) : key;
+    }
+
+    private static String advice(String key) {
+        return Spelling.nearest(withoutPrefix(key), NAMES, 4)
+                .map(name -> "did you mean " + name + "?")
+                .orElse("Orca's keys are " + String.join(", ", NAMES));
+    }
+
+    OrcaConfig toConfig() {
+        Mode preset = choice(MODE, Mode.PRESETS, Mode::name).orElse(Mode.STOCK);
+        Mode mode = new Mode(
+                choice(WRITES, List.of(WriteRule.values()), WriteRule::configName)
+                        .orElse(preset.writes()),
+                choice(READS, List.of(ReadRule.values()), ReadRule::configName).orElse(preset.reads()));
+        OrcaConfig defaults = OrcaConfig.defaults(mode);
+        return new OrcaConfig(
+                mode,
+                leaseTimes(defaults.leaseTimes()),
+                millis(FLUSH_INTERVAL).orElse(defaults.flushInterval()),
+                number(MAX_BACKLOG, MAX_BACKLOG_KB).map(kb -> kb << 10).orElse(defaults.maxBacklogBytes()),
+                setting(DURABLE_PATHS).map(OrcaKeys::znodePaths).orElse(defaults.durablePaths()),
+                setting(RUN_DIR).map(OrcaKeys::folder).orElse(defaults.runDir()),
+                number(IO_THREADS, MAX_IO_THREADS).map(Long::intValue).orElse(defaults.ioThreads()));
+    }
+
+    Optional<Setting> setting(String key) {
+        return Optional.ofNullable(settings.get(key));
+    }
+
+    private LeaseTimes leaseTimes(LeaseTimes defaults) {
+        Duration heartbeat = millis(HEARTBEAT).orElse(defaults.heartbeat());
+        Duration lease = millis(LEASE).orElse(defaults.lease());
+        Duration removal = millis(REMOVAL).orElse(defaults.removal());
+        try {
+            return new LeaseTimes(heartbeat, lease, removal);
+        } catch (IllegalArgumentException e) {
+            Setting culprit = Stream.of(removal.compareTo(lease) <= 0 ? REMOVAL : HEARTBEAT, LEASE)
+                    .map(settings::get)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow(() -> e);
+            throw culprit.mistake("%s (%s=%d, %s=%d, %s=%d)"
+                    .formatted(
+                            e.getMessage(),
+                            HEARTBEAT,
+                            heartbeat.toMillis(),
+                            LEASE,
+                            lease.toMillis(),
+                            REMOVAL,
+                            removal.toMillis()));
+        }
+    }
+
+    private <T> Optional<T> choice(String key, List<T> choices, Function<T, String> name) {
+        List<String> names = choices.stream().map(name).toList();
+        return setting(key).map(setting -> {
+            int index = names.indexOf(setting.bareValue().toLowerCase(Locale.ROOT));
+            if (index < 0) {
+                throw setting.expected("one of " + String.join(", ", names));
+            }
+            return choices.get(index);
+        });
+    }
+
+    private Optional<Duration> millis(String key) {
+        return number(key, MAX_MILLIS).map(Duration::ofMillis);
+    }
+
+    private Optional<Long> number(String key, long max) {
+        return setting(key).map(setting -> ZooKeeperKeys.wholeNumber(setting, 1, max));
+    }
+
+    private static List<String> znodePaths(Setting setting) {
+        List<String> paths = new ArrayList<>();
+        for (String item : setting.bareValue().split(",", -1)) {
+            String path = Setting.trim(item).replaceFirst("(?<=.)/$", "");
+            if (path.isEmpty()) {
+                continue;
+            }
+            // "/a /b" and "/a;/b" are valid single paths, but would silently leave /a and /b unprotected.
+            if (path.matches("(?s).*[\\h;]/.*") || !isZnodePath(path)) {
+                throw setting.expected("znode paths with commas between them, such as /locks,/config");
+            }
+            paths.add(path);
+        }
+        return List.copyOf(paths);
+    }
+
+    private static boolean isZnodePath(String path) {
+        try {
+            PathUtils.validatePath(path);
+            return true;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    private static Path folder(Setting setting) {
+        if (setting.bareValue().isEmpty()) {
+            throw setting.expected("a folder");
+        }
+        try {
+            return Path.of(setting.bareValue());
+        } catch (InvalidPathException e) {
+            throw setting.expected("a folder name that this system's locale can spell");
+        }
+    }
+}
