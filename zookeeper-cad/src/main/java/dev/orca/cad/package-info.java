@@ -5,8 +5,8 @@
  * lagging follower could show an older state than its neighbour just did. Flushing every write and reading only at
  * the leader mends both, and gives up the speed. Here the cost falls on the few reads that look at a fresh change.
  *
- * <p>The leader's {@code Coordinator} works out the <em>durable index</em>: all up to it is safe from
- * loss, and has reached every member of the {@code ActiveSet}. Each server's {@link
+ * <p>The leader's {@link dev.orca.cad.Coordinator} works out the <em>durable index</em>: all up to it is safe from
+ * loss, and has reached every member of the {@link dev.orca.cad.ActiveSet}. Each server's {@link
  * dev.orca.cad.ReadGate} reveals nothing above that index, and hides nothing below it.
  *
  * <p>Every class is a pure state machine, owned by one thread at a time. Times are nanoseconds on the caller's

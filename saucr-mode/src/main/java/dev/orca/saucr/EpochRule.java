@@ -1,0 +1,98 @@
+package dev.orca.saucr;
+
+import dev.orca.cad.Quorum;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * Whether a would-be leader may establish its epoch.
+ *
+ * <p>It needs a quorum that includes enough intact servers to overlap every fast quorum, and it must reach the highest
+ * position among them (max-among-minority). A server's answer counts only after it has promised to ignore older
+ * leaders: until then it could still acknowledge a write, and its answer would be stale.
+ */
+public final class EpochRule {
+    /** How complete a log is. */
+    public record Position(long currentEpoch, long zxid) implements Comparable<Position> {
+        private static final Comparator<Position> ORDER =
+                Comparator.comparingLong(Position::currentEpoch).thenComparingLong(Position::zxid);
+
+        @Override
+        public int compareTo(Position other) {
+            return ORDER.compare(this, other);
+        }
+    }
+
+    /** One server's state. It accepts loss if an operator has run {@code orca recover --accept-loss} on it. */
+    public record Answer(Position position, Standing standing, boolean acceptsLoss) {}
+
+    /** What the would-be leader must do. */
+    public sealed interface Verdict {
+        /** No quorum has answered yet. */
+        record TooFew() implements Verdict {}
+
+        /** A quorum has answered, but {@code needed} more of the {@code absent} servers must, and be intact. */
+        record TooFewIntact(SortedSet<Long> recovering, SortedSet<Long> absent, int needed) implements Verdict {}
+
+        /** This server is ahead. Step down, so that the next election can pick it. */
+        record Outranked(long server) implements Verdict {}
+
+        /** Go on. If {@code withLoss}, only by an operator's consent, and every session must then expire. */
+        record Establish(boolean withLoss) implements Verdict {}
+    }
+
+    private final long self;
+    private final Position own;
+    private final Quorum quorum;
+    private final int intactNeeded;
+    private final Map<Long, Answer> answers = new TreeMap<>();
+
+    public EpochRule(long self, Answer own, Quorum quorum, Sizes sizes) {
+        this.self = self;
+        this.own = own.position();
+        this.quorum = quorum;
+        this.intactNeeded = quorum.isPlainMajority() ? sizes.intactNeeded() : 0;
+        answers.put(self, own);
+    }
+
+    public void answer(long server, Answer answer) {
+        if (server != self && quorum.voters().contains(server)) {
+            answers.put(server, answer);
+        }
+    }
+
+    public Verdict verdict() {
+        SortedSet<Long> recovering = new TreeSet<>();
+        boolean consent = false;
+        for (Map.Entry<Long, Answer> entry : answers.entrySet()) {
+            Answer answer = entry.getValue();
+            if (answer.position().compareTo(own) > 0) {
+                return new Verdict.Outranked(entry.getKey());
+            }
+            if (answer.standing() == Standing.RECOVERING) {
+                recovering.add(entry.getKey());
+            }
+            consent |= answer.acceptsLoss();
+        }
+        if (!quorum.reachedBy(answers.keySet())) {
+            return new Verdict.TooFew();
+        }
+        int needed = intactNeeded - (answers.size() - recovering.size());
+        if (needed <= 0 || consent) {
+            return new Verdict.Establish(needed > 0);
+        }
+        return new Verdict.TooFewIntact(recovering, absent(), needed);
+    }
+
+    /** The voters that have not answered. */
+    public SortedSet<Long> absent() {
+        SortedSet<Long> absent = new TreeSet<>(quorum.voters());
+        Set<Long> present = answers.keySet();
+        absent.removeAll(present);
+        return absent;
+    }
+}

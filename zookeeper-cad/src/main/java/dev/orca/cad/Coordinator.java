@@ -1,0 +1,354 @@
+package dev.orca.cad;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The leader's decisions for one epoch: what is committed, what is durable, who holds a lease, and who must be told.
+ *
+ * <p>Feed it events, call {@link #advance}, apply all up to {@link #committed()}, and only then act on its other
+ * results. Send each learner the new proposals, then its {@link #statusFor status}.
+ *
+ * <p>The durable index needs a quorum's disks, so that no later leader lacks it, and every member's memory, so that no
+ * read misses it. The write rules differ only in how far the commit index may run ahead of it.
+ */
+public final class Coordinator {
+    /** Members lose nothing by hearing of a commit this much later, so it usually rides on the next proposal. */
+    public static final long COMMIT_DELAY_NANOS = 2_000_000;
+
+    private final long self;
+    private final Mode configured;
+    private final long heartbeatNanos;
+    private final long leaseNanos;
+    private final MemoryQuorum memoryQuorum;
+    private final ActiveSet activeSet;
+    private final Map<Long, LearnerView> learners = new HashMap<>();
+    private final Questions ownQuestions = new Questions();
+
+    private Quorum quorum;
+    private WriteRule writes = WriteRule.DISK;
+    private Progress own;
+    private long quietUntil;
+    private long pendingReconfig;
+    private boolean resigned;
+    private boolean fast;
+
+    private long proposed;
+    private long committed;
+    private long durable;
+    private long flushThrough;
+
+    private long lastStamp;
+    /** The newest stamp that a quorum has echoed: no later leader had been established when it was sent. */
+    private long confirmedStamp;
+    /** Voters that were last asked at or before this stamp are asked again at once. */
+    private long confirmAfter;
+
+    private long leaseEnd;
+
+    /**
+     * @param epochStart the epoch's zxid zero; all history before it is on a quorum's disks
+     * @param quietUntil until when leases from earlier leaders may run: nothing is committed or revealed before
+     */
+    public Coordinator(
+            long self,
+            Mode configured,
+            LeaseTimes times,
+            Quorum quorum,
+            MemoryQuorum memoryQuorum,
+            long epochStart,
+            long quietUntil) {
+        this.self = self;
+        this.configured = configured;
+        this.heartbeatNanos = times.heartbeat().toNanos();
+        this.leaseNanos = times.lease().toNanos();
+        this.activeSet = new ActiveSet(times);
+        this.quorum = quorum;
+        this.memoryQuorum = memoryQuorum;
+        this.quietUntil = quietUntil;
+        this.proposed = epochStart;
+        this.own = Progress.onDisk(epochStart);
+    }
+
+    /** Any rule may follow any other at once: the durable index goes on guarding what an earlier one committed. */
+    public void useWriteRule(WriteRule rule) {
+        writes = rule;
+    }
+
+    /** Brings the end of the quiet period forward, once the holders of earlier leases are known to have let go. */
+    public void quietOnlyUntil(long time) {
+        quietUntil = Math.min(quietUntil, time);
+    }
+
+    /** A learner has finished its sync, and has all up to the zxid on disk. */
+    public void joined(long server, long syncedThrough) {
+        learners.put(server, new LearnerView(syncedThrough));
+    }
+
+    /** Forgets a learner's acknowledgements: it may have lost them, or be about to truncate them. */
+    public void left(long server) {
+        learners.remove(server);
+    }
+
+    public void proposed(long zxid) {
+        proposed = zxid;
+    }
+
+    /** A reconfig commits only once it is durable in both configurations, and no lease is extended meanwhile. */
+    public void reconfigProposed(long zxid, Quorum next) {
+        pendingReconfig = zxid;
+        quorum = quorum.and(next);
+        leaseEnd = 0;
+        demand(zxid);
+    }
+
+    public void reconfigCommitted(Quorum next) {
+        pendingReconfig = 0;
+        quorum = next;
+    }
+
+    /** Gives up the leader's lease for good, and commits nothing further. */
+    public void resign() {
+        resigned = true;
+        leaseEnd = 0;
+    }
+
+    public void ownProgress(Progress progress) {
+        own = progress;
+    }
+
+    /** A client waits for this zxid to be durable. */
+    public void demand(long zxid) {
+        flushThrough = Math.max(flushThrough, Math.min(zxid, proposed));
+    }
+
+    public void report(long server, Report report, long now) {
+        LearnerView learner = learners.get(server);
+        if (learner == null) {
+            return;
+        }
+        learner.progress = report.progress();
+        learner.wantsLease = report.wantsLease();
+        learner.demand = Math.max(learner.demand, report.demand());
+        demand(report.demand());
+        echoed(server, report.echo(), now);
+        ask(server, report.question());
+        if (quorum.voters().contains(server) || !report.wantsLease()) {
+            Grant grant = activeSet.report(server, report, durable, leaseEnd, now);
+            if (grant.durationNanos() > 0) {
+                learner.urgent |= learner.sent.grant().endNanos() <= report.stamp();
+                learner.grant = grant;
+            }
+        }
+    }
+
+    /** An acknowledgement in ZooKeeper's own protocol, which is sent from disk. */
+    public void acknowledged(long server, long zxid) {
+        LearnerView learner = learners.get(server);
+        if (learner != null && zxid > learner.progress.persisted()) {
+            learner.progress = Progress.onDisk(zxid);
+        }
+    }
+
+    public void echoed(long server, long stamp, long now) {
+        LearnerView learner = learners.get(server);
+        if (learner != null && stamp <= lastStamp) {
+            learner.echoed(stamp, now);
+        }
+    }
+
+    /** Takes a question from a learner, or from the leader's own gate. */
+    public void ask(long server, Question question) {
+        LearnerView learner = learners.get(server);
+        Questions queue = server == self ? ownQuestions : learner == null ? null : learner.questions;
+        if (queue != null && queue.add(question, lastStamp, proposed) && question.barrier()) {
+            confirmAfter = lastStamp;
+            demand(proposed);
+        }
+    }
+
+    /** A client of this learner waits for the newest commit. */
+    public void urge(long server) {
+        LearnerView learner = learners.get(server);
+        if (learner != null) {
+            learner.urgent = true;
+        }
+    }
+
+    /** Draws the conclusions from all events so far. */
+    public void advance(long now) {
+        activeSet.expire(now);
+        fast = writes == WriteRule.SAUCR && memoryQuorum.observe(quorum, promptVoters(now), now);
+        if (resigned || now < quietUntil) {
+            return;
+        }
+        long ownEcho = Math.max(now, lastStamp + 1);
+        confirmedStamp = Math.max(confirmedStamp, quorum.highest(server -> server == self ? ownEcho : echoOf(server)));
+        if (pendingReconfig == 0 && confirmedStamp > 0) {
+            leaseEnd = confirmedStamp + leaseNanos;
+        }
+        advanceIndexes(now);
+        ownQuestions.answer(now < leaseEnd, confirmedStamp, durable);
+        for (LearnerView learner : learners.values()) {
+            learner.questions.answer(now < leaseEnd, confirmedStamp, durable);
+        }
+    }
+
+    private void advanceIndexes(long now) {
+        long safe = persistedByQuorum();
+        if (writes == WriteRule.SAUCR) {
+            safe = Math.max(
+                    safe,
+                    memoryQuorum.safeThrough(
+                            quorum, server -> progressOf(server).vouched()));
+        }
+        long revealable = Math.min(Math.min(safe, own.received()), activeSet.receivedByAll());
+        long early = switch (writes) {
+            case DISK, SAUCR -> 0;
+            case MEMORY -> quorum.highest(server -> progressOf(server).received());
+            case LEADER -> now < leaseEnd ? own.received() : 0;
+        };
+        early = Math.min(early, own.received());
+        if (pendingReconfig != 0) {
+            // What follows a reconfig is decided by the new configuration, perhaps under another leader.
+            revealable = Math.min(revealable, pendingReconfig);
+            early = Math.min(early, pendingReconfig - 1);
+        }
+        committed = Math.max(committed, Math.max(revealable, early));
+        durable = Math.max(durable, configured.weak() ? committed : revealable);
+    }
+
+    /**
+     * The status to send to a learner now, if it needs one.
+     *
+     * @param afterProposals whether it has just been sent new proposals
+     */
+    public Optional<Status> statusFor(long server, boolean afterProposals, long now) {
+        LearnerView learner = learners.get(server);
+        if (learner == null) {
+            return Optional.empty();
+        }
+        boolean voter = quorum.voters().contains(server);
+        // Otherwise the report that follows the learner's flush says all that the leader needs.
+        boolean receiptCounts = fast || writes.acknowledgesEarly() || learner.wantsLease;
+        boolean wantsReport = heartbeatDue(learner, now)
+                || (voter && ((afterProposals && receiptCounts) || learner.askedAt <= confirmAfter));
+        if (!wantsReport && !afterProposals && !hasNews(learner, voter, now)) {
+            return Optional.empty();
+        }
+        lastStamp = Math.max(now, lastStamp + 1);
+        Status status = new Status(
+                lastStamp,
+                committed,
+                durable,
+                voter ? flushThrough() : 0,
+                learner.questions.answered(),
+                learner.grant,
+                writes,
+                fast,
+                wantsReport);
+        learner.sending(status);
+        return Optional.of(status);
+    }
+
+    private boolean heartbeatDue(LearnerView learner, long now) {
+        boolean needed = !configured.equals(Mode.STOCK) || activeSet.size() > 1 || anyoneWantsLease();
+        // A little early, so that a timer of the same period never skips a beat.
+        return learner.askedAt == 0 || (needed && now - learner.askedAt >= heartbeatNanos - heartbeatNanos / 10);
+    }
+
+    private boolean hasNews(LearnerView learner, boolean voter, long now) {
+        Status sent = learner.sent;
+        boolean commitAwaited =
+                !learner.wantsLease || sent.committed() < learner.demand || now - sent.stamp() >= COMMIT_DELAY_NANOS;
+        return learner.urgent
+                || sent.writes() != writes
+                || sent.fast() != fast
+                || sent.answered() < learner.questions.answered()
+                || (sent.committed() < committed && commitAwaited)
+                || (sent.durable() < durable && sent.durable() < learner.demand)
+                || (voter && flushThrough() > Math.max(sent.flushThrough(), learner.progress.persisted()));
+    }
+
+    /** Whether some learner has yet to hear of a commit, so that {@link #statusFor} must be asked again soon. */
+    public boolean owesCommit() {
+        for (LearnerView learner : learners.values()) {
+            if (learner.sent.committed() < committed) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public long committed() {
+        return committed;
+    }
+
+    public long durable() {
+        return durable;
+    }
+
+    public long persistedByQuorum() {
+        return quorum.highest(server -> progressOf(server).persisted());
+    }
+
+    /** The zxid that voters must flush without waiting for the background flush; zero for none. */
+    public long flushThrough() {
+        return writes.acknowledgesEarly() && flushThrough > durable ? flushThrough : 0;
+    }
+
+    /** When the leader's own lease ends. */
+    public long leaseEnd() {
+        return leaseEnd;
+    }
+
+    /** The newest of the leader's own questions that is answered. */
+    public long answered() {
+        return ownQuestions.answered();
+    }
+
+    public WriteRule writes() {
+        return writes;
+    }
+
+    public boolean fast() {
+        return fast;
+    }
+
+    public int activeSetSize() {
+        return activeSet.size();
+    }
+
+    private boolean anyoneWantsLease() {
+        for (LearnerView learner : learners.values()) {
+            if (learner.wantsLease) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private int promptVoters(long now) {
+        int count = 1;
+        for (Map.Entry<Long, LearnerView> learner : learners.entrySet()) {
+            if (quorum.voters().contains(learner.getKey()) && learner.getValue().prompt(now, heartbeatNanos)) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    private long echoOf(long server) {
+        LearnerView learner = learners.get(server);
+        return learner == null ? 0 : learner.echo;
+    }
+
+    private Progress progressOf(long server) {
+        if (server == self) {
+            return own;
+        }
+        LearnerView learner = learners.get(server);
+        return learner == null ? Progress.NONE : learner.progress;
+    }
+}

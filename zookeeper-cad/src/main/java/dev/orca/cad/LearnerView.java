@@ -1,0 +1,46 @@
+package dev.orca.cad;
+
+/** What the leader has heard from one connected learner, and what it has told it. Gone with the connection. */
+final class LearnerView {
+    static final Status NOTHING_SENT = new Status(0, 0, 0, 0, 0, Grant.NONE, WriteRule.DISK, false, false);
+
+    final Questions questions = new Questions();
+    Progress progress;
+    long echo;
+    long demand;
+    Grant grant = Grant.NONE;
+    boolean wantsLease;
+
+    /** Something has happened that the learner must hear of without delay. */
+    boolean urgent = true;
+
+    Status sent = NOTHING_SENT;
+    /** The stamp of the newest status that asked for a report. */
+    long askedAt;
+    /** Since when a report has been owed and none has come; zero if none is owed. */
+    private long silentSince;
+
+    LearnerView(long syncedThrough) {
+        this.progress = Progress.onDisk(syncedThrough);
+    }
+
+    void echoed(long stamp, long now) {
+        echo = Math.max(echo, stamp);
+        silentSince = echo >= askedAt ? 0 : now;
+    }
+
+    void sending(Status status) {
+        sent = status;
+        urgent = false;
+        if (status.wantsReport()) {
+            askedAt = status.stamp();
+            if (silentSince == 0) {
+                silentSince = askedAt;
+            }
+        }
+    }
+
+    boolean prompt(long now, long heartbeatNanos) {
+        return echo > 0 && (silentSince == 0 || now - silentSince <= heartbeatNanos);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.orca.cad;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
+
+/** Which sets of servers may decide for the ensemble. */
+public final class Quorum {
+    private final Set<Long> voters;
+    private final long[] ids;
+    private final Predicate<Set<Long>> test;
+    private final boolean plainMajority;
+
+    private Quorum(Set<Long> voters, Predicate<Set<Long>> test, boolean plainMajority) {
+        this.voters = Set.copyOf(voters);
+        this.ids = voters.stream().mapToLong(Long::longValue).sorted().toArray();
+        this.test = test;
+        this.plainMajority = plainMajority;
+    }
+
+    public static Quorum majority(Set<Long> voters) {
+        Set<Long> all = Set.copyOf(voters);
+        return new Quorum(all, servers -> servers.stream().filter(all::contains).count() > all.size() / 2, true);
+    }
+
+    /** A weighted or grouped quorum. The test is only ever given voters. */
+    public static Quorum custom(Set<Long> voters, Predicate<Set<Long>> test) {
+        Set<Long> all = Set.copyOf(voters);
+        Predicate<Set<Long>> amongVoters = servers -> {
+            Set<Long> voting = new HashSet<>(servers);
+            voting.retainAll(all);
+            return test.test(voting);
+        };
+        return new Quorum(all, amongVoters, false);
+    }
+
+    /** The quorum during a reconfig, which must satisfy both configurations. */
+    public Quorum and(Quorum next) {
+        Set<Long> both = new HashSet<>(voters);
+        both.addAll(next.voters);
+        return new Quorum(both, test.and(next.test), false);
+    }
+
+    public Set<Long> voters() {
+        return voters;
+    }
+
+    public boolean isPlainMajority() {
+        return plainMajority;
+    }
+
+    public boolean reachedBy(Set<Long> servers) {
+        return test.test(servers);
+    }
+
+    /** The highest value that a quorum has reached, given each voter's. */
+    public long highest(LongUnaryOperator valueOf) {
+        if (plainMajority) {
+            return highestOn(ids.length / 2 + 1, valueOf);
+        }
+        long best = 0;
+        for (long id : ids) {
+            long candidate = valueOf.applyAsLong(id);
+            if (candidate > best && reachedBy(atLeast(candidate, valueOf))) {
+                best = candidate;
+            }
+        }
+        return best;
+    }
+
+    /** The highest value that {@code count} voters have reached, or zero if there are not that many. */
+    public long highestOn(int count, LongUnaryOperator valueOf) {
+        if (count > ids.length) {
+            return 0;
+        }
+        long[] values = new long[ids.length];
+        for (int i = 0; i < ids.length; i++) {
+            values[i] = valueOf.applyAsLong(ids[i]);
+        }
+        Arrays.sort(values);
+        return values[ids.length - count];
+    }
+
+    private Set<Long> atLeast(long value, LongUnaryOperator valueOf) {
+        Set<Long> servers = new HashSet<>();
+        for (long id : ids) {
+            if (valueOf.applyAsLong(id) >= value) {
+                servers.add(id);
+            }
+        }
+        return servers;
+    }
+}

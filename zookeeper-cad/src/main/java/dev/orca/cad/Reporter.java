@@ -1,0 +1,77 @@
+package dev.orca.cad;
+
+import java.util.Optional;
+
+/** A learner's side of the exchange with the {@link Coordinator}, for one connection. */
+public final class Reporter {
+    private final ReadGate gate;
+    private final long leaseNanos;
+
+    private Status status = LearnerView.NOTHING_SENT;
+    private Report sent = new Report(0, 0, Progress.NONE, 0, Question.NONE, false);
+    private boolean wantsLease;
+    private boolean reportOwed;
+    /** The leader waits to hear that this zxid is on disk. */
+    private long awaitedFlush;
+
+    public Reporter(ReadGate gate, LeaseTimes times, boolean wantsLease) {
+        this.gate = gate;
+        this.leaseNanos = times.lease().toNanos();
+        this.wantsLease = wantsLease;
+    }
+
+    /** Must be called after all up to the status's commit index has been applied. */
+    public void status(Status next) {
+        status = next;
+        reportOwed |= next.wantsReport();
+        awaitedFlush = Math.max(awaitedFlush, next.flushThrough());
+        gate.durableThrough(next.durable());
+        gate.answered(next.answered());
+        if (wantsLease) {
+            Grant grant = next.grant();
+            gate.leaseEndsAt(grant.requestStamp() + Math.min(grant.durationNanos(), leaseNanos));
+        }
+    }
+
+    /** Stops using the lease for good. The next report tells the leader so. */
+    public void handBack() {
+        wantsLease = false;
+        gate.leaseEndsAt(0);
+        reportOwed = true;
+    }
+
+    /** The write rule in force; {@code disk} until the leader has spoken. */
+    public WriteRule writes() {
+        return status.writes();
+    }
+
+    public boolean fast() {
+        return status.fast();
+    }
+
+    /** The zxid to flush without waiting for the background flush. */
+    public long flushThrough() {
+        return awaitedFlush;
+    }
+
+    /**
+     * The report to send now, if the leader needs one.
+     *
+     * @param commitsWaitForDisk whether the leader needs to hear of every flush
+     */
+    public Optional<Report> report(Progress progress, boolean commitsWaitForDisk, long now) {
+        Question question = gate.question();
+        long reported = sent.progress().persisted();
+        boolean flushAwaited = commitsWaitForDisk || reported < awaitedFlush;
+        boolean due = reportOwed
+                || question.ticket() > sent.question().ticket()
+                || gate.demand() > Math.max(sent.demand(), gate.durable())
+                || (flushAwaited && progress.persisted() > reported);
+        if (!due) {
+            return Optional.empty();
+        }
+        reportOwed = false;
+        sent = new Report(now, status.stamp(), progress, gate.demand(), question, wantsLease);
+        return Optional.of(sent);
+    }
+}
