@@ -21,6 +21,7 @@
     <module>saucr-mode</module>
     <module>zookeeper-server</module>
     <module>zookeeper-client</module>
+    <module>fault-agent</module>
     <module>local-ensemble</module>
     <module>bench-ycsb</module>
     <module>fault-injector</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>dev.orca</groupId>
         <artifactId>zookeeper-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orca</groupId>
+        <artifactId>fault-agent</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,77 @@
+package dev.orca.ensemble;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The part of a server's log file that one run wrote. */
+record ServerLog(Path file, long startOffset) {
+    private static final int MAX_BYTES = 16 << 20;
+    private static final Pattern EXCEPTION = Pattern.compile("^(Caused by: )?[\\w.$]+(Exception|Error)(: .*)?$");
+    private static final Pattern ENTRY = Pattern.compile("^\\d\\d:\\d\\d:\\d\\d\\.\\d+ .*");
+
+    static ServerLog fromEndOf(Path file) {
+        return new ServerLog(file, file.toFile().length());
+    }
+
+    /** The last 16 MB at most. */
+    String text() {
+        if (!file.toFile().exists()) {
+            return "";
+        }
+        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+            long end = in.length();
+            long start = Math.min(end, Math.max(startOffset, end - MAX_BYTES));
+            byte[] bytes = new byte[(int) (end - start)];
+            in.seek(start);
+            in.readFully(bytes);
+            return new String(bytes, UTF_8);
+        } catch (IOException e) {
+            throw EnsembleException.cannot("read " + file, e);
+        }
+    }
+
+    /** The last error that says more than that the server exits, with its root cause. Failing that, the last line. */
+    static String causeOfDeath(String log) {
+        List<String> lines = log.lines().filter(line -> !line.isBlank()).toList();
+        for (int i = lines.size() - 1; i >= 0; i--) {
+            String line = lines.get(i);
+            if (line.contains(" ERROR ") && !line.contains("Exiting JVM")) {
+                return message(line) + rootCause(lines.subList(i + 1, lines.size()));
+            }
+        }
+        List<String> unlogged = lines.stream()
+                .filter(line -> !ENTRY.matcher(line).matches() && !line.startsWith("\t"))
+                .toList();
+        if (!unlogged.isEmpty() && lines.stream().noneMatch(ENTRY.asMatchPredicate())) {
+            // The JVM itself gave up, and it gives its reason first.
+            return unlogged.stream()
+                    .filter(line -> !line.startsWith("Picked up "))
+                    .findFirst()
+                    .orElse(unlogged.get(0));
+        }
+        return lines.stream()
+                .filter(line -> !line.startsWith("\t") && !line.contains("Exiting JVM"))
+                .reduce((first, second) -> second)
+                .map(ServerLog::message)
+                .orElse("its log is empty");
+    }
+
+    private static String message(String line) {
+        int dash = line.indexOf(" - ");
+        return ENTRY.matcher(line).matches() && dash >= 0 ? line.substring(dash + 3) : line;
+    }
+
+    private static String rootCause(List<String> following) {
+        return following.stream()
+                .takeWhile(line -> !ENTRY.matcher(line).matches())
+                .filter(EXCEPTION.asMatchPredicate())
+                .reduce((outer, inner) -> inner)
+                .map(line -> ": " + line.replace("Caused by: ", ""))
+                .orElse("");
+    }
+}
