@@ -48,14 +48,18 @@ public final class EpochRule {
     private final long self;
     private final Position own;
     private final Quorum quorum;
-    private final int intactNeeded;
+    private final Sizes sizes;
     private final Map<Long, Answer> answers = new TreeMap<>();
 
+    /**
+     * @param quorum both configurations, if the log holds a reconfig that is not known to be committed
+     * @param sizes for a plain majority; during a reconfig each configuration has its usual ones
+     */
     public EpochRule(long self, Answer own, Quorum quorum, Sizes sizes) {
         this.self = self;
         this.own = own.position();
         this.quorum = quorum;
-        this.intactNeeded = quorum.isPlainMajority() ? sizes.intactNeeded() : 0;
+        this.sizes = sizes;
         answers.put(self, own);
     }
 
@@ -81,11 +85,35 @@ public final class EpochRule {
         if (!quorum.reachedBy(answers.keySet())) {
             return new Verdict.TooFew();
         }
-        int needed = intactNeeded - (answers.size() - recovering.size());
+        int needed = intactLacking();
         if (needed <= 0 || consent) {
             return new Verdict.Establish(needed > 0);
         }
         return new Verdict.TooFewIntact(recovering, absent(), needed);
+    }
+
+    /** The reconfig may have been committed after all, and a fast quorum of the new voters may have gone on from it. */
+    private int intactLacking() {
+        int lacking = 0;
+        for (Quorum configuration : quorum.configurations()) {
+            if (configuration.isPlainMajority()) {
+                Set<Long> voters = configuration.voters();
+                int needed = (quorum.isPlainMajority() ? sizes : Sizes.of(voters.size())).intactNeeded();
+                lacking = Math.max(lacking, needed - intactAmong(voters));
+            }
+        }
+        return lacking;
+    }
+
+    private int intactAmong(Set<Long> voters) {
+        int count = 0;
+        for (long voter : voters) {
+            Answer answer = answers.get(voter);
+            if (answer != null && answer.standing() == Standing.INTACT) {
+                count++;
+            }
+        }
+        return count;
     }
 
     /** The voters that have not answered. */

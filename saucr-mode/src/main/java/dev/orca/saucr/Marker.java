@@ -48,7 +48,7 @@ public final class Marker {
         appendedAt = now;
     }
 
-    /** @param received the end of the log that the kernel holds */
+    /** Decides whether to vouch for the log, which the kernel holds through {@code received}. */
     public Write advance(long received, long persisted, long now) {
         boolean suspicious = now - leaderHeardAt > suspicionNanos;
         boolean idle = appendedAt == 0 || now - appendedAt >= IDLE_NANOS;

@@ -1,7 +1,9 @@
 package dev.orca.cad;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
@@ -12,17 +14,21 @@ public final class Quorum {
     private final long[] ids;
     private final Predicate<Set<Long>> test;
     private final boolean plainMajority;
+    /** The configurations that were joined to make this quorum; empty if it is just one. */
+    private final List<Quorum> parts;
 
-    private Quorum(Set<Long> voters, Predicate<Set<Long>> test, boolean plainMajority) {
+    private Quorum(Set<Long> voters, Predicate<Set<Long>> test, boolean plainMajority, List<Quorum> parts) {
         this.voters = Set.copyOf(voters);
         this.ids = voters.stream().mapToLong(Long::longValue).sorted().toArray();
         this.test = test;
         this.plainMajority = plainMajority;
+        this.parts = List.copyOf(parts);
     }
 
     public static Quorum majority(Set<Long> voters) {
         Set<Long> all = Set.copyOf(voters);
-        return new Quorum(all, servers -> servers.stream().filter(all::contains).count() > all.size() / 2, true);
+        return new Quorum(
+                all, servers -> servers.stream().filter(all::contains).count() > all.size() / 2, true, List.of());
     }
 
     /** A weighted or grouped quorum. The test is only ever given voters. */
@@ -33,14 +39,21 @@ public final class Quorum {
             voting.retainAll(all);
             return test.test(voting);
         };
-        return new Quorum(all, amongVoters, false);
+        return new Quorum(all, amongVoters, false, List.of());
     }
 
     /** The quorum during a reconfig, which must satisfy both configurations. */
     public Quorum and(Quorum next) {
         Set<Long> both = new HashSet<>(voters);
         both.addAll(next.voters);
-        return new Quorum(both, test.and(next.test), false);
+        List<Quorum> joined = new ArrayList<>(configurations());
+        joined.addAll(next.configurations());
+        return new Quorum(both, test.and(next.test), false, joined);
+    }
+
+    /** Both configurations during a reconfig, and otherwise this one. */
+    public List<Quorum> configurations() {
+        return parts.isEmpty() ? List.of(this) : parts;
     }
 
     public Set<Long> voters() {
