@@ -13,6 +13,8 @@ public final class Reporter {
     private boolean reportOwed;
     /** The leader waits to hear that this zxid is on disk. */
     private long awaitedFlush;
+    /** A commit waits for this zxid. If the marker covers it before the disk does, no flush will prompt a report. */
+    private long awaitedVouch;
 
     public Reporter(ReadGate gate, LeaseTimes times, boolean wantsLease) {
         this.gate = gate;
@@ -63,7 +65,12 @@ public final class Reporter {
         Question question = gate.question();
         long reported = sent.progress().persisted();
         boolean flushAwaited = commitsWaitForDisk || reported < awaitedFlush;
+        if (commitsWaitForDisk) {
+            awaitedVouch = progress.received();
+        }
+        long vouched = sent.progress().vouched();
         boolean due = reportOwed
+                || (vouched < awaitedVouch && progress.vouched() > vouched)
                 || question.ticket() > sent.question().ticket()
                 || gate.demand() > Math.max(sent.demand(), gate.durable())
                 || (flushAwaited && progress.persisted() > reported);
