@@ -1,0 +1,95 @@
+package dev.orca.server.prometheus;
+
+import io.prometheus.client.Collector.MetricFamilySamples;
+import io.prometheus.client.Collector.MetricFamilySamples.Sample;
+import io.prometheus.client.CollectorRegistry;
+import io.prometheus.client.exporter.HTTPServer;
+import io.prometheus.client.hotspot.DefaultExports;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Collections;
+import java.util.Properties;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import org.apache.zookeeper.metrics.MetricsContext;
+import org.apache.zookeeper.metrics.MetricsProvider;
+import org.apache.zookeeper.metrics.MetricsProviderLifeCycleException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@code /metrics} endpoint. The server's main thread configures, starts and stops it. */
+public class PrometheusProvider implements MetricsProvider {
+    private static final Logger LOG = LoggerFactory.getLogger(PrometheusProvider.class);
+
+    private final Instruments instruments = new Instruments(System::nanoTime);
+    private final CollectorRegistry registry = new CollectorRegistry();
+    private InetSocketAddress address = new InetSocketAddress(0);
+    private @Nullable HTTPServer http;
+
+    @Override
+    public void configure(Properties configuration) throws MetricsProviderLifeCycleException {
+        String port = configuration.getProperty("httpPort", "7000");
+        try {
+            address = new InetSocketAddress(configuration.getProperty("httpHost", "0.0.0.0"), Integer.parseInt(port));
+        } catch (IllegalArgumentException e) {
+            throw new MetricsProviderLifeCycleException("metricsProvider.httpPort: " + port + " is not a port", e);
+        }
+        registry.register(instruments);
+        if (Boolean.parseBoolean(configuration.getProperty("exportJvmInfo", "true"))) {
+            DefaultExports.register(registry);
+        }
+    }
+
+    @Override
+    public void start() throws MetricsProviderLifeCycleException {
+        try {
+            http = new HTTPServer(address, registry, true);
+        } catch (IOException e) {
+            throw new MetricsProviderLifeCycleException(
+                    "cannot serve metrics on " + address + ": " + e.getMessage(), e);
+        }
+        LOG.info("Serving Prometheus metrics on {}:{}", address.getHostString(), port());
+    }
+
+    int port() {
+        return http == null ? address.getPort() : http.getPort();
+    }
+
+    @Override
+    public MetricsContext getRootContext() {
+        return instruments;
+    }
+
+    @Override
+    public void stop() {
+        if (http != null) {
+            http.stop();
+            http = null;
+        }
+    }
+
+    /** Feeds {@code mntr} and the admin server. */
+    @Override
+    public void dump(BiConsumer<String, Object> sink) {
+        for (MetricFamilySamples family : Collections.list(registry.metricFamilySamples())) {
+            for (Sample sample : family.samples) {
+                long whole = (long) sample.value;
+                sink.accept(nameWithLabels(sample), whole == sample.value ? (Object) whole : (Object) sample.value);
+            }
+        }
+    }
+
+    private static String nameWithLabels(Sample sample) {
+        StringJoiner labels = new StringJoiner(",", "{", "}").setEmptyValue("");
+        for (int i = 0; i < sample.labelNames.size(); i++) {
+            String value = sample.labelValues.get(i).replace("\\", "\\\\").replace("\"", "\\\"");
+            labels.add(sample.labelNames.get(i) + "=\"" + value + "\"");
+        }
+        return sample.name + labels;
+    }
+
+    /** Does nothing: Prometheus would take a counter that went back for a restart. */
+    @Override
+    public void resetAllValues() {}
+}

@@ -1,0 +1,72 @@
+package dev.orca.server.prometheus;
+
+import io.prometheus.client.Collector.MetricFamilySamples.Sample;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.Recorder;
+import org.apache.zookeeper.metrics.MetricsContext.DetailLevel;
+import org.apache.zookeeper.metrics.Summary;
+
+/** A count and a sum since the start, and quantiles of the last two windows. Any thread may add. */
+final class RecentSummary implements Summary {
+    static final Duration WINDOW = Duration.ofMinutes(1);
+
+    /** Good to about 6%, in 128 bytes for each power of two. */
+    private static final int SIGNIFICANT_DIGITS = 1;
+
+    private static final long MAX_RECORDED = 1L << 40;
+
+    private final Recorder recorder = new Recorder(SIGNIFICANT_DIGITS);
+    private final LongAdder sum = new LongAdder();
+    private final List<Double> quantiles;
+
+    // Guarded by this, and touched only by scrapes.
+    private Histogram previous = new Histogram(SIGNIFICANT_DIGITS);
+    private Histogram current = new Histogram(SIGNIFICANT_DIGITS);
+    private long windowStartNanos;
+    private long count;
+
+    RecentSummary(DetailLevel detail, long nowNanos) {
+        quantiles = detail == DetailLevel.ADVANCED ? List.of(0.5, 0.9, 0.99) : List.of(0.5);
+        windowStartNanos = nowNanos;
+    }
+
+    @Override
+    public void add(long value) {
+        sum.add(value);
+        // A latency between two machines' clocks can be negative.
+        recorder.recordValue(Math.max(0, Math.min(value, MAX_RECORDED)));
+    }
+
+    synchronized List<Sample> samples(String name, List<String> labels, List<String> labelValues, long nowNanos) {
+        if (nowNanos - windowStartNanos >= WINDOW.toNanos()) {
+            previous = current;
+            current = new Histogram(SIGNIFICANT_DIGITS);
+            windowStartNanos = nowNanos;
+        }
+        Histogram sinceLastScrape = recorder.getIntervalHistogram();
+        count += sinceLastScrape.getTotalCount();
+        current.add(sinceLastScrape);
+        Histogram recent = previous.copy();
+        recent.add(current);
+
+        List<Sample> samples = new ArrayList<>();
+        for (double quantile : quantiles) {
+            double value =
+                    recent.getTotalCount() == 0 ? Double.NaN : (double) recent.getValueAtPercentile(100 * quantile);
+            samples.add(
+                    new Sample(name, plus(labels, "quantile"), plus(labelValues, Double.toString(quantile)), value));
+        }
+        samples.add(new Sample(name + "_count", labels, labelValues, (double) count));
+        samples.add(new Sample(name + "_sum", labels, labelValues, sum.doubleValue()));
+        return samples;
+    }
+
+    private static List<String> plus(List<String> list, String last) {
+        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    }
+}

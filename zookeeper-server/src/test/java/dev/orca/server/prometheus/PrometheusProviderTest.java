@@ -1,0 +1,113 @@
+package dev.orca.server.prometheus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.prometheus.client.Collector.MetricFamilySamples.Sample;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.LongStream;
+import org.apache.zookeeper.metrics.CounterSet;
+import org.apache.zookeeper.metrics.MetricsContext;
+import org.apache.zookeeper.metrics.MetricsContext.DetailLevel;
+import org.apache.zookeeper.metrics.impl.MetricsProviderBootstrap;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class PrometheusProviderTest {
+    private PrometheusProvider provider;
+    private MetricsContext metrics;
+
+    @BeforeEach
+    void startUnderZooKeepersName() throws Exception {
+        Properties settings = new Properties();
+        settings.putAll(Map.of("httpHost", "127.0.0.1", "httpPort", "0"));
+        provider = (PrometheusProvider) MetricsProviderBootstrap.startMetricsProvider(
+                "org.apache.zookeeper.metrics.prometheus.PrometheusMetricsProvider", settings);
+        metrics = provider.getRootContext();
+    }
+
+    @AfterEach
+    void stop() {
+        ServerMetrics.metricsProviderInitialized(ServerMetrics.DEFAULT_METRICS_FOR_TESTS.getMetricsProvider());
+        provider.stop();
+    }
+
+    @Test
+    void zooKeepersMetricsKeepTheirNames() throws IOException {
+        ServerMetrics.metricsProviderInitialized(provider);
+        ServerMetrics.getMetrics().COMMIT_COUNT.add(3);
+        ServerMetrics.getMetrics().READ_LATENCY.add(7);
+        ServerMetrics.getMetrics().WRITE_PER_NAMESPACE.add("a\"b", 20);
+
+        assertThat(scrape())
+                .contains(
+                        "# TYPE commit_count counter",
+                        "commit_count 3.0",
+                        "readlatency{quantile=\"0.99\",} 7.0",
+                        "readlatency_count 1.0",
+                        "write_per_namespace_sum{key=\"a\\\"b\",} 20.0")
+                .anyMatch(line -> line.startsWith("jvm_memory_bytes_used"));
+    }
+
+    @Test
+    void aFailingGaugeSpoilsNoOther() throws IOException {
+        metrics.registerGauge("leader_uptime", () -> {
+            throw new IllegalStateException("no longer the leader");
+        });
+        metrics.registerGauge("orca_durable_zxid", () -> 0x500000001L);
+
+        assertThat(scrape()).noneMatch(line -> line.contains("leader_uptime"));
+        assertThat(dump()).containsEntry("orca_durable_zxid", 0x500000001L);
+    }
+
+    @Test
+    void keysPastTheLimitShareOneSeries() {
+        CounterSet set = metrics.getCounterSet("errors");
+        for (int i = 0; i < Keyed.MAX_KEYS + 50; i++) {
+            set.inc("node" + i);
+        }
+        set.inc("node0");
+
+        assertThat(dump()).containsEntry("errors{key=\"/other\"}", 50L).containsEntry("errors{key=\"node0\"}", 2L);
+    }
+
+    @Test
+    void quantilesForgetAndTotalsDoNot() {
+        long window = RecentSummary.WINDOW.toNanos();
+        RecentSummary summary = new RecentSummary(DetailLevel.ADVANCED, 0);
+        LongStream.rangeClosed(1, 1000).forEach(summary::add);
+
+        assertThat(values(summary, 0).get(0)).isCloseTo(500, withinPercentage(7));
+        assertThat(values(summary, window).get(2)).isCloseTo(990, withinPercentage(7));
+        summary.add(-4);
+        assertThat(values(summary, 2 * window)).containsExactly(0.0, 0.0, 0.0, 1001.0, 500_496.0);
+    }
+
+    private static List<Double> values(RecentSummary summary, long nowNanos) {
+        List<Sample> samples = summary.samples("latency", List.of(), List.of(), nowNanos);
+        return samples.stream().map(sample -> sample.value).toList();
+    }
+
+    private Map<String, Object> dump() {
+        Map<String, Object> values = new HashMap<>();
+        provider.dump(values::put);
+        return values;
+    }
+
+    private List<String> scrape() throws IOException {
+        try (InputStream in = URI.create("http://127.0.0.1:" + provider.port() + "/metrics")
+                .toURL()
+                .openStream()) {
+            return new String(in.readAllBytes(), UTF_8).lines().toList();
+        }
+    }
+}
