@@ -21,6 +21,9 @@ final class StartChecks {
 
     private static Optional<String> unwritable(String key, File folder) {
         File existing = new File(folder, "version-2").getAbsoluteFile();
+        if (!existing.exists() && !Boolean.parseBoolean(System.getProperty("zookeeper.datadir.autocreate", "true"))) {
+            return Optional.of(key + ": " + existing + " does not exist, and creating it is switched off");
+        }
         while (!existing.exists() && existing.getParentFile() != null) {
             existing = existing.getParentFile();
         }

@@ -55,6 +55,19 @@ public class ZooCfg extends MembershipConfig {
         return config;
     }
 
+    /**
+     * Checks lines that are yet to be written to a file, each by itself.
+     *
+     * @throws ConfigMistake that starts with {@code origin}
+     */
+    public static void checkSettings(String origin, Map<String, String> lines) {
+        List<Setting> given = lines.entrySet().stream()
+                .map(line -> ZooKeeperKeys.tidy(new Setting(origin, line.getKey(), line.getValue())))
+                .filter(setting -> OrcaKeys.claims(setting.key()))
+                .toList();
+        new OrcaKeys(given).toConfig();
+    }
+
     public OrcaConfig orca() {
         return orca;
     }
@@ -185,12 +198,13 @@ public class ZooCfg extends MembershipConfig {
             MDC.put("myid", Long.toString(id));
             return id;
         }
+        String ownLine = ".*[:;]" + (clientPortAddress == null ? "" : clientPortAddress.getPort());
         List<String> servers = members.stringPropertyNames().stream()
                 .filter(key -> key.matches("server\\.\\d{1,18}"))
-                .sorted()
+                .sorted(Comparator.comparing(key -> !members.getProperty(key).matches(ownLine)))
                 .toList();
         if (inspecting && !dataDir.exists() && !servers.isEmpty()) {
-            // A file is often checked away from its server. Any member's id lets the other checks run.
+            // A file is often checked away from its server. The likeliest id lets the other checks run.
             warnings.add(ConfigMistake.printable(dataDir + " does not exist here, so myid was not checked"));
             return Long.parseLong(servers.get(0).substring("server.".length()));
         }

@@ -1,0 +1,100 @@
+package dev.orca.cli.status;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The answers of several servers, taken at about the same time, and what follows from them. */
+public record EnsembleStatus(List<ServerStatus> servers) {
+    private static final String WHITELIST_ADVICE = "add mntr to 4lw.commands.whitelist in zoo.cfg";
+    private static final int EPOCH_SHIFT = 32;
+
+    public Verdict alive() {
+        return all(ServerStatus::alive, "alive");
+    }
+
+    public Verdict ready() {
+        return all(ServerStatus::ready, "ready");
+    }
+
+    private Verdict all(Predicate<ServerStatus> test, String word) {
+        String failed = servers.stream()
+                .filter(test.negate())
+                .map(server -> server.endpoint() + " (" + server.failure().orElse(server.role()) + ")")
+                .collect(Collectors.joining(", "));
+        return failed.isEmpty() ? new Verdict(true, word) : new Verdict(false, "not " + word + ": " + failed);
+    }
+
+    /** Whether a majority of intact voters goes on serving without this server. A server not asked counts as down. */
+    public Verdict safeToStop(ServerStatus target) {
+        Optional<ServerStatus> leader = leader();
+        if (leader.isEmpty()) {
+            return new Verdict(false, "not safe to stop: none of the servers asked is a leader");
+        }
+        Optional<Long> voters = leader.get().number("quorum_size");
+        Optional<Long> followers = leader.get().number("synced_followers");
+        if (voters.isEmpty() || followers.isEmpty()) {
+            return new Verdict(false, "not safe to stop: the leader does not say how many vote; " + WHITELIST_ADVICE);
+        }
+        long seen = servers.stream()
+                .filter(server -> server.votes() && !server.recovering() && !isSame(server, target))
+                .map(server -> server.id()
+                        .map(String::valueOf)
+                        .orElse(server.endpoint().toString()))
+                .distinct()
+                .count();
+        // A follower can still answer after the leader has given it up, and one server can be named twice.
+        long remaining = Math.min(seen, followers.get() + (target.votes() ? 0 : 1));
+        long majority = voters.get() / 2 + 1;
+        boolean safe = remaining >= majority;
+        return new Verdict(
+                safe,
+                "%s to stop %s: %d of %d voters would go on serving, and %d must"
+                        .formatted(safe ? "safe" : "not safe", target.endpoint(), remaining, voters.get(), majority));
+    }
+
+    private static boolean isSame(ServerStatus one, ServerStatus other) {
+        return one.endpoint().equals(other.endpoint())
+                || (one.id().isPresent() && one.id().equals(other.id()));
+    }
+
+    /** A deposed leader may not know it yet, so of two the one with the later zxid counts. */
+    Optional<ServerStatus> leader() {
+        return servers.stream()
+                .filter(server -> server.role().equals("leader"))
+                .max(Comparator.comparing(server -> server.appliedZxid().orElse(0L)));
+    }
+
+    /** Transactions behind the leader. Zxids of different epochs have no distance. */
+    Optional<Long> lag(ServerStatus server) {
+        return leader().flatMap(ServerStatus::appliedZxid)
+                .flatMap(ahead -> server.appliedZxid()
+                        .filter(own -> own >> EPOCH_SHIFT == ahead >> EPOCH_SHIFT)
+                        .map(own -> Math.max(0, ahead - own)));
+    }
+
+    /** What an operator should know beyond the table, one line each. */
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        for (ServerStatus server : servers) {
+            String prefix = server.endpoint() + ": ";
+            server.failure().ifPresent(failure -> notes.add(prefix + failure));
+            if (server.mntrRefused()) {
+                notes.add(prefix + "mntr is refused, so most columns are empty; " + WHITELIST_ADVICE);
+            }
+            server.text("orca_mode_reason")
+                    .ifPresent(reason -> notes.add(prefix + "configured as "
+                            + server.text("orca_configured_mode").orElse("another mode") + ", but " + reason));
+            server.waiting().ifPresent(sentence -> notes.add(prefix + sentence));
+        }
+        leader().flatMap(leader -> leader.text("orca_saucr_state"))
+                .ifPresent(state -> notes.add(
+                        state.equals("fast")
+                                ? "SAUCR is in fast mode: writes are acknowledged from memory."
+                                : "SAUCR is in slow mode: writes wait for the disk."));
+        return notes;
+    }
+}

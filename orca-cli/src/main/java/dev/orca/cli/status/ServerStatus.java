@@ -1,0 +1,102 @@
+package dev.orca.cli.status;
+
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What one server said about itself. An upstream server leaves Orca's values empty.
+ *
+ * @param values the keys of {@code mntr} without {@code zk_}, and the labels of {@code srvr}
+ * @param failure why there was no answer
+ */
+public record ServerStatus(
+        Endpoint endpoint, Map<String, String> values, boolean mntrRefused, Optional<String> failure) {
+    private static final Set<String> SERVING_ROLES = Set.of("leader", "follower", "observer", "standalone");
+
+    static ServerStatus down(Endpoint endpoint, String failure) {
+        return new ServerStatus(endpoint, Map.of(), false, Optional.of(printable(failure)));
+    }
+
+    /** Reads the replies to {@code mntr} and, where that gives no zxid, to {@code srvr}. */
+    public static ServerStatus parse(Endpoint endpoint, String replies) {
+        Map<String, String> values = new HashMap<>();
+        replies.lines().forEach(line -> {
+            String[] parts = line.startsWith("zk_") ? line.substring(3).split("\t", 2) : line.split(": ", 2);
+            if (parts.length == 2) {
+                values.putIfAbsent(parts[0], printable(parts[1].trim()));
+            }
+        });
+        boolean refused = replies.contains("mntr is not executed");
+        boolean known = refused
+                || replies.contains("not currently serving")
+                || values.containsKey("server_state")
+                || values.containsKey("Mode");
+        return known
+                ? new ServerStatus(endpoint, Map.copyOf(values), refused, Optional.empty())
+                : down(endpoint, "no ZooKeeper answer; a TLS port needs --tls");
+    }
+
+    private static String printable(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
+    }
+
+    /** The process answers, whether or not it has a quorum. */
+    public boolean alive() {
+        return failure.isEmpty();
+    }
+
+    /** It belongs to a working ensemble and takes clients. */
+    public boolean ready() {
+        return SERVING_ROLES.contains(role());
+    }
+
+    public String role() {
+        return text("server_state").or(() -> text("Mode")).orElse(alive() ? "not serving" : "down");
+    }
+
+    boolean votes() {
+        return role().equals("leader") || role().equals("follower");
+    }
+
+    public Optional<Long> id() {
+        return number("orca_server_id");
+    }
+
+    Optional<Long> appliedZxid() {
+        return number("orca_applied_zxid")
+                .or(() -> text("Zxid")
+                        .filter(hex -> hex.matches("0x\\p{XDigit}{1,15}"))
+                        .map(Long::decode));
+    }
+
+    Optional<Boolean> activeMember() {
+        return flag("orca_active_member");
+    }
+
+    public boolean recovering() {
+        return flag("orca_recovering").orElse(false);
+    }
+
+    /** The server's own sentence on why the ensemble waits for intact servers. */
+    public Optional<String> waiting() {
+        return text("orca_waiting").filter(sentence -> !sentence.matches("[\\d.]*"));
+    }
+
+    public Optional<String> text(String key) {
+        return Optional.ofNullable(values.get(key));
+    }
+
+    Optional<Boolean> flag(String key) {
+        return number(key).map(number -> number != 0);
+    }
+
+    Optional<Long> number(String key) {
+        // A metrics provider may print a whole number as 3.0.
+        return text(key)
+                .filter(value -> value.matches("-?\\d{1,19}(\\.\\d+)?(E\\d{1,2})?"))
+                .map(value -> new BigDecimal(value).longValue());
+    }
+}

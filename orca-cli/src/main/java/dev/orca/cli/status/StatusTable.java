@@ -1,0 +1,71 @@
+package dev.orca.cli.status;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The status as people read it: a row a server, then the notes. */
+public final class StatusTable {
+    private static final String UNKNOWN = "-";
+    private static final List<String> HEADINGS =
+            List.of("SERVER", "ID", "ROLE", "MODE", "ACTIVE SET", "APPLIED", "PERSISTED", "DURABLE", "LAG");
+
+    private StatusTable() {}
+
+    public static String render(EnsembleStatus ensemble) {
+        List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
+        ensemble.servers().forEach(server -> rows.add(row(ensemble, server)));
+
+        int[] widths = new int[HEADINGS.size()];
+        for (List<String> row : rows) {
+            for (int column = 0; column < widths.length; column++) {
+                widths[column] = Math.max(widths[column], row.get(column).length());
+            }
+        }
+        StringBuilder text = new StringBuilder();
+        for (List<String> row : rows) {
+            StringBuilder line = new StringBuilder();
+            for (int column = 0; column < widths.length; column++) {
+                line.append(row.get(column))
+                        .append(" ".repeat(widths[column] - row.get(column).length() + 2));
+            }
+            text.append(line.toString().stripTrailing()).append('\n');
+        }
+        List<String> notes = ensemble.notes();
+        if (!notes.isEmpty()) {
+            text.append('\n').append(String.join("\n", notes)).append('\n');
+        }
+        return text.toString();
+    }
+
+    private static List<String> row(EnsembleStatus ensemble, ServerStatus server) {
+        return List.of(
+                server.endpoint().toString(),
+                server.id().map(String::valueOf).orElse(UNKNOWN),
+                server.role() + (server.recovering() ? ", recovering" : ""),
+                server.text("orca_mode").orElse(UNKNOWN),
+                activeSet(server),
+                hex(server.appliedZxid()),
+                hex(server.number("orca_persisted_zxid")),
+                hex(server.number("orca_durable_zxid")),
+                ensemble.lag(server).map(String::valueOf).orElse(UNKNOWN));
+    }
+
+    private static String activeSet(ServerStatus server) {
+        if (server.activeMember().orElse(false)) {
+            return server.number("orca_active_set_size")
+                    .map(size -> "member (of " + size + ")")
+                    .orElse("member");
+        }
+        boolean hasActiveSet = server.text("orca_mode")
+                .filter(mode -> mode.matches("cad|cad-async|linearizable|.*\\+active-set"))
+                .isPresent();
+        return hasActiveSet && server.ready() ? "out" : UNKNOWN;
+    }
+
+    private static String hex(Optional<Long> zxid) {
+        return zxid.filter(value -> value >= 0)
+                .map(value -> "0x" + Long.toHexString(value))
+                .orElse(UNKNOWN);
+    }
+}
