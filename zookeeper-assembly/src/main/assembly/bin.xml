@@ -1,0 +1,95 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>bin</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+
+  <fileSets>
+    <fileSet>
+      <directory>src/main/dist/bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>src/main/dist/conf</directory>
+      <outputDirectory>conf</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>LICENSE</include>
+        <include>NOTICE</include>
+        <include>README.md</include>
+        <include>docs/**</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../deploy</directory>
+      <outputDirectory>deploy</outputDirectory>
+      <excludes>
+        <exclude>**/*.sh</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../deploy</directory>
+      <outputDirectory>deploy</outputDirectory>
+      <includes>
+        <include>**/*.sh</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+  </fileSets>
+
+  <dependencySets>
+    <!-- A server's class path is lib/*. -->
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+      <excludes>
+        <exclude>org.apache.zookeeper:zookeeper</exclude>
+        <exclude>dev.orca:orca-cli</exclude>
+        <exclude>dev.orca:local-ensemble</exclude>
+        <exclude>dev.orca:bench-ycsb</exclude>
+        <exclude>dev.orca:fault-injector</exclude>
+        <exclude>dev.orca:fault-agent</exclude>
+        <exclude>org.ow2.asm:*</exclude>
+        <exclude>info.picocli:*</exclude>
+        <exclude>site.ycsb:*</exclude>
+        <exclude>org.apache.htrace:*</exclude>
+        <exclude>io.netty:netty-codec-http*</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- The order of lib/* is undefined. The server jar's manifest names this jar, which puts it after our patches. -->
+    <dependencySet>
+      <outputDirectory>lib/upstream</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>org.apache.zookeeper:zookeeper</include>
+      </includes>
+    </dependencySet>
+    <!-- Only bin/orca needs these. -->
+    <dependencySet>
+      <outputDirectory>lib/tools</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>dev.orca:orca-cli</include>
+        <include>dev.orca:local-ensemble</include>
+        <include>dev.orca:bench-ycsb</include>
+        <include>dev.orca:fault-injector</include>
+        <include>dev.orca:fault-agent</include>
+        <include>org.ow2.asm:*</include>
+        <include>info.picocli:*</include>
+        <include>site.ycsb:*</include>
+        <include>org.apache.htrace:*</include>
+        <include>io.netty:netty-codec-http*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
