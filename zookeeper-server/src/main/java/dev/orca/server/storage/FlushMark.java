@@ -1,0 +1,141 @@
+package dev.orca.server.storage;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The side file that says how far the log is known to be on disk. A record missing at or below the mark is damage; one
+ * above it may be a write that a crash interrupted.
+ *
+ * <p>The mark is written after each fsync of the log but is forced only now and then, so it may lag and never leads.
+ * Two slots in separate sectors take turns, so a torn write leaves the other.
+ */
+final class FlushMark implements Closeable {
+    static final String FILE_NAME = "flushed";
+
+    private static final int VERSION = 1;
+    private static final int SLOT_SPACING = 512;
+    private static final int PAYLOAD_BYTES = Long.BYTES + 1;
+
+    /**
+     * What the file says.
+     *
+     * @param writing false after a clean stop: whatever follows the mark then, ZooKeeper wrote
+     */
+    record Reading(long zxid, boolean writing) {
+        static final Reading UNKNOWN = new Reading(Zxids.NONE, false);
+    }
+
+    private final Path path;
+
+    // Guarded by this.
+    private @Nullable SteadyFile file;
+    private long zxid = Zxids.NONE;
+    private int slot;
+    private boolean dirty;
+
+    FlushMark(DataFolder folder) {
+        path = folder.sideDir().resolve(FILE_NAME);
+    }
+
+    /** Unknown if the file is missing. Throws {@link SideFile.DamagedException} if neither slot can be read. */
+    static Reading read(DataFolder folder) throws IOException {
+        Path path = folder.sideDir().resolve(FILE_NAME);
+        if (!Files.exists(path)) {
+            return Reading.UNKNOWN;
+        }
+        byte[] content = Arrays.copyOf(SteadyFile.head(path, 2 * SLOT_SPACING), 2 * SLOT_SPACING);
+        return Stream.of(0, SLOT_SPACING)
+                .flatMap(offset -> parseSlot(path, content, offset).stream())
+                .max(Comparator.comparingLong(Reading::zxid))
+                .orElseThrow(() -> new SideFile.DamagedException(path, "fails its checksum"));
+    }
+
+    private static Optional<Reading> parseSlot(Path path, byte[] content, int offset) {
+        try {
+            byte[] slot = Arrays.copyOfRange(content, offset, offset + SideFile.framedLength(PAYLOAD_BYTES));
+            ByteBuffer payload = ByteBuffer.wrap(SideFile.unframe(path, VERSION, slot));
+            return Optional.of(new Reading(payload.getLong(), payload.get() != 0));
+        } catch (SideFile.DamagedException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Replaces the file durably. The only way to lower the mark. */
+    static void write(DataFolder folder, Reading reading) throws IOException {
+        write(folder.sideDir().resolve(FILE_NAME), reading);
+    }
+
+    private static void write(Path path, Reading reading) throws IOException {
+        byte[] slot = encode(reading);
+        SteadyFile.replace(
+                path,
+                ByteBuffer.allocate(2 * SLOT_SPACING)
+                        .put(0, slot)
+                        .put(SLOT_SPACING, slot)
+                        .array());
+    }
+
+    private static byte[] encode(Reading reading) {
+        ByteBuffer payload = ByteBuffer.allocate(PAYLOAD_BYTES).putLong(reading.zxid());
+        return SideFile.frame(
+                VERSION, payload.put((byte) (reading.writing() ? 1 : 0)).array());
+    }
+
+    /** Starts following a log that is on disk up to the given zxid. */
+    synchronized void startAt(long flushedZxid) throws IOException {
+        close();
+        write(path, new Reading(flushedZxid, true));
+        file = SteadyFile.edit(path);
+        zxid = flushedZxid;
+    }
+
+    synchronized long zxid() {
+        return zxid;
+    }
+
+    synchronized void advance(long flushedZxid) throws IOException {
+        if (file != null && flushedZxid > zxid) {
+            slot ^= 1;
+            file.write(ByteBuffer.wrap(encode(new Reading(flushedZxid, true))), (long) slot * SLOT_SPACING);
+            zxid = flushedZxid;
+            dirty = true;
+        }
+    }
+
+    /** Forces the mark if it has moved, without holding up {@link #advance}. The storage's lock must be held. */
+    void force() throws IOException {
+        SteadyFile moved;
+        synchronized (this) {
+            moved = dirty ? file : null;
+            dirty = false;
+        }
+        if (moved != null) {
+            moved.force(false);
+        }
+    }
+
+    /** Notes a clean stop. The log must be forced. */
+    synchronized void stop() throws IOException {
+        if (file != null) {
+            close();
+            write(path, new Reading(zxid, false));
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (file != null) {
+            file.close();
+            file = null;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package dev.orca.server.storage;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Several changes to logs and snapshots that take effect together, whenever the power fails. New files are staged and
+ * forced first. Then the plan is written to a side file, carried out, and removed; a start that finds a plan carries it
+ * out again.
+ */
+final class FolderChange {
+    static final String FILE_NAME = "change";
+
+    private static final Logger LOG = LoggerFactory.getLogger(FolderChange.class);
+    private static final int VERSION = 1;
+
+    /** Carried out in this order. */
+    enum Action {
+        /** Changes nothing. It notes a file that was there, so that a run of ZooKeeper since can be noticed. */
+        FOUND,
+        DELETE,
+        SET_ASIDE_REPLACED,
+        SET_ASIDE_DAMAGED,
+        CUT,
+        PUT,
+        MARK,
+        LIFT_FENCE
+    }
+
+    record Step(Action action, String name, long value) {}
+
+    private final DataFolder folder;
+    private final List<Step> steps = new ArrayList<>();
+
+    FolderChange(DataFolder folder) {
+        this.folder = folder;
+    }
+
+    FolderChange delete(Path file) {
+        return add(Action.DELETE, DataFolder.nameOf(file), 0);
+    }
+
+    FolderChange setAside(Path file, SetAside.Reason reason) {
+        Action action = reason == SetAside.Reason.DAMAGED ? Action.SET_ASIDE_DAMAGED : Action.SET_ASIDE_REPLACED;
+        return add(action, DataFolder.nameOf(file), 0);
+    }
+
+    FolderChange cut(Path file, long length) {
+        return add(Action.CUT, DataFolder.nameOf(file), length);
+    }
+
+    /** Gives the staged and forced file of this name its place. */
+    FolderChange put(String name) {
+        return add(Action.PUT, name, 0);
+    }
+
+    /** Sets the flush mark, which must not be open. */
+    FolderChange mark(long zxid) {
+        return add(Action.MARK, "", zxid);
+    }
+
+    FolderChange liftFence() {
+        return add(Action.LIFT_FENCE, "", 0);
+    }
+
+    /** Ends the log at a spot, or before its first file if there is none. Later files are deleted or set aside. */
+    FolderChange endLogAt(Hole.@Nullable Spot end, long zxid, boolean keepOriginals) throws IOException {
+        for (Map.Entry<Long, Path> log : folder.logs().entrySet()) {
+            Path file = log.getValue();
+            if (end != null && file.equals(end.file())) {
+                if (Files.size(file) > end.offset()) {
+                    cut(file, end.offset());
+                }
+            } else if (log.getKey() > zxid) {
+                add(keepOriginals ? Action.SET_ASIDE_DAMAGED : Action.DELETE, DataFolder.nameOf(file), 0);
+            }
+        }
+        return this;
+    }
+
+    private FolderChange add(Action action, String name, long value) {
+        steps.add(new Step(action, name, value));
+        return this;
+    }
+
+    void commit() throws IOException {
+        if (steps.isEmpty()) {
+            return;
+        }
+        writePlan();
+        carryOut();
+    }
+
+    /** The point of no return. */
+    void writePlan() throws IOException {
+        for (Path file : folder.dataFiles()) {
+            add(Action.FOUND, DataFolder.nameOf(file), 0);
+        }
+        steps.sort(Comparator.comparing(Step::action));
+        folder.forceEntries();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        for (Step step : steps) {
+            out.writeUTF(step.action().name());
+            out.writeUTF(step.name());
+            out.writeLong(step.value());
+        }
+        SideFile.write(planFile(folder), VERSION, bytes.toByteArray());
+    }
+
+    /** The plan that a crash interrupted, if any. */
+    static Optional<FolderChange> read(DataFolder folder) throws IOException {
+        Optional<byte[]> payload = SideFile.read(planFile(folder), VERSION);
+        if (payload.isEmpty()) {
+            return Optional.empty();
+        }
+        FolderChange change = new FolderChange(folder);
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(payload.get()))) {
+            while (in.available() > 0) {
+                Action action = Action.valueOf(in.readUTF());
+                String name = in.readUTF();
+                if (name.contains("/") || name.contains("\\")) {
+                    throw new IOException("a name with a folder");
+                }
+                change.add(action, name, in.readLong());
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            throw new SideFile.DamagedException(planFile(folder), "holds a step that this release does not know");
+        }
+        return Optional.of(change);
+    }
+
+    /** Finishes an interrupted change, unless ZooKeeper has written to the folder since. */
+    void resume() throws IOException {
+        Set<String> known = steps.stream().map(Step::name).collect(Collectors.toSet());
+        if (folder.dataFiles().stream().map(DataFolder::nameOf).allMatch(known::contains)) {
+            LOG.info("Finishing a change to {} that was interrupted", folder.dataDir());
+            carryOut();
+        } else {
+            LOG.warn("Dropping an interrupted change to {}: ZooKeeper has run there since", folder.dataDir());
+            SideFile.delete(planFile(folder));
+        }
+    }
+
+    private void carryOut() throws IOException {
+        for (int i = 0; i < steps.size(); i++) {
+            carryOut(i);
+        }
+        folder.forceEntries();
+        SideFile.delete(planFile(folder));
+        SetAside.prune(folder);
+    }
+
+    int stepCount() {
+        return steps.size();
+    }
+
+    /** Each step may be repeated, also after later ones. */
+    void carryOut(int index) throws IOException {
+        Step step = steps.get(index);
+        Path file = folder.resolve(step.name());
+        boolean alreadyPut = step.action() != Action.FOUND
+                && steps.contains(new Step(Action.PUT, step.name(), 0))
+                && !Files.exists(folder.staged(step.name()));
+        if (alreadyPut) {
+            return;
+        }
+        switch (step.action()) {
+            case FOUND -> {}
+            case DELETE -> Files.deleteIfExists(file);
+            case SET_ASIDE_REPLACED -> SetAside.move(file, SetAside.Reason.REPLACED);
+            case SET_ASIDE_DAMAGED -> SetAside.move(file, SetAside.Reason.DAMAGED);
+            case CUT -> cutNow(file, step.value());
+            case PUT -> Files.move(folder.staged(step.name()), file, StandardCopyOption.ATOMIC_MOVE);
+            case MARK -> FlushMark.write(folder, new FlushMark.Reading(step.value(), false));
+            case LIFT_FENCE -> Fence.lift(folder);
+        }
+    }
+
+    private static void cutNow(Path file, long length) throws IOException {
+        if (Files.exists(file)) {
+            try (SteadyFile open = SteadyFile.edit(file)) {
+                open.cut(length);
+                open.force(true);
+            }
+        }
+    }
+
+    static Path planFile(DataFolder folder) {
+        return folder.sideDir().resolve(FILE_NAME);
+    }
+}

@@ -1,0 +1,363 @@
+package dev.orca.server.storage;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.ZKDatabase;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.apache.zookeeper.server.persistence.OrcaSnapLog;
+import org.apache.zookeeper.server.persistence.Util;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One server's logs, snapshots and side files, and the database that is loaded from them.
+ *
+ * <p>This object's lock is held by whatever replaces files or the tree. The log writer never takes it. Nothing may be
+ * appended during {@link #truncate} or {@link #installSnapshot}.
+ *
+ * <p>A folder that has lost something opens <em>fenced</em>: its tree is empty and its last zxid is -1, which
+ * ZooKeeper's election and epoch handshake both ignore.
+ */
+public final class Storage implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
+    private static final String ADOPTING_FILE = "adopting";
+    private static final String INITIALIZE_FILE = "initialize";
+
+    private final DataFolder folder;
+    private final FlushMark mark;
+    private final LogWriter log;
+    private final OrcaSnapLog snapLog;
+    private final OrcaDatabase database;
+    private final boolean adopted;
+    private final AtomicLong repairs = new AtomicLong();
+    private final AtomicLong snapshotsBegun = new AtomicLong();
+    private final AtomicBoolean damageSuspected = new AtomicBoolean();
+    private volatile LongSupplier applyingZxid = () -> Zxids.NONE;
+
+    // Written under this object's lock.
+    private volatile @Nullable Assessment damage;
+    private volatile Epochs epochs = new Epochs(0, 0);
+    private volatile String lastRepair = "";
+    private boolean closed;
+
+    private Storage(DataFolder folder, boolean forceSync) throws IOException {
+        this.folder = folder;
+        mark = new FlushMark(folder);
+        log = new LogWriter(folder.logDir(), forceSync, mark);
+        snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), this);
+        database = new OrcaDatabase(snapLog, this);
+        adopted = prepareSideDir(folder);
+    }
+
+    /**
+     * Finishes any interrupted change, drops a torn tail, forces what is there and loads the tree.
+     *
+     * @param dataDir the folder above the snapshots' {@code version-2}
+     * @param dataLogDir the folder above the logs' {@code version-2}
+     * @param forceSync false makes {@link LogWriter#force} return without an fsync
+     */
+    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
+        Storage storage = new Storage(new DataFolder(dataDir, dataLogDir), forceSync);
+        Loader.recover(storage.folder);
+        storage.loadIfCleared();
+        return storage;
+    }
+
+    private static boolean prepareSideDir(DataFolder folder) throws IOException {
+        Files.createDirectories(folder.sideDir());
+        for (Path dir :
+                Stream.of(folder.dataDir(), folder.dataLogDir()).distinct().toList()) {
+            SteadyFile.force(dir);
+            Path parent = dir.getParent();
+            if (parent != null && Files.isReadable(parent)) {
+                SteadyFile.force(parent);
+            }
+        }
+        Path adopting = folder.sideDir().resolve(ADOPTING_FILE);
+        if (DataFolder.list(folder.sideDir()).stream()
+                .map(DataFolder::nameOf)
+                .allMatch(name -> name.startsWith(DataFolder.TEMPORARY_PREFIX) || name.equals("accept-loss"))) {
+            SideFile.write(adopting, 1, new byte[0]);
+        }
+        return Files.exists(adopting);
+    }
+
+    public FileTxnSnapLog snapLog() {
+        return snapLog;
+    }
+
+    public ZKDatabase database() {
+        return database;
+    }
+
+    /** The same object for the life of this storage. */
+    public LogWriter log() {
+        return log;
+    }
+
+    /** Where Orca's own files are. */
+    public Path sideDir() {
+        return folder.sideDir();
+    }
+
+    /** True if Orca had not finished starting on this folder before: it is new, or holds ZooKeeper's data. */
+    public boolean adopted() {
+        return adopted;
+    }
+
+    /** Makes {@link #adopted} false from the next start on. */
+    public void sealAdoption() throws IOException {
+        SideFile.delete(folder.sideDir().resolve(ADOPTING_FILE));
+    }
+
+    /** How often damage has been healed since the start. */
+    public long repairs() {
+        return repairs.get();
+    }
+
+    /** What was healed last, or the empty string. */
+    public String lastRepair() {
+        return lastRepair;
+    }
+
+    /** Why this server may neither vote nor serve, if so. */
+    public Optional<String> fenced() {
+        return Optional.ofNullable(damage).map(Assessment::problem);
+    }
+
+    /** Names the highest zxid that has begun to change the tree. It is asked from the thread that writes a snapshot. */
+    public void setApplyingZxid(LongSupplier applyingZxid) {
+        this.applyingZxid = applyingZxid;
+    }
+
+    /** Stores the current epoch durably, in ZooKeeper's file and in Orca's copy. */
+    public synchronized void storeCurrentEpoch(long epoch) throws IOException {
+        storeEpochs(new Epochs(epoch, Math.max(epoch, epochs.accepted())));
+        for (Path file : initializeFiles()) {
+            SideFile.delete(file);
+        }
+    }
+
+    /** Stores the accepted epoch durably, in ZooKeeper's file and in Orca's copy. */
+    public synchronized void storeAcceptedEpoch(long epoch) throws IOException {
+        storeEpochs(new Epochs(epochs.current(), epoch));
+    }
+
+    private void storeEpochs(Epochs next) throws IOException {
+        next.store(folder);
+        epochs = next;
+    }
+
+    /** True if ZooKeeper's {@code initialize} file says that this server may vote without data. */
+    public boolean toldToInitialize() {
+        return initializeFiles().stream().anyMatch(Files::exists);
+    }
+
+    private List<Path> initializeFiles() {
+        return List.of(
+                folder.dataDir().resolve(INITIALIZE_FILE), folder.dataLogDir().resolve(INITIALIZE_FILE));
+    }
+
+    /** Writes the live tree, which may change meanwhile, to a temporary file and forces it. */
+    public PendingSnapshot writeSnapshot(ZKDatabase db) throws IOException {
+        long generation = database.generation();
+        return writeSnapshot(db.getDataTree(), db.getSessionWithTimeOuts(), generation, applyingZxid);
+    }
+
+    private PendingSnapshot writeSnapshot(
+            DataTree tree, Map<Long, Integer> sessions, long generation, LongSupplier applying) throws IOException {
+        long zxid = tree.lastProcessedZxid;
+        Path temporary = folder.staged(snapshotsBegun.incrementAndGet() + "." + Util.makeSnapshotName(zxid));
+        try {
+            long seal = SnapshotFile.write(temporary, tree, sessions);
+            long end = Math.max(applying.getAsLong(), tree.lastProcessedZxid);
+            return new PendingSnapshot(this, temporary, new SnapshotEnds.Entry(zxid, seal, end), generation);
+        } catch (IOException | RuntimeException e) {
+            Files.deleteIfExists(temporary);
+            throw e;
+        }
+    }
+
+    /** Writes and publishes a snapshot in one go, for ZooKeeper's own callers such as the admin server. */
+    public File saveSnapshot(DataTree tree, Map<Long, Integer> sessions) throws IOException {
+        PendingSnapshot snapshot = writeSnapshot(tree, sessions, database.generation(), applyingZxid);
+        writtenOut();
+        return snapshot.publish();
+    }
+
+    synchronized Path publish(Path temporary, SnapshotEnds.Entry entry, long generation) throws IOException {
+        if (closed || damage != null || generation != database.generation()) {
+            throw new PendingSnapshot.SupersededException(entry.zxid());
+        }
+        try {
+            log.forceToDisk();
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        mark.force();
+        SnapshotEnds.record(folder, entry);
+        Path file = folder.resolve(Util.makeSnapshotName(entry.zxid()));
+        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        SteadyFile.force(folder.snapDir());
+        snapLog.noteSnapshot(entry.zxid(), file.toFile());
+        return file;
+    }
+
+    /**
+     * Cuts the history back to exactly this zxid, durably, and reloads the database.
+     *
+     * @return false, with nothing changed, if the snapshots and logs cannot give that state
+     */
+    public synchronized boolean truncate(long zxid) throws IOException {
+        log.closeFiles();
+        Optional<FolderChange> change = damage == null ? Truncation.plan(folder, zxid) : Optional.empty();
+        if (change.isEmpty()) {
+            return false;
+        }
+        mark.close();
+        change.get().commit();
+        load();
+        return damage == null;
+    }
+
+    /** Makes the exact tree that the database now holds the whole of this server's history, atomically. */
+    public synchronized void installSnapshot() throws IOException {
+        log.closeFiles();
+        long zxid = database.getDataTreeLastProcessedZxid();
+        String name = Util.makeSnapshotName(zxid);
+        long seal = SnapshotFile.write(folder.staged(name), database.getDataTree(), database.getSessionWithTimeOuts());
+        Assessment healed = damage;
+        replaceHistory(name, new SnapshotEnds.Entry(zxid, seal, zxid))
+                .mark(zxid)
+                .commit();
+        mark.startAt(zxid);
+        log.resumeAfter(zxid, 0, 0);
+        snapLog.noteSnapshot(zxid, folder.resolve(name).toFile());
+        database.markLoaded();
+        damage = null;
+        if (healed != null) {
+            noteRepair(healed.problem() + "; took a snapshot from the leader");
+        }
+    }
+
+    /** Plans to put the staged snapshot in the place of every log and snapshot. */
+    FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry) throws IOException {
+        SnapshotEnds.record(folder, entry);
+        mark.close();
+        FolderChange change = new FolderChange(folder).put(snapshotName).liftFence();
+        for (Path file : folder.dataFiles()) {
+            change.setAside(file, damage == null ? SetAside.Reason.REPLACED : SetAside.Reason.DAMAGED);
+        }
+        return change;
+    }
+
+    synchronized void loadIfCleared() throws IOException {
+        if (!database.isInitialized()) {
+            load();
+        }
+    }
+
+    /** Judges the folder afresh, then loads the tree or fences the server. */
+    synchronized void load() throws IOException {
+        log.closeFiles();
+        mark.close();
+        database.clear();
+        Assessment found = Assessment.of(folder);
+        if (found.whole()) {
+            loadWhole(found);
+        } else {
+            fence(found);
+        }
+        database.restoreConfigNode();
+        database.markLoaded();
+    }
+
+    private void loadWhole(Assessment found) throws IOException {
+        LogScan replayed = Loader.fill(folder, found, database);
+        SnapshotFile base = found.base();
+        Loader.tidy(folder, found);
+        mark.startAt(found.lastZxid());
+        storeEpochs(found.epochs().reaching(found.lastZxid()));
+        log.resumeAfter(found.lastZxid(), replayed.txns(), replayed.bytes());
+        damage = null;
+        if (base == null) {
+            writeSnapshot(database.getDataTree(), database.getSessionWithTimeOuts(), database.generation(), () -> 0)
+                    .publish();
+            log.roll();
+        } else {
+            snapLog.noteSnapshot(base.zxid(), base.path().toFile());
+        }
+        found.flaws().forEach(flaw -> noteRepair(flaw + "; rebuilt from this server's other files"));
+    }
+
+    private void fence(Assessment found) throws IOException {
+        if (found.fence() != null) {
+            found.fence().raise(folder);
+        }
+        if (!Optional.of(found.problem()).equals(fenced())) {
+            LOG.error("This server neither votes nor serves until it is repaired: {}", found.problem());
+        }
+        if (found.epochs().current() > Epochs.copiedCurrent(folder)) {
+            // Storing the epochs hides that ZooKeeper has run here, which is what voids the old mark.
+            FlushMark.write(folder, new FlushMark.Reading(found.lastZxid(), false));
+        }
+        storeEpochs(found.epochs());
+        log.resumeAfter(Zxids.NONE, 0, 0);
+        database.setlastProcessedZxid(Zxids.NONE);
+        damage = found;
+    }
+
+    void noteRepair(String what) {
+        LOG.warn("Repaired: {}", what);
+        lastRepair = what;
+        repairs.incrementAndGet();
+    }
+
+    /** Hands buffered records to the kernel, and returns a zxid up to which the files can be read. */
+    long writtenOut() throws IOException {
+        long zxid = log.lastZxid();
+        try {
+            log.write();
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        return zxid;
+    }
+
+    void suspectDamage() {
+        damageSuspected.set(true);
+    }
+
+    /** True, once, after a read of the log has met a hole. */
+    public boolean takeSuspicion() {
+        return damageSuspected.getAndSet(false);
+    }
+
+    DataFolder folder() {
+        return folder;
+    }
+
+    /** Forces the log and notes a clean stop. May be called again. */
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        try (mark) {
+            log.closeFiles();
+            mark.stop();
+        }
+    }
+}

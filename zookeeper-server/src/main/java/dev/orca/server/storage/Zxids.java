@@ -1,0 +1,28 @@
+package dev.orca.server.storage;
+
+/** Arithmetic and spelling of transaction ids. */
+public final class Zxids {
+    /** No transaction, or one that is not known. */
+    public static final long NONE = -1;
+
+    private Zxids() {}
+
+    /** As ZooKeeper's log lines spell it. */
+    public static String hex(long zxid) {
+        return "0x" + Long.toHexString(zxid);
+    }
+
+    public static long epoch(long zxid) {
+        return zxid >> 32;
+    }
+
+    /** Zero for the zxid that names the start of an epoch, which no transaction has. */
+    public static long counter(long zxid) {
+        return zxid & 0xffffffffL;
+    }
+
+    /** True if the number alone does not tell which transaction came before. */
+    public static boolean opensEpoch(long zxid) {
+        return counter(zxid) <= 1;
+    }
+}
