@@ -77,10 +77,10 @@ final class DurableFile {
         copyLength = change.length();
     }
 
-    void truncateTo(long length) throws IOException {
-        if (length < copyLength) {
-            apply(new Change((int) length, List.of()));
-        }
+    /** The journal holds a file's length, but lets it grow only within the blocks that the file has on disk. */
+    void commitLength(long liveLength) throws IOException {
+        long allocated = (copyLength + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+        apply(new Change((int) Math.min(liveLength, allocated), List.of()));
     }
 
     private static ByteBuffer view(Path path, long length, ByteBuffer current) throws IOException {

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>A file holds what it held when its last completed force began. One that was never forced is empty.
- *   <li>Any force commits the journal, and with it every earlier create, rename, delete and truncation.
+ *   <li>Any force commits the journal, and with it every earlier create, rename, delete and truncation. A file
+ *       that has grown within its last block gets the new length too, and zeros in place of its unforced bytes.
  *   <li>Nothing reaches the disk by the passing of time.
  * </ul>
  *
@@ -144,7 +145,10 @@ public final class DurableImage {
             }
         }
         for (Map.Entry<String, DurableFile> file : files.entrySet()) {
-            file.getValue().truncateTo(now.sizes().getOrDefault(file.getKey(), Long.MAX_VALUE));
+            Long length = now.sizes().get(file.getKey());
+            if (length != null) {
+                file.getValue().commitLength(length);
+            }
         }
     }
 

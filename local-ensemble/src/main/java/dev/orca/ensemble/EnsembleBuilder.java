@@ -29,6 +29,7 @@ public final class EnsembleBuilder {
     private int firstClientPort;
     private boolean separateLogDir;
     private JvmPreset preset = JvmPreset.FAST_START;
+    private String logLevel = "INFO";
     private Duration fsyncDelay = Duration.ZERO;
     private Duration timeout = Duration.ofMinutes(2);
     private final Set<Fault> allowed = EnumSet.noneOf(Fault.class);
@@ -99,6 +100,12 @@ public final class EnsembleBuilder {
         return this;
     }
 
+    /** A level of Log4j2, such as {@code WARN} or {@code DEBUG}. The default is {@code INFO}. */
+    public EnsembleBuilder logLevel(String level) {
+        logLevel = level;
+        return this;
+    }
+
     /** These come after the preset's, and so override them. */
     public EnsembleBuilder jvmOptions(String... options) {
         jvmOptions.addAll(List.of(options));
@@ -145,6 +152,9 @@ public final class EnsembleBuilder {
         validate();
         Cleanup cleanup = new Cleanup();
         try {
+            if (preset == JvmPreset.FAST_START) {
+                ClassArchives.prepare(ClassPaths.of(flavor), this::train);
+            }
             return assemble(cleanup);
         } catch (IOException e) {
             cleanup.run();
@@ -152,6 +162,17 @@ public final class EnsembleBuilder {
         } catch (RuntimeException e) {
             cleanup.run();
             throw e;
+        }
+    }
+
+    private void train(String archiveOption) {
+        try (Ensemble trainee = new EnsembleBuilder()
+                .voters(1)
+                .flavor(flavor)
+                .jvmOptions(archiveOption)
+                .start()) {
+            Clients.openAndCloseSession(trainee.server(1));
+            trainee.server(1).stop();
         }
     }
 
@@ -185,7 +206,7 @@ public final class EnsembleBuilder {
         if (switchboard != null) {
             cleanup.add(switchboard::close);
         }
-        Launcher launcher = new Launcher(home.path(), preset, !hooks().isEmpty());
+        Launcher launcher = new Launcher(home.path(), preset, logLevel, !hooks().isEmpty());
         Site site = new Site(guardian, launcher, Set.copyOf(allowed), timeout);
         List<Server> servers = new ArrayList<>();
         for (Member member : members) {

@@ -16,13 +16,30 @@ import java.util.stream.Collectors;
 final class Launcher {
     private static final String MAIN_CLASS = "org.apache.zookeeper.server.quorum.QuorumPeerMain";
     private static final String AGENT_JAR = "agent.jar";
+    private static final String LOG_CONFIG_OPTION = "-Dlog4j2.configurationFile=";
+    private static final List<String> FAST_JVM = List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-XX:CompileThresholdScaling=4",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Xms64m",
+            "-Xmx256m",
+            "-Xlog:cds*=off");
+
+    /** Log4j2's core takes longer to start than all of ZooKeeper. */
+    private static final List<String> SIMPLE_LOGGER = List.of(
+            "-Dlog4j2.provider=org.apache.logging.log4j.simple.internal.SimpleProvider",
+            "-Dlog4j2.simplelogShowdatetime=true",
+            "-Dlog4j2.simplelogDateTimeFormat=HH:mm:ss.SSS");
 
     private final JvmPreset preset;
+    private final String logLevel;
     private final boolean withAgent;
     private final Path logConfig;
 
-    Launcher(Path ensembleFolder, JvmPreset preset, boolean withAgent) throws IOException {
+    Launcher(Path ensembleFolder, JvmPreset preset, String logLevel, boolean withAgent) throws IOException {
         this.preset = preset;
+        this.logLevel = logLevel;
         this.withAgent = withAgent;
         logConfig = Files.writeString(ensembleFolder.resolve("log4j2.properties"), Resources.text("log4j2.properties"));
         if (withAgent) {
@@ -42,15 +59,23 @@ final class Launcher {
     List<String> command(Flavor flavor, List<String> jvmOptions, Path configFile) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(preset.options());
+        List<Path> classPath = ClassPaths.of(flavor);
+        if (preset == JvmPreset.FAST_START) {
+            command.addAll(FAST_JVM);
+            ClassArchives.find(classPath).ifPresent(archive -> command.add("-XX:SharedArchiveFile=" + archive));
+            if (jvmOptions.stream().noneMatch(option -> option.startsWith(LOG_CONFIG_OPTION))) {
+                command.addAll(SIMPLE_LOGGER);
+            }
+        }
         if (withAgent) {
             // Relative, because the option cannot carry a path with an equals sign.
             command.add("-javaagent:../" + AGENT_JAR + "=.");
         }
-        command.add("-Dlog4j2.configurationFile=" + logConfig.toUri());
+        command.add(LOG_CONFIG_OPTION + logConfig.toUri());
+        command.add("-Dlog4j2.simplelogLevel=" + logLevel);
         command.addAll(jvmOptions);
         command.add("-cp");
-        command.add(ClassPaths.of(flavor).stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+        command.add(classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
         command.add(MAIN_CLASS);
         command.add(configFile.toString());
         return command;

@@ -14,6 +14,9 @@ record ServerLog(Path file, long startOffset) {
     private static final Pattern EXCEPTION = Pattern.compile("^(Caused by: )?[\\w.$]+(Exception|Error)(: .*)?$");
     private static final Pattern ENTRY = Pattern.compile("^\\d\\d:\\d\\d:\\d\\d\\.\\d+ .*");
 
+    /** Time, level, and then either thread, class and a dash, or the simple logger's class alone. */
+    private static final Pattern PREFIX = Pattern.compile("^[\\d:.]+ [A-Z]+ +(\\[.*?] \\S+ -|\\S+) ");
+
     static ServerLog fromEndOf(Path file) {
         return new ServerLog(file, file.toFile().length());
     }
@@ -41,7 +44,8 @@ record ServerLog(Path file, long startOffset) {
         for (int i = lines.size() - 1; i >= 0; i--) {
             String line = lines.get(i);
             if (line.contains(" ERROR ") && !line.contains("Exiting JVM")) {
-                return message(line) + rootCause(lines.subList(i + 1, lines.size()));
+                String cause = rootCause(lines.subList(i + 1, lines.size()));
+                return cause.isEmpty() || line.contains(cause) ? message(line) : message(line) + ": " + cause;
             }
         }
         List<String> unlogged = lines.stream()
@@ -62,8 +66,7 @@ record ServerLog(Path file, long startOffset) {
     }
 
     private static String message(String line) {
-        int dash = line.indexOf(" - ");
-        return ENTRY.matcher(line).matches() && dash >= 0 ? line.substring(dash + 3) : line;
+        return PREFIX.matcher(line).replaceFirst("");
     }
 
     private static String rootCause(List<String> following) {
@@ -71,7 +74,7 @@ record ServerLog(Path file, long startOffset) {
                 .takeWhile(line -> !ENTRY.matcher(line).matches())
                 .filter(EXCEPTION.asMatchPredicate())
                 .reduce((outer, inner) -> inner)
-                .map(line -> ": " + line.replace("Caused by: ", ""))
+                .map(line -> line.replace("Caused by: ", ""))
                 .orElse("");
     }
 }

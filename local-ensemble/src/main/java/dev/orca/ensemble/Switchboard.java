@@ -12,11 +12,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Carries every connection between an ensemble's servers, on one thread. The agent in each server dials it. */
 final class Switchboard implements AutoCloseable {
     private static final int MAX_CALLS = 1024;
+    private static final long SHORT_WAIT_NANOS = 250_000;
 
     private final Selector selector = Selector.open();
     private final ServerSocketChannel listener = ServerSocketChannel.open();
@@ -61,10 +63,13 @@ final class Switchboard implements AutoCloseable {
     private void run() {
         try (selector) {
             for (long waitNanos = round(); waitNanos >= 0; waitNanos = round()) {
-                if (waitNanos == 0) {
-                    selector.selectNow();
+                long waitMs = TimeUnit.NANOSECONDS.toMillis(waitNanos);
+                if (waitMs > 0) {
+                    selector.select(waitMs);
                 } else {
-                    selector.select(TimeUnit.NANOSECONDS.toMillis(waitNanos - 1) + 1);
+                    // A selector counts in whole milliseconds, which is too coarse for a link's delay.
+                    LockSupport.parkNanos(Math.min(waitNanos, SHORT_WAIT_NANOS));
+                    selector.selectNow();
                 }
             }
         } catch (IOException e) {
