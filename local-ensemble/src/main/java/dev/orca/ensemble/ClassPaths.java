@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 final class ClassPaths {
     private static final List<String> ORCA =
-            classes("dev.orca.server.config.OrcaConfig", "dev.orca.cad.Mode", "dev.orca.saucr.package-info");
+            classes("dev.orca.server.config.OrcaConfig", "dev.orca.cad.Mode", "dev.orca.saucr.EpochRule");
     private static final List<String> ZOOKEEPER = classes("org.apache.zookeeper.ZooKeeperMain");
     private static final List<String> SLF4J_2 = classes("org.slf4j.spi.SLF4JServiceProvider");
     private static final List<String> AGENT = classes("dev.orca.agent.FaultAgent", "org.objectweb.asm.ClassReader");
@@ -33,6 +33,11 @@ final class ClassPaths {
             "com.codahale.metrics.Reservoir",
             "org.xerial.snappy.Snappy",
             "org.jctools.queues.MpscArrayQueue",
+            "org.HdrHistogram.Recorder",
+            "io.prometheus.client.Collector",
+            "io.prometheus.client.hotspot.DefaultExports",
+            "io.prometheus.client.exporter.HTTPServer",
+            "io.prometheus.client.exporter.common.TextFormat",
             "io.netty.internal.tcnative.SSL",
             "javax.servlet.Servlet",
             "org.eclipse.jetty.server.Server",
