@@ -1,5 +1,6 @@
 package dev.orca.cli;
 
+import dev.orca.bench.BenchCommand;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -22,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             UpCommand.class,
             StatusCommand.class,
             ShellCommand.class,
+            BenchCommand.class,
             CheckCommand.class,
             HelpCommand.class,
         })

@@ -1,0 +1,18 @@
+package dev.orca.bench.load;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One YCSB operation: some reads of a key, then perhaps a write to it.
+ *
+ * @param value what to write, or null if the operation only reads
+ * @param afterInsert set if the write is an insert, and to be run once that is answered
+ * @param mayMiss whether the key may be a fresh insert, which a lagging server may rightly not know yet
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Operation(
+        String key,
+        int reads,
+        byte @Nullable [] value,
+        @Nullable Runnable afterInsert,
+        boolean mayMiss) {}

@@ -1,0 +1,5 @@
+/** The {@code orca bench} command: its options, and the order in which it measures. Internal to Orca. */
+@NullMarked
+package dev.orca.bench;
+
+import org.jspecify.annotations.NullMarked;

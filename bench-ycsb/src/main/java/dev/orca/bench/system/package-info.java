@@ -1,0 +1,5 @@
+/** Starts, observes and stops the systems under test. Internal to Orca. */
+@NullMarked
+package dev.orca.bench.system;
+
+import org.jspecify.annotations.NullMarked;
