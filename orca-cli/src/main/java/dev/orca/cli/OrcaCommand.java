@@ -1,6 +1,7 @@
 package dev.orca.cli;
 
 import dev.orca.bench.BenchCommand;
+import dev.orca.faults.FaultsCommand;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -25,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ShellCommand.class,
             BenchCommand.class,
             CheckCommand.class,
+            FaultsCommand.class,
             HelpCommand.class,
         })
 public final class OrcaCommand {

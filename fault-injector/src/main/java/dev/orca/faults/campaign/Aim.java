@@ -1,0 +1,62 @@
+package dev.orca.faults.campaign;
+
+import static dev.orca.faults.schedule.FaultKind.BRIDGE;
+import static dev.orca.faults.schedule.FaultKind.CLOCK;
+import static dev.orca.faults.schedule.FaultKind.DELAY;
+import static dev.orca.faults.schedule.FaultKind.FAILING_DISK;
+import static dev.orca.faults.schedule.FaultKind.FULL_DISK;
+import static dev.orca.faults.schedule.FaultKind.HALVES;
+import static dev.orca.faults.schedule.FaultKind.ISOLATE;
+import static dev.orca.faults.schedule.FaultKind.KILL;
+import static dev.orca.faults.schedule.FaultKind.ONE_WAY;
+import static dev.orca.faults.schedule.FaultKind.PAUSE;
+import static dev.orca.faults.schedule.FaultKind.POWER_CUT;
+import static dev.orca.faults.schedule.FaultKind.SLOW_DISK;
+
+import dev.orca.faults.check.Check;
+import dev.orca.faults.schedule.FaultKind;
+import dev.orca.faults.workload.Workload;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** The faults and workloads that put some checks to the test. */
+public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
+    public static Aim at(Set<Check> checks) {
+        Aim aim = new Aim(EnumSet.noneOf(FaultKind.class), EnumSet.noneOf(Workload.class));
+        for (Check check : checks) {
+            aim.faults.addAll(faults(check));
+            aim.workloads.addAll(workloads(check));
+        }
+        return aim;
+    }
+
+    /** Whether these workloads make operations that the check can judge. */
+    public static boolean feeds(Set<Workload> workloads, Check check) {
+        return switch (check) {
+            case WATCHES, LOCKS -> workloads.containsAll(workloads(check));
+            case DURABILITY, MONOTONIC, LINEARIZABLE -> !workloads.equals(Set.of(Workload.LOCKS));
+            case TREES, AVAILABILITY -> true;
+        };
+    }
+
+    private static Set<FaultKind> faults(Check check) {
+        return switch (check) {
+            case DURABILITY -> Set.of(POWER_CUT);
+            case MONOTONIC -> Set.of(POWER_CUT, DELAY, PAUSE, ISOLATE);
+            case LINEARIZABLE -> Set.of(POWER_CUT, DELAY, PAUSE, HALVES, ISOLATE, BRIDGE, ONE_WAY, CLOCK);
+            case WATCHES -> Set.of(POWER_CUT, KILL, DELAY, ISOLATE);
+            case LOCKS -> Set.of(POWER_CUT, PAUSE, HALVES, ISOLATE);
+            case TREES -> Set.of(POWER_CUT, KILL, ISOLATE, ONE_WAY, SLOW_DISK, FAILING_DISK, FULL_DISK);
+            case AVAILABILITY -> EnumSet.allOf(FaultKind.class);
+        };
+    }
+
+    private static Set<Workload> workloads(Check check) {
+        return switch (check) {
+            case DURABILITY, MONOTONIC, LINEARIZABLE, TREES -> Set.of(Workload.REGISTERS, Workload.SET);
+            case WATCHES -> Set.of(Workload.WATCHES);
+            case LOCKS -> Set.of(Workload.LOCKS);
+            case AVAILABILITY -> Set.of(Workload.REGISTERS);
+        };
+    }
+}

@@ -1,0 +1,145 @@
+package dev.orca.faults.cluster;
+
+import dev.orca.ensemble.Ensemble;
+import dev.orca.faults.Target;
+import dev.orca.faults.history.Event;
+import dev.orca.faults.history.Recorder;
+import dev.orca.faults.schedule.Fault;
+import dev.orca.faults.schedule.Schedule;
+import dev.orca.faults.schedule.Step;
+import dev.orca.faults.workload.Clients;
+import dev.orca.faults.workload.Inspector;
+import dev.orca.faults.workload.Scene;
+import dev.orca.faults.workload.Workload;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Runs one sequence on an ensemble whose servers are all up: load, the schedule's steps, healing, and the read-back.
+ * Steps advance on what the clients achieve, not on the clock, so a slow machine makes a sequence longer, not emptier.
+ */
+public final class Driver {
+    static final Duration STEADY_WAIT = Duration.ofSeconds(1);
+
+    /** Longer than any election, since the loss is then accepted for good. */
+    private static final Duration STEADY_FINAL_WAIT = Duration.ofSeconds(5);
+
+    private static final int HURRY_MILLIS = 80;
+
+    private final Ensemble ensemble;
+    private final Setup setup;
+    private final Recorder recorder;
+    private final Patience patience;
+    private final Monitor monitor;
+    private final Processes processes;
+    private final Saboteur saboteur;
+    private final Service service;
+    private final Maintenance maintenance;
+    private final List<Integer> everyone;
+
+    private Driver(Ensemble ensemble, Setup setup, Recorder recorder, Monitor monitor) {
+        this.ensemble = ensemble;
+        this.setup = setup;
+        this.recorder = recorder;
+        this.monitor = monitor;
+        patience = new Patience(setup.patience());
+        processes = new Processes(ensemble, recorder, monitor);
+        saboteur = new Saboteur(ensemble, recorder, processes);
+        service = new Service(ensemble, recorder, monitor, processes, patience);
+        maintenance = new Maintenance(ensemble, recorder, processes, service, patience);
+        everyone = Schedule.everyone(setup.servers());
+    }
+
+    /** The sequence keeps to the nodes under {@code root}, so many can use one ensemble in turn. */
+    public static Recorder run(Ensemble ensemble, Setup setup, Schedule schedule, Set<Workload> workloads, String root)
+            throws InterruptedException {
+        Recorder recorder = new Recorder();
+        try (Monitor monitor = new Monitor(ensemble, setup.target(), recorder)) {
+            new Driver(ensemble, setup, recorder, monitor).run(schedule, workloads, new Scene(monitor, recorder, root));
+        }
+        return recorder;
+    }
+
+    private void run(Schedule schedule, Set<Workload> workloads, Scene scene) throws InterruptedException {
+        try (Inspector inspector = new Inspector(scene, workloads)) {
+            if (!patience.until(inspector::createKeys)) {
+                recorder.event(Event.Type.STALL, 0, ensemble.describe());
+                return;
+            }
+        }
+        try (Clients clients = Clients.start(scene, workloads, setup.target().equals(Target.STRONG))) {
+            patience.until(() -> workloads.stream().allMatch(workload -> workload.isWarm(recorder.since(0))));
+            List<Integer> before = everyone;
+            for (Step step : schedule.steps()) {
+                if (service.state() != Service.State.STALLED) {
+                    take(step, before, clients);
+                    before = step.live();
+                }
+            }
+            heal();
+        }
+        try (Inspector inspector = new Inspector(scene, workloads)) {
+            readBack(inspector);
+        }
+        processes.noteExits();
+    }
+
+    /** Servers crash while the last step's faults still hold: a lagging server is then behind when it matters. */
+    private void take(Step step, List<Integer> before, Clients clients) throws InterruptedException {
+        recorder.event(Event.Type.STEP, 0, step.text());
+        List<Integer> leaving =
+                before.stream().filter(id -> !step.live().contains(id)).toList();
+        if (!leaving.isEmpty()) {
+            clients.hurry(true);
+            Thread.sleep(HURRY_MILLIS);
+            processes.crash(leaving, step.crash());
+            clients.hurry(false);
+        }
+        saboteur.heal();
+        processes.start(step.live());
+        service.await(step.live(), STEADY_WAIT);
+
+        int leader = monitor.leader();
+        for (Fault fault : step.faults()) {
+            List<Integer> victims = fault.victims().among(step.live(), leader).stream()
+                    .filter(id -> ensemble.server(id).isRunning())
+                    .toList();
+            switch (fault.kind()) {
+                case ROLLING_RESTART -> maintenance.rollingRestart(victims, step.live());
+                case RECONFIG -> maintenance.removeAndAdd(victims, step.live(), step.holdMillis());
+                default -> saboteur.strike(fault, victims, step.live());
+            }
+        }
+        Thread.sleep(step.holdMillis());
+    }
+
+    private void heal() throws InterruptedException {
+        saboteur.heal();
+        recorder.event(Event.Type.HEALED, 0, "");
+        processes.start(everyone);
+        if (service.await(everyone, STEADY_FINAL_WAIT) == Service.State.WAITING) {
+            recorder.event(Event.Type.LOSS_ACCEPTED, 0, service.reason());
+            acceptLoss();
+            service.await(everyone, setup.patience());
+        }
+    }
+
+    private void acceptLoss() {
+        // LOSS
+    }
+
+    private void readBack(Inspector inspector) throws InterruptedException {
+        List<Integer> answering = new ArrayList<>();
+        for (int server : everyone) {
+            boolean worthWaiting = service.state() == Service.State.SERVING;
+            new Patience(worthWaiting ? setup.patience() : Duration.ZERO)
+                    .until(() -> processes.supervise(List.of(server)).isEmpty()
+                            || (inspector.probe(server) && answering.add(server)));
+        }
+        if (!answering.isEmpty()) {
+            patience.until(() -> inspector.readBack(answering));
+        }
+    }
+}

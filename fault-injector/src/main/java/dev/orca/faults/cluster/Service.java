@@ -1,0 +1,112 @@
+package dev.orca.faults.cluster;
+
+import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Role;
+import dev.orca.faults.history.Event;
+import dev.orca.faults.history.Operation;
+import dev.orca.faults.history.Recorder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Waits until the live servers have done what they can: serve, or say why not. Owned by the driver's thread. */
+final class Service {
+    private static final int WRITES_PER_STEP = 8;
+    private static final long ASK_WHY_MICROS = 300_000;
+
+    enum State {
+        SERVING,
+        NO_MAJORITY,
+        WAITING,
+        STALLED
+    }
+
+    private final Ensemble ensemble;
+    private final Recorder recorder;
+    private final Monitor monitor;
+    private final Processes processes;
+    private final Patience patience;
+    private State state = State.SERVING;
+    private String reason = "";
+    private long askedMicros;
+    private long lastWithoutReasonMicros;
+
+    Service(Ensemble ensemble, Recorder recorder, Monitor monitor, Processes processes, Patience patience) {
+        this.ensemble = ensemble;
+        this.recorder = recorder;
+        this.monitor = monitor;
+        this.processes = processes;
+        this.patience = patience;
+    }
+
+    /**
+     * A server may say that it waits while its intact peers are still starting, so that counts only after it has lasted
+     * for {@code steadyWait}.
+     */
+    State await(List<Integer> live, Duration steadyWait) throws InterruptedException {
+        long fromMicros = recorder.nowMicros();
+        lastWithoutReasonMicros = fromMicros;
+        boolean settled = patience.until(() -> {
+            Optional<State> seen = look(processes.supervise(live), fromMicros, steadyWait);
+            state = seen.orElse(State.STALLED);
+            return seen.isPresent();
+        });
+        if (!settled) {
+            recorder.event(Event.Type.STALL, 0, ensemble.describe());
+        } else if (state == State.WAITING) {
+            recorder.event(Event.Type.WAIT, 0, reason);
+        }
+        return state;
+    }
+
+    State state() {
+        return state;
+    }
+
+    /** What the servers last said that they wait for. */
+    String reason() {
+        return reason;
+    }
+
+    private Optional<State> look(List<Integer> running, long fromMicros, Duration steadyWait) {
+        if (running.size() <= monitor.count() / 2) {
+            boolean started = running.stream().allMatch(server -> monitor.role(server) != Role.UNREACHABLE);
+            return started ? Optional.of(State.NO_MAJORITY) : Optional.empty();
+        }
+        if (running.stream().allMatch(monitor::serving) && answeredWritesSince(fromMicros) >= WRITES_PER_STEP) {
+            return Optional.of(State.SERVING);
+        }
+        long nowMicros = recorder.nowMicros();
+        if (!running.stream().allMatch(server -> monitor.role(server) == Role.LOOKING)) {
+            lastWithoutReasonMicros = nowMicros;
+        } else if (nowMicros - askedMicros > ASK_WHY_MICROS) {
+            askedMicros = nowMicros;
+            reason = askWhy(running);
+            if (reason.isEmpty()) {
+                lastWithoutReasonMicros = nowMicros;
+            } else if (nowMicros - lastWithoutReasonMicros > steadyWait.toNanos() / 1000) {
+                return Optional.of(State.WAITING);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private String askWhy(List<Integer> running) {
+        return running.stream()
+                .map(server -> ensemble.server(server).mntr().get("zk_orca_waiting"))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse("");
+    }
+
+    /** A write that is refused because its node was lost is service too; the loss is the durability check's matter. */
+    private long answeredWritesSince(long micros) {
+        return recorder.since(micros).stream()
+                .filter(op -> op.writesRegister()
+                        || op.kind() == Operation.Kind.ADD
+                        || op.kind() == Operation.Kind.GUARDED_WRITE)
+                .filter(op -> op.outcome() != Operation.Outcome.UNKNOWN)
+                .count();
+    }
+}

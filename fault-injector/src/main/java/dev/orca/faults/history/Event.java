@@ -1,0 +1,45 @@
+package dev.orca.faults.history;
+
+import java.util.Objects;
+
+/**
+ * Something that the injector did or saw, as opposed to a client.
+ *
+ * @param server the server concerned, or 0 for the whole ensemble
+ */
+public record Event(Type type, long atMicros, int server, String text) {
+
+    /** What happened. */
+    public enum Type {
+        /** A step of the schedule began; the text is the step. */
+        STEP,
+        START,
+        STOP,
+        KILL,
+        POWER_CUT,
+        /** The process ended by itself, with no fault to explain it. */
+        EXIT,
+        FAULT_BEGIN,
+        FAULT_END,
+        /** The text is leader, follower, observer or looking. */
+        ROLE,
+        /** The mode in force, as the leader reports it. */
+        MODE,
+        /** A healthy majority served nothing within the patience, and gave no reason. */
+        STALL,
+        /** A majority served nothing, and said that it waits for intact servers. */
+        WAIT,
+        /** All servers are started and all faults are healed. */
+        HEALED,
+        /** After healing, the ensemble said that it waits for an operator, and was told to accept the loss. */
+        LOSS_ACCEPTED
+    }
+
+    public Event {
+        Objects.requireNonNull(type, "an event needs a type");
+        text = Objects.requireNonNullElse(text, "");
+        if (atMicros < 0) {
+            throw new IllegalArgumentException("an event must happen at 0 or later");
+        }
+    }
+}

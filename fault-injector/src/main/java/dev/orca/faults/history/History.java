@@ -1,0 +1,64 @@
+package dev.orca.faults.history;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** All that is known of one sequence. Operations are in the order of their ends, events in the order of their times. */
+public record History(Header header, List<Operation> operations, List<Event> events) {
+
+    /**
+     * How the sequence was run.
+     *
+     * @param replay the command that runs the same schedule again
+     */
+    public record Header(String mode, int servers, String schedule, List<String> checks, String replay) {
+        public Header {
+            Objects.requireNonNull(mode, "the header needs a mode");
+            if (servers < 1 || servers > 9) {
+                throw new IllegalArgumentException("the header needs 1 to 9 servers");
+            }
+            schedule = Objects.requireNonNullElse(schedule, "");
+            checks = List.copyOf(Objects.requireNonNullElse(checks, List.of()));
+            replay = Objects.requireNonNullElse(replay, "");
+        }
+    }
+
+    public History {
+        operations = operations.stream()
+                .sorted(Comparator.comparingLong(Operation::endMicros))
+                .toList();
+        events = events.stream()
+                .sorted(Comparator.comparingLong(Event::atMicros))
+                .toList();
+    }
+
+    public List<Operation> operations(Predicate<Operation> filter) {
+        return operations.stream().filter(filter).toList();
+    }
+
+    public Map<String, List<Operation>> byKey(Predicate<Operation> filter) {
+        return operations.stream()
+                .filter(filter)
+                .collect(Collectors.groupingBy(Operation::key, TreeMap::new, Collectors.toList()));
+    }
+
+    public List<Operation> successful(Operation.Kind kind) {
+        return operations(operation -> operation.ok() && operation.kind() == kind);
+    }
+
+    public List<Event> events(Event.Type type) {
+        return events.stream().filter(event -> event.type() == type).toList();
+    }
+
+    public long lengthMicros() {
+        long lastEnd =
+                operations.isEmpty() ? 0 : operations.get(operations.size() - 1).endMicros();
+        return Math.max(
+                lastEnd, events.isEmpty() ? 0 : events.get(events.size() - 1).atMicros());
+    }
+}

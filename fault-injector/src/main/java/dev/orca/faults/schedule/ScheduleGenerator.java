@@ -1,0 +1,113 @@
+package dev.orca.faults.schedule;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Draws schedules. {@link Random}'s algorithm is fixed by its specification, so a seed means the same on every JVM.
+ *
+ * @param gapMillis the gap between crashes, or empty to vary it
+ */
+public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt gapMillis) {
+    private static final List<Integer> GAPS_MILLIS = List.of(0, 10, 50, 50);
+    /** Within a lease; past the removal time; past the time in which ZooKeeper drops a follower or a leader. */
+    private static final List<Integer> HOLDS_MILLIS = List.of(300, Step.DEFAULT_HOLD_MILLIS, 2500);
+
+    private static final List<Integer> DELAYS_MILLIS = List.of(20, 100, 300);
+    /** Any two stay within the margin between the default lease and removal times. */
+    private static final List<Integer> CLOCK_PERCENTS = List.of(90, 110);
+
+    private static final int MIN_STEPS = 3;
+    private static final int MAX_STEPS = 6;
+
+    /** A longer campaign with the same seed begins with the same schedules. */
+    public List<Schedule> campaign(long seed, int sequences) {
+        return IntStream.rangeClosed(1, sequences)
+                .mapToObj(sequence -> generate(seed, sequence))
+                .toList();
+    }
+
+    private Schedule generate(long seed, int sequence) {
+        Random random = new Random(mix(mix(seed) + sequence));
+        List<FaultKind> crashes =
+                kinds.stream().filter(FaultKind::isCrash).sorted().toList();
+        List<Step> steps = new ArrayList<>(List.of(Step.of(Schedule.everyone(servers))));
+        int length = MIN_STEPS + random.nextInt(MAX_STEPS - MIN_STEPS + 1);
+        while (steps.size() <= length) {
+            List<Integer> before = steps.get(steps.size() - 1).live();
+            boolean moves = !crashes.isEmpty() && (possibleFaults(before).isEmpty() || random.nextInt(5) < 2);
+            List<Integer> live = moves ? otherSubset(before, random) : before;
+            Crash crash = live.containsAll(before)
+                    ? Crash.DEFAULT
+                    : new Crash(pick(crashes, random), gapMillis.orElse(pick(GAPS_MILLIS, random)));
+            List<Fault> faults = moves && random.nextBoolean() ? List.of() : faults(live, random);
+            steps.add(new Step(live, crash, faults, faults.isEmpty() ? 0 : pick(HOLDS_MILLIS, random)));
+        }
+        return new Schedule(servers, steps);
+    }
+
+    private List<Integer> otherSubset(List<Integer> before, Random random) {
+        List<Integer> live = before;
+        while (live.equals(before)) {
+            live = subset(Schedule.everyone(servers), random.nextInt(servers + 1), random);
+        }
+        return live;
+    }
+
+    /** Without a majority nothing is served, and a fault would test nothing. */
+    private List<FaultKind> possibleFaults(List<Integer> live) {
+        return kinds.stream()
+                .filter(kind -> !kind.isCrash() && live.size() > servers / 2)
+                .filter(kind -> kind != FaultKind.RECONFIG || live.size() == servers)
+                .sorted()
+                .toList();
+    }
+
+    private List<Fault> faults(List<Integer> live, Random random) {
+        List<FaultKind> possible = possibleFaults(live);
+        if (possible.isEmpty()) {
+            return List.of();
+        }
+        Fault first = fault(pick(possible, random), live, random);
+        Fault second = fault(pick(possible, random), live, random);
+        boolean both = random.nextInt(3) == 0
+                && first.kind() != second.kind()
+                && !first.kind().isMaintenance()
+                && !second.kind().isMaintenance();
+        return both ? List.of(first, second) : List.of(first);
+    }
+
+    private static Fault fault(FaultKind kind, List<Integer> live, Random random) {
+        Victims one = pick(
+                List.of(Victims.Role.LEADER, Victims.Role.FOLLOWER, new Victims.Numbered(subset(live, 1, random))),
+                random);
+        return switch (kind) {
+            case HALVES -> new Fault(kind, new Victims.Numbered(subset(live, live.size() / 2, random)), 0);
+            case DELAY, SLOW_DISK -> new Fault(kind, one, pick(DELAYS_MILLIS, random));
+            case CLOCK -> new Fault(kind, one, pick(CLOCK_PERCENTS, random));
+            case ROLLING_RESTART -> new Fault(kind, Victims.Role.ALL, 0);
+            default -> new Fault(kind, one, kind.defaultAmount);
+        };
+    }
+
+    private static List<Integer> subset(List<Integer> from, int size, Random random) {
+        List<Integer> shuffled = new ArrayList<>(from);
+        Collections.shuffle(shuffled, random);
+        return shuffled.stream().limit(size).sorted().toList();
+    }
+
+    private static <T> T pick(List<T> choices, Random random) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    /** Neighbouring seeds give {@link Random} similar first draws, unless they are spread out first. */
+    private static long mix(long seed) {
+        long spread = (seed + 1) * 0x9e3779b97f4a7c15L;
+        return spread ^ (spread >>> 29);
+    }
+}

@@ -1,0 +1,142 @@
+package dev.orca.faults.workload;
+
+import dev.orca.faults.history.Operation.Kind;
+import dev.orca.faults.history.Operation.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooDefs;
+
+/** Makes the keys before a sequence, and reads every server back after it. Each method is one attempt. */
+public final class Inspector implements AutoCloseable {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+    private final Scene scene;
+    private final Collection<Workload> workloads;
+    private final Map<Integer, Session> sessions = new TreeMap<>();
+
+    private record Copy(Call tree, Map<String, Call> keys, Subtree subtree) {}
+
+    public Inspector(Scene scene, Collection<Workload> workloads) {
+        this.scene = scene;
+        this.workloads = workloads;
+    }
+
+    /** Returns once every server shows the keys. Reading them also makes them durable in the cad modes. */
+    public boolean createKeys() throws InterruptedException {
+        List<Op> creates = new ArrayList<>(List.of(create(scene.root)));
+        workloads.forEach(workload -> workload.keys.forEach(key -> creates.add(create(scene.path(key)))));
+        try {
+            if (session(1).link.zooKeeper.exists(scene.root, false) == null) {
+                session(1).link.zooKeeper.multi(creates);
+            }
+            for (int server = 1; server <= scene.servers.count(); server++) {
+                session(server).link.zooKeeper.sync(scene.root);
+                session(server).link.zooKeeper.getData(scene.root, false, null);
+            }
+            return true;
+        } catch (KeeperException e) {
+            return false;
+        }
+    }
+
+    /** Whether the server takes a write and a read. */
+    public boolean probe(int server) throws InterruptedException {
+        try {
+            Session session = session(server);
+            Call call = session.begin(Kind.PROBE, "");
+            session.link.zooKeeper.setData("/", Session.encode(server), -1);
+            session.link.zooKeeper.getData("/", false, null);
+            call.end(Outcome.OK);
+            return true;
+        } catch (KeeperException e) {
+            return false;
+        }
+    }
+
+    /** Records what these servers hold, unless a late write or an expiring session changed it meanwhile. */
+    public boolean readBack(List<Integer> servers) throws InterruptedException {
+        try {
+            List<Copy> copies = new ArrayList<>();
+            for (int server : servers) {
+                copies.add(copy(server));
+            }
+            Subtree first = copies.get(0).subtree();
+            boolean agree = copies.stream().allMatch(copy -> copy.subtree().equals(first));
+            if (!agree && !copy(servers.get(0)).subtree().equals(first)) {
+                return false;
+            }
+            copies.forEach(copy -> record(copy, first));
+            return true;
+        } catch (KeeperException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        sessions.values().forEach(session -> session.link.close());
+    }
+
+    private Copy copy(int server) throws KeeperException, InterruptedException {
+        Session session = session(server);
+        Call tree = session.begin(Kind.TREE, "");
+        Map<String, Call> keys = new TreeMap<>();
+        for (Workload workload : workloads) {
+            Kind kind = workload.shape == Workload.Shape.SET ? Kind.FINAL_LIST : Kind.FINAL_READ;
+            if (workload.shape != Workload.Shape.LOCK) {
+                workload.keys.forEach(key -> keys.put(key, session.begin(kind, key)));
+            }
+        }
+        session.link.zooKeeper.sync(scene.root);
+        return new Copy(tree, keys, Subtree.read(session.link.zooKeeper, scene.root));
+    }
+
+    private void record(Copy copy, Subtree first) {
+        copy.keys().forEach((key, call) -> {
+            Subtree.Node node = copy.subtree().nodes().get(key);
+            if (node == null) {
+                call.version = -1;
+                call.detail = "no such node";
+            } else {
+                // A set's own data never changes and a register has no children, so the newer zxid is the right one.
+                call.zxid = Math.max(node.stat().getMzxid(), node.stat().getPzxid());
+                call.value = node.value();
+                call.version = node.stat().getVersion();
+                call.elements = Session.elements(copy.subtree().childrenOf(key));
+            }
+            call.end(Outcome.OK);
+        });
+        copy.tree().value = copy.subtree().digest();
+        copy.tree().detail = copy.subtree()
+                .firstDifference(first)
+                .orElse(copy.subtree().nodes().size() + " nodes");
+        copy.tree().end(Outcome.OK);
+    }
+
+    private Session session(int server) throws KeeperException, InterruptedException {
+        Session known = sessions.get(server);
+        if (known != null && known.link.connected() && !known.link.ended()) {
+            return known;
+        }
+        if (known != null) {
+            known.link.close();
+        }
+        Session session = new Session(scene, new Link(scene, () -> server, false, TIMEOUT));
+        sessions.put(server, session);
+        if (!session.link.awaitConnection(TIMEOUT)) {
+            throw new KeeperException.ConnectionLossException();
+        }
+        return session;
+    }
+
+    private static Op create(String path) {
+        return Op.create(path, Session.encode(0), ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.orca.faults.workload;
+
+import dev.orca.faults.history.Recorder;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the clients of one sequence share: their subtree, the recorder, and numbers that never repeat. */
+public final class Scene {
+    final Servers servers;
+    final Recorder recorder;
+    final String root;
+    final AtomicInteger sessions = new AtomicInteger();
+    final AtomicInteger connections = new AtomicInteger();
+    final AtomicLong values = new AtomicLong();
+
+    public Scene(Servers servers, Recorder recorder, String root) {
+        this.servers = servers;
+        this.recorder = recorder;
+        this.root = root;
+    }
+
+    String path(String key) {
+        return root + "/" + key;
+    }
+}

@@ -1,0 +1,141 @@
+package dev.orca.faults.workload;
+
+import dev.orca.faults.history.Operation;
+import dev.orca.faults.history.Operation.Kind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The applications that run during a sequence. Each has keys of its own, so any of them can run together. */
+public enum Workload {
+    /** Reads, writes and compare-and-set through every server. */
+    REGISTERS(Shape.REGISTER, List.of("r0", "r1", "r2"), Map.of(Kind.READ, 25, Kind.WRITE, 12)),
+    /** Sets that only grow. Some additions are followed by a sync. */
+    SET(Shape.SET, List.of("s0", "s1", "s2", "s3"), Map.of(Kind.ADD, 12, Kind.LIST, 20)),
+    WATCHES(Shape.REGISTER, List.of("w0", "w1"), Map.of(Kind.NOTIFY, 6, Kind.WATCH, 20, Kind.WRITE, 12)),
+    LOCKS(Shape.LOCK, List.of("lock"), Map.of(Kind.UNLOCK, 4)),
+    /** One person moves and reports each position; friends look it up through every server. */
+    LOCATION(Shape.REGISTER, List.of("position"), Map.of(Kind.READ, 25, Kind.WRITE, 12)),
+    /** Authors post; followers load an author's timeline through every server. */
+    TIMELINE(Shape.SET, List.of("author0", "author1", "author2"), Map.of(Kind.ADD, 12, Kind.LIST, 25));
+
+    /** How a key is read back at the end. */
+    enum Shape {
+        REGISTER,
+        SET,
+        LOCK
+    }
+
+    private static final int MAX_READS_IN_FLIGHT = 200;
+
+    final Shape shape;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of
+    final List<String> keys;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Map.of
+    private final Map<Kind, Integer> warmUp;
+
+    Workload(Shape shape, List<String> keys, Map<Kind, Integer> warmUp) {
+        this.shape = shape;
+        this.keys = keys;
+        this.warmUp = warmUp;
+    }
+
+    /** Whether all its kinds of client have got going. */
+    public boolean isWarm(List<Operation> operations) {
+        return warmUp.entrySet().stream()
+                .allMatch(needed -> needed.getValue()
+                        <= operations.stream()
+                                .filter(op -> op.ok() && op.kind() == needed.getKey() && keys.contains(op.key()))
+                                .count());
+    }
+
+    List<Role> roles(int servers) {
+        List<Role> roles = new ArrayList<>();
+        switch (this) {
+            case REGISTERS -> {
+                onEach(servers, roles, 40, session -> impatient(() -> session.read(anyKey())));
+                onEach(servers, roles, 20 * servers, session -> () -> update(session));
+                roles.add(new Role(Role.ROAMS, 60, session -> () -> update(session)));
+            }
+            case SET -> {
+                onEach(servers, roles, 30 * servers, session -> impatient(() -> session.list(anyKey())));
+                onEach(servers, roles, 20 * servers, session -> () -> add(session));
+                roles.add(new Role(Role.ROAMS, 60, session -> () -> add(session)));
+            }
+            case WATCHES -> {
+                roles.add(new Role(
+                        Role.ROAMS, 40, session -> () -> session.write(anyKey()).join()));
+                roles.addAll(Collections.nCopies(3, new Role(Role.ROAMS, 40, session -> () -> observe(session))));
+            }
+            case LOCKS ->
+                roles.addAll(
+                        Collections.nCopies(3, new Role(Role.ROAMS, 30, session -> new Contender(session, anyKey()))));
+            case LOCATION -> {
+                onEach(servers, roles, 40, session -> impatient(() -> session.read(anyKey())));
+                roles.add(new Role(
+                        Role.ROAMS, 20, session -> () -> session.write(anyKey()).join()));
+            }
+            case TIMELINE -> {
+                onEach(servers, roles, 60, session -> impatient(() -> session.list(anyKey())));
+                keys.forEach(author -> roles.add(new Role(
+                        Role.ROAMS, 80, session -> () -> session.add(author).join())));
+            }
+        }
+        return roles;
+    }
+
+    private static void onEach(int servers, List<Role> roles, int pauseMillis, Function<Session, Client> client) {
+        for (int server = 1; server <= servers; server++) {
+            roles.add(new Role(server, pauseMillis, client));
+        }
+    }
+
+    /** Does not wait for answers, so a paused server wakes up to reads that began after others saw newer data. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The recorder has the result.
+    private static Client impatient(Supplier<CompletableFuture<Operation>> read) {
+        Semaphore inFlight = new Semaphore(MAX_READS_IN_FLIGHT);
+        return () -> {
+            if (inFlight.tryAcquire()) {
+                read.get().thenRun(inFlight::release);
+            }
+        };
+    }
+
+    private void update(Session session) {
+        String key = anyKey();
+        if (!oneIn(3)) {
+            session.write(key).join();
+            return;
+        }
+        Operation read = session.read(key).join();
+        if (read.ok() && read.version() >= 0) {
+            session.compareAndSet(key, read.version()).join();
+        }
+    }
+
+    private void add(Session session) {
+        if (session.add(anyKey()).join().ok() && oneIn(8)) {
+            session.sync().join();
+        }
+    }
+
+    private void observe(Session session) {
+        (oneIn(3) ? session.read(anyKey()) : session.watch(anyKey())).join();
+    }
+
+    private String anyKey() {
+        return keys.get(ThreadLocalRandom.current().nextInt(keys.size()));
+    }
+
+    private static boolean oneIn(int chances) {
+        return ThreadLocalRandom.current().nextInt(chances) == 0;
+    }
+}
