@@ -92,8 +92,9 @@ final class StatusCommand implements Callable<Integer> {
                     out.println("Start an ensemble with `orca up`, or name the servers.");
                 }
             }
-            // The check flushes, and ends a watch whose reader has gone.
-            if (out.checkError() || !watch) {
+            out.flush();
+            // A closed pipe shows only on the stream itself.
+            if (!watch || System.out.checkError()) {
                 return verdict.yes() ? ExitCode.OK : ExitCode.SOFTWARE;
             }
             Thread.sleep(WATCH_INTERVAL.toMillis());

@@ -1,0 +1,50 @@
+package dev.orca.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CheckCommandTest {
+    @TempDir
+    Path dir;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tickTime=2000          | stock           | a read on a server that lags can be out of date
+            orca.mode=cad          | cad             | what anyone has read is never lost
+            orca.mode=saucr        | saucr           | writes wait for the disk whenever one is down
+            orca.mode=linearizable | linearizable    | every read sees every write acknowledged before it began
+            orca.reads=active-set  | disk+active-set | every write waits for an fsync
+            orca.writes=memory     | memory+local    | promise: none
+            forceSync=no           | stock           | does not cover a power cut
+            """)
+    void saysWhatAConfigPromises(String line, String mode, String statement) throws IOException {
+        Path file = Files.writeString(dir.resolve("zoo.cfg"), """
+                dataDir=%s
+                clientPort=2182
+                initLimit=10
+                syncLimit=5
+                server.1=127.0.0.1:2881:3881;2181
+                server.2=127.0.0.1:2882:3882;2182
+                server.3=127.0.0.1:2883:3883;2183
+                %s
+                """.formatted(dir.resolve("elsewhere"), line));
+
+        assertThat(Orca.run("check", file).assertExit(0))
+                .contains("is valid: 3 voters, mode " + mode + "\n", statement, "myid was not checked");
+        assertThat(dir.toFile().list()).containsExactly("zoo.cfg");
+    }
+
+    @Test
+    void aMissingFileIsBadUsage() {
+        assertThat(Orca.run("check", dir.resolve("none.cfg")).assertExit(2))
+                .hasLineCount(1)
+                .contains("no such file");
+    }
+}
