@@ -270,6 +270,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -278,7 +281,6 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
                   <showWarnings>true</showWarnings>
                   <compilerArgs>
                     <!-- ZooKeeper's jar names annotations and manifest entries that are not on our class path. -->

@@ -83,4 +83,44 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>patch-zookeeper</id>
+            <!-- After the compiler, in its phase, so that `mvn compile` leaves a server that works. -->
+            <phase>compile</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.orca.server.patch.UpstreamPatches</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>dev/orca/server/patch/**</exclude>
+          </excludes>
+          <archive>
+            <manifestEntries>
+              <!-- Puts ZooKeeper's jar right behind this one, whatever the order of lib/*. -->
+              <Class-Path>upstream/zookeeper-${zookeeper.version}.jar</Class-Path>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

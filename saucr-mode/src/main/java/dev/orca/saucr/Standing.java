@@ -1,6 +1,6 @@
 package dev.orca.saucr;
 
-/** Whether a server still has all that it ever acknowledged. */
+/** Whether a server still has all that it ever acknowledged. The order is part of the wire format. */
 public enum Standing {
     INTACT,
     /** It may have lost entries that it acknowledged from memory. It is intact again once it has synced. */

@@ -1,0 +1,133 @@
+package dev.orca.server.engine;
+
+import dev.orca.saucr.Marker;
+import dev.orca.server.recovery.Recovery;
+import dev.orca.server.storage.LogWriter;
+import java.io.IOException;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The one thread that waits for the disk. It shares only volatile fields with the engine, so an fsync never blocks an
+ * append, and all who ask during one flush share the next.
+ */
+final class Flusher {
+    private final Replica replica;
+    private final Engine engine;
+    private final LogWriter log;
+    private final Recovery recovery;
+    private final long epochStart;
+    private final long intervalNanos;
+    private final Thread thread;
+
+    // Written by the engine.
+    private volatile long written;
+    private volatile long wanted;
+    private volatile boolean closing;
+    // Written by this thread.
+    private volatile long persisted;
+    private volatile boolean idle;
+    /** Set by the engine, and reset by this thread when done. */
+    private volatile Marker.Write markerWrite = Marker.Write.NONE;
+
+    Flusher(Replica replica, Engine engine, long epochStart, long onDisk) {
+        this.replica = replica;
+        this.engine = engine;
+        this.log = replica.storage().log();
+        this.recovery = replica.recovery();
+        this.epochStart = epochStart;
+        this.intervalNanos = replica.config().flushInterval().toNanos();
+        this.written = onDisk;
+        this.persisted = onDisk;
+        this.thread = new Thread(this::run, "orca-flusher");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** The kernel holds the log through one zxid, and someone waits for it through another. */
+    void update(long writtenThrough, long wantedThrough) {
+        written = writtenThrough;
+        long target = Math.min(writtenThrough, wantedThrough);
+        boolean demanded = target > wanted && target > persisted;
+        if (demanded) {
+            wanted = target;
+        }
+        if (demanded || (idle && writtenThrough > persisted)) {
+            idle = false;
+            LockSupport.unpark(thread);
+        }
+    }
+
+    void write(Marker.Write write) {
+        markerWrite = write;
+        LockSupport.unpark(thread);
+    }
+
+    boolean writingMarker() {
+        return markerWrite != Marker.Write.NONE;
+    }
+
+    long persisted() {
+        return persisted;
+    }
+
+    /** Lets the flush under way finish. The thread is never interrupted, which would close the log's channel. */
+    void close() {
+        closing = true;
+        LockSupport.unpark(thread);
+        boolean interrupted = false;
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void run() {
+        try {
+            long backgroundAt = 0;
+            while (!closing) {
+                long now = Clock.now();
+                boolean flush = written > persisted && (wanted > persisted || now >= backgroundAt);
+                if (flush) {
+                    backgroundAt = now + intervalNanos;
+                    persisted = Math.max(persisted, log.force());
+                    engine.wake();
+                }
+                if (writingMarker()) {
+                    writeMarker();
+                } else if (!flush) {
+                    rest(backgroundAt - now);
+                }
+            }
+        } catch (IOException | RuntimeException e) {
+            replica.diskFailed(e);
+        }
+    }
+
+    private void writeMarker() throws IOException {
+        if (markerWrite == Marker.Write.SET) {
+            recovery.setMarker(epochStart);
+        } else {
+            recovery.clearMarker();
+        }
+        markerWrite = Marker.Write.NONE;
+        engine.wake();
+    }
+
+    private void rest(long untilBackgroundNanos) {
+        if (untilBackgroundNanos > 0) {
+            LockSupport.parkNanos(this, untilBackgroundNanos);
+            return;
+        }
+        idle = true;
+        if (written <= persisted) {
+            LockSupport.park(this);
+        }
+        idle = false;
+    }
+}

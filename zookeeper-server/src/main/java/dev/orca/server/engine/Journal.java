@@ -1,0 +1,122 @@
+package dev.orca.server.engine;
+
+import dev.orca.cad.Progress;
+import dev.orca.cad.WriteRule;
+import dev.orca.saucr.Marker;
+import dev.orca.server.storage.LogWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The log during one role: appends, chooses when to flush, and keeps the marker. Guarded by the engine. */
+public final class Journal {
+    private final Replica replica;
+    private final LogWriter log;
+    private final Flusher flusher;
+    private final Marker marker;
+
+    private long appended;
+    private Progress progress;
+    private boolean markerPending;
+    private boolean eager;
+
+    Journal(Replica replica, Engine engine, long epochStart, long onDisk) {
+        this.replica = replica;
+        this.log = replica.storage().log();
+        this.marker = new Marker(replica.config().leaseTimes().heartbeat());
+        this.appended = onDisk;
+        this.progress = Progress.onDisk(onDisk);
+        this.flusher = new Flusher(replica, engine, epochStart, onDisk);
+    }
+
+    public void append(long zxid, byte[] txn) throws IOException {
+        try {
+            log.append(zxid, txn);
+        } catch (UncheckedIOException e) {
+            throw replica.diskFailed(e);
+        }
+        appended = zxid;
+    }
+
+    /** See {@link Marker#leaderSays}. */
+    public void leaderSays(boolean fast, long now) {
+        marker.leaderSays(fast, now);
+    }
+
+    /**
+     * Hands new entries to the kernel and starts whatever flush is due. Only what this returns may be acknowledged.
+     *
+     * @param flushThrough a zxid that someone waits to have on disk
+     */
+    public Progress advance(WriteRule writes, long flushThrough, long now) throws IOException {
+        if (appended > progress.received()) {
+            try {
+                log.write();
+            } catch (UncheckedIOException e) {
+                throw replica.diskFailed(e);
+            }
+            marker.appended(now);
+        }
+        advanceMarker(now);
+        eager = !writes.acknowledgesEarly() && !marker.vouching();
+        // A marker that is no longer wanted waits for this flush, whatever the rule is by now.
+        long unprotected = marker.vouching() ? 0 : marker.vouched();
+        flusher.update(appended, eager || backlogOver(2) ? appended : Math.max(flushThrough, unprotected));
+        long persisted = Math.min(appended, flusher.persisted());
+        progress = new Progress(appended, Math.max(persisted, marker.vouched()), persisted);
+        return progress;
+    }
+
+    private void advanceMarker(long now) {
+        if (markerPending && !flusher.writingMarker()) {
+            markerPending = false;
+            marker.written();
+        }
+        long vouchedBefore = marker.vouched();
+        Marker.Write write = marker.advance(appended, flusher.persisted(), now);
+        if (marker.vouched() > vouchedBefore) {
+            replica.recovery().vouchFor(marker.vouched());
+        }
+        if (write != Marker.Write.NONE) {
+            markerPending = true;
+            flusher.write(write);
+        }
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    /** Whether each entry is flushed at once, because a commit may depend on it. */
+    public boolean eager() {
+        return eager;
+    }
+
+    /** Whether the marker is anything but clear, so that time alone can call for a flush. */
+    public boolean marked() {
+        return marker.state() != Marker.State.CLEAR;
+    }
+
+    public boolean backlogFull() {
+        return backlogOver(1);
+    }
+
+    private boolean backlogOver(int divisor) {
+        return log.unforcedBytes() > replica.config().maxBacklogBytes() / divisor;
+    }
+
+    /** Forces the log, then clears the marker. The engine must have stopped. */
+    void close() throws IOException {
+        flusher.close();
+        if (replica.hasFailed()) {
+            return;
+        }
+        log.write();
+        log.force();
+        if (marked()) {
+            replica.recovery().clearMarker();
+        }
+        if (marker.vouched() > 0) {
+            replica.recovery().eraseRunNote();
+        }
+    }
+}

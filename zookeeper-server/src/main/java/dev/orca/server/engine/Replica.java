@@ -1,0 +1,272 @@
+package dev.orca.server.engine;
+
+import dev.orca.server.config.OrcaConfig;
+import dev.orca.server.link.Hello;
+import dev.orca.server.recovery.Recovery;
+import dev.orca.server.recovery.RosterFile;
+import dev.orca.server.storage.Storage;
+import io.netty.channel.EventLoop;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.zookeeper.server.ExitCode;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
+import org.apache.zookeeper.server.util.ZxidUtils;
+import org.apache.zookeeper.util.ServiceUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What one server keeps from role to role. Any thread may use it. */
+public final class Replica {
+    private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+
+    /** A leader that stopped cleanly, and so holds no lease from its epoch. */
+    public record Farewell(long server, long epoch) {}
+
+    private final QuorumPeer peer;
+    private final OrcaConfig config;
+    private final Storage storage;
+    private final EventLoop loop;
+    private final Recovery recovery;
+    private final RosterFile roster;
+    private final AtomicReference<@Nullable Role> role = new AtomicReference<>();
+    private final AtomicLong removalNanos = new AtomicLong();
+    private final AtomicBoolean failed = new AtomicBoolean();
+    private final CountDownLatch released = new CountDownLatch(1);
+    private final LongAdder reads = new LongAdder();
+    private final LongAdder readsHeld = new LongAdder();
+
+    private volatile long applying;
+    private volatile long configChangedAt = Long.MIN_VALUE / 2;
+    private volatile boolean stopping;
+    private volatile boolean wantsSnapshot;
+    private volatile @Nullable Farewell farewell;
+    private volatile @Nullable String waiting;
+
+    public Replica(QuorumPeer peer, OrcaConfig config, Storage storage, EventLoop loop) throws IOException {
+        this.peer = peer;
+        this.config = config;
+        this.storage = storage;
+        this.loop = loop;
+        this.recovery = new Recovery(storage, config.runDir());
+        this.roster = new RosterFile(storage.sideDir());
+        storage.setApplyingZxid(() -> Math.max(applying, storage.database().getDataTreeLastProcessedZxid()));
+        if (peer.isReconfigEnabled()) {
+            // For all this process knows, the voters changed just before it started.
+            configChangedAt = Clock.now();
+        }
+        if (config.mode().leased()) {
+            removalNanos.set(config.leaseTimes().removal().toNanos());
+        }
+    }
+
+    /** Keeps a server that has said farewell from taking a new role while it is being shut down. */
+    public void awaitTurn() {
+        if (stopping) {
+            try {
+                released.await();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    public void release() {
+        released.countDown();
+    }
+
+    public void begin(Role next) throws IOException {
+        role.set(next);
+        if (stopping) {
+            next.close();
+            throw new IOException("the server is stopping");
+        }
+    }
+
+    /** After a sync that broke off: the log must be forced before this server votes with it. */
+    public void settleLog() {
+        if (hasFailed() || stopping) {
+            return;
+        }
+        boolean interrupted = Thread.interrupted();
+        try {
+            storage.log().write();
+            storage.log().force();
+            long epoch = ZxidUtils.getEpochFromZxid(storage.database().getDataTreeLastProcessedZxid());
+            if (storage.database().isInitialized()
+                    && epoch > peer.getCurrentEpoch()
+                    && epoch <= peer.getAcceptedEpoch()) {
+                // A log with a transaction of an epoch has all of that epoch's history before it.
+                peer.setCurrentEpoch(epoch);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            diskFailed(e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    void ended(Role last) {
+        role.compareAndSet(last, null);
+        applying = 0;
+    }
+
+    public @Nullable Role role() {
+        return role.get();
+    }
+
+    /** The clean stop: hands the lease back, flushes, and clears the marker. */
+    public void stop() {
+        stopping = true;
+        Role current = role.get();
+        if (current != null && !hasFailed()) {
+            try {
+                current.sayFarewell();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            current.close();
+        }
+        if (!hasFailed()) {
+            try {
+                storage.close();
+            } catch (IOException e) {
+                LOG.error("Could not close the log", e);
+            }
+        }
+    }
+
+    /** Exits the process: after a failed write or flush, nobody knows what the disk holds. Returns an error to throw. */
+    public IOException diskFailed(Exception cause) {
+        if (failed.compareAndSet(false, true)) {
+            recovery.eraseRunNote();
+            LOG.error("Stopping, because a write to disk failed: {}", cause.toString(), cause);
+            inBackground(() -> {
+                Role current = role.get();
+                if (current != null) {
+                    current.term().engine().stop();
+                }
+                ServiceUtils.requestSystemExit(ExitCode.UNEXPECTED_ERROR.getValue());
+            });
+        }
+        return new IOException("a write to disk failed", cause);
+    }
+
+    boolean hasFailed() {
+        return failed.get();
+    }
+
+    /** For rare work that may block, and so must not run on the event loop. */
+    public void inBackground(Runnable work) {
+        Thread thread = new Thread(work, "orca-background");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    public void saveRosterInBackground() {
+        inBackground(() -> {
+            try {
+                roster.save();
+            } catch (IOException e) {
+                diskFailed(e);
+            }
+        });
+    }
+
+    /** This server's part of a handshake. */
+    public Hello hello() {
+        return new Hello(
+                config.mode(),
+                recovery.standing(),
+                recovery.acceptsLoss(),
+                wantsSnapshot,
+                removalNanos.get(),
+                roster.get());
+    }
+
+    /** Learns from another server how long leases may last. */
+    public void heard(Hello other) {
+        removalNanos.accumulateAndGet(other.removalNanos(), Math::max);
+    }
+
+    public long removalNanos() {
+        return removalNanos.get();
+    }
+
+    /** Whether to ask the next leader for a snapshot, whatever this server's log holds. */
+    public void setWantsSnapshot(boolean wanted) {
+        wantsSnapshot = wanted;
+    }
+
+    /** Why the ensemble waits for intact servers, or null if it does not. */
+    public void setWaiting(@Nullable String reason) {
+        if (reason != null && !reason.equals(waiting)) {
+            LOG.warn("{}", reason);
+        }
+        waiting = reason;
+    }
+
+    @Nullable
+    String waiting() {
+        return waiting;
+    }
+
+    public void setFarewell(Farewell heard) {
+        farewell = heard;
+    }
+
+    public @Nullable Farewell farewell() {
+        return farewell;
+    }
+
+    public void configChanged() {
+        configChangedAt = Clock.now();
+    }
+
+    public long configChangedAt() {
+        return configChangedAt;
+    }
+
+    void applying(long zxid) {
+        applying = zxid;
+    }
+
+    public LongAdder reads() {
+        return reads;
+    }
+
+    public LongAdder readsHeld() {
+        return readsHeld;
+    }
+
+    public QuorumPeer peer() {
+        return peer;
+    }
+
+    public OrcaConfig config() {
+        return config;
+    }
+
+    public Storage storage() {
+        return storage;
+    }
+
+    public Recovery recovery() {
+        return recovery;
+    }
+
+    public RosterFile roster() {
+        return roster;
+    }
+
+    public EventLoop loop() {
+        return loop;
+    }
+}

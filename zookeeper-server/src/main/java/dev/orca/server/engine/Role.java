@@ -1,0 +1,26 @@
+package dev.orca.server.engine;
+
+import dev.orca.cad.Mode;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.zookeeper.server.Request;
+
+/** What leading and following do differently. */
+public interface Role {
+    Term term();
+
+    /** Sends a write on its way to being proposed. Called under the engine's lock. */
+    void forward(Request write) throws IOException;
+
+    /** The mode in force. Called under the engine's lock. */
+    Mode mode();
+
+    /** Adds the metrics that only this role has. Called under the engine's lock. */
+    void describe(Map<String, Object> vitals);
+
+    /** Gives up the lease before a clean stop, and waits briefly for the others to hear of it. */
+    void sayFarewell() throws InterruptedException;
+
+    /** Closes the connections to other servers, and then the term. Safe to call twice. */
+    void close();
+}

@@ -1,0 +1,87 @@
+package dev.orca.server.engine;
+
+import dev.orca.server.storage.LogWriter;
+import dev.orca.server.storage.PendingSnapshot;
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes snapshots in the background. One is published only when all in it is durable and in this server's forced log:
+ * the tree runs ahead of both, and a restart must not bring back a change that the ensemble has lost.
+ */
+public final class Snapshots {
+    private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
+
+    private final Term term;
+    private final ZooKeeperServer server;
+    private final AtomicBoolean inBackground = new AtomicBoolean();
+    private final ReentrantLock writing = new ReentrantLock();
+
+    Snapshots(Term term, ZooKeeperServer server) {
+        this.term = term;
+        this.server = server;
+    }
+
+    /** Call it in a burst. */
+    void startIfDue() throws IOException {
+        LogWriter log = term.replica().storage().log();
+        if (log.snapshotDue() && inBackground.compareAndSet(false, true)) {
+            try {
+                log.roll();
+            } catch (UncheckedIOException e) {
+                throw term.replica().diskFailed(e);
+            }
+            Thread thread = new Thread(this::takeInBackground, "orca-snapshot");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    /** Takes a snapshot on this thread, and waits until it is published. */
+    public File take() throws IOException {
+        writing.lock();
+        try {
+            long start = Clock.now();
+            PendingSnapshot snapshot = term.replica().storage().writeSnapshot(server.getZKDatabase());
+            File file = publishOnceDurable(snapshot);
+            ServerMetrics.getMetrics().SNAPSHOT_TIME.add((Clock.now() - start) / 1_000_000);
+            return file;
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    private File publishOnceDurable(PendingSnapshot snapshot) throws IOException {
+        try {
+            if (term.awaitDurableHere(snapshot.end())) {
+                return snapshot.publish();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        snapshot.discard();
+        throw new InterruptedIOException("the server left its role before the snapshot was durable");
+    }
+
+    private void takeInBackground() {
+        try {
+            LOG.info("Wrote {}", take());
+        } catch (IOException | RuntimeException e) {
+            if (term.engine().stopped() || e instanceof PendingSnapshot.SupersededException) {
+                LOG.info("Dropped a snapshot: {}", e.toString());
+            } else {
+                term.replica().diskFailed(e);
+            }
+        } finally {
+            inBackground.set(false);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.orca.server.lead;
+
+import dev.orca.cad.Coordinator;
+import dev.orca.server.engine.Proposal;
+import dev.orca.server.engine.Quorums;
+import dev.orca.server.engine.Term;
+import dev.orca.server.request.DurableWrites;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import org.apache.zookeeper.server.InlinePrep;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.apache.zookeeper.server.util.ZxidUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Turns writes into proposals, as fast as the backlog has room. Guarded by the engine. */
+final class Proposer {
+    private static final long LAST_COUNTER = 0xffff_ffffL;
+
+    /** @param origin the learner whose client waits, if any */
+    private record Waiting(Request request, @Nullable Feed origin) {}
+
+    /** What is kept of a proposal until it is committed, or on a quorum's disks. */
+    private record Sent(long zxid, long bytes, @Nullable Feed origin) {}
+
+    private final Leading leading;
+    private final Term term;
+    private final InlinePrep prep;
+    private final DurableWrites durableWrites;
+    private final long maxBacklogBytes;
+    /** Bounded by each server's {@code globalOutstandingLimit}. */
+    private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
+
+    private final ArrayDeque<Sent> uncommitted = new ArrayDeque<>();
+    private final ArrayDeque<Sent> backlog = new ArrayDeque<>();
+    private long backlogBytes;
+    private long lastProposed;
+
+    Proposer(Leading leading, Term term) {
+        this.leading = leading;
+        this.term = term;
+        this.prep = new InlinePrep(leading.server());
+        this.durableWrites =
+                new DurableWrites(leading.server(), term.replica().config().durablePaths());
+        this.maxBacklogBytes = term.replica().config().maxBacklogBytes();
+    }
+
+    void submit(Request write, @Nullable Feed origin) {
+        waiting.add(new Waiting(write, origin));
+    }
+
+    boolean hasWaiting() {
+        return !waiting.isEmpty();
+    }
+
+    boolean hasRoom() {
+        return backlogBytes <= maxBacklogBytes && !term.journal().backlogFull();
+    }
+
+    long lastProposed() {
+        return lastProposed;
+    }
+
+    void proposeWaiting(Coordinator coordinator) throws IOException {
+        while (!waiting.isEmpty() && hasRoom()) {
+            Waiting next = waiting.remove();
+            byte[] bytes = prep.prepare(next.request(), lastProposed);
+            if (bytes != null) {
+                propose(new Proposal(next.request(), bytes), next.origin(), coordinator);
+            }
+        }
+    }
+
+    /** Moves every server into the new epoch, so that none refuses a client that saw a zxid which was lost. */
+    void proposeNothing(Coordinator coordinator) throws IOException {
+        Request nothing = prep.nothing();
+        propose(new Proposal(nothing, nothing.getSerializeData()), null, coordinator);
+    }
+
+    private void propose(Proposal proposal, @Nullable Feed origin, Coordinator coordinator) throws IOException {
+        long zxid = proposal.zxid();
+        if (ZxidUtils.getCounterFromZxid(zxid) == LAST_COUNTER) {
+            throw new Term.StepDown("this epoch has run out of zxids");
+        }
+        lastProposed = zxid;
+        coordinator.proposed(zxid);
+        if (proposal.isReconfig()) {
+            term.replica().peer().setLastSeenQuorumVerifier(proposal.request().qv, true);
+            coordinator.reconfigProposed(zxid, Quorums.of(proposal.request().qv));
+        }
+        if (coordinator.writes().acknowledgesEarly()
+                && ((origin != null && !origin.isOrca()) || durableWrites.includes(proposal.request()))) {
+            // The flush can travel with the proposal, since the reply is sure to wait for it.
+            coordinator.demand(zxid);
+        }
+        term.log(proposal);
+        leading.learners().propose(proposal);
+        Sent sent = new Sent(zxid, Feed.weight(proposal), origin);
+        uncommitted.add(sent);
+        backlog.add(sent);
+        backlogBytes += sent.bytes();
+        leading.seam().proposed(zxid, proposal.bytes().length);
+        ServerMetrics.getMetrics().PROPOSAL_COUNT.add(1);
+    }
+
+    /** Lets go of what has been committed, and of what a quorum has on disk. */
+    void settle(Coordinator coordinator) {
+        while (!uncommitted.isEmpty() && uncommitted.element().zxid() <= coordinator.committed()) {
+            Feed origin = uncommitted.remove().origin();
+            if (origin != null) {
+                coordinator.urge(origin.server());
+            }
+        }
+        long settled = Math.min(coordinator.committed(), coordinator.persistedByQuorum());
+        while (!backlog.isEmpty() && backlog.element().zxid() <= settled) {
+            backlogBytes -= backlog.remove().bytes();
+        }
+    }
+
+    boolean hasBacklog() {
+        return !backlog.isEmpty();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.orca.server.link;
+
+import dev.orca.cad.Mode;
+import dev.orca.cad.Roster;
+import dev.orca.saucr.Standing;
+
+/**
+ * What an Orca server appends to its first handshake packet, where ZooKeeper does not look.
+ *
+ * @param acceptsLoss an operator has consented on this server
+ * @param wantsSnapshot the server could not truncate as it was last told to
+ * @param removalNanos the longest removal time that the server knows to be in use; zero if it knows of no leases
+ */
+public record Hello(
+        Mode mode, Standing standing, boolean acceptsLoss, boolean wantsSnapshot, long removalNanos, Roster roster) {
+    /** Stands for a server that sent no hello. */
+    public static final Hello ZOOKEEPER = new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY);
+}

@@ -1,0 +1,97 @@
+package dev.orca.server.patch;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.utility.OpenedClassReader;
+
+/** A change to one call in a method of ZooKeeper's. Class names are in the JVM's form, with slashes. */
+sealed interface CallPatch {
+    /** Wraps a method's visitor, and counts each call that it changes. */
+    MethodVisitor apply(MethodVisitor method, AtomicInteger changed);
+
+    /** Makes a subclass whose constructor takes the same arguments. */
+    record Construct(String original, String subclass) implements CallPatch {
+        @Override
+        public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
+            return new MethodVisitor(OpenedClassReader.ASM_API, method) {
+                @Override
+                public void visitTypeInsn(int opcode, String type) {
+                    super.visitTypeInsn(opcode, opcode == Opcodes.NEW && type.equals(original) ? subclass : type);
+                }
+
+                @Override
+                public void visitMethodInsn(int opcode, String owner, String name, String type, boolean onInterface) {
+                    boolean match = owner.equals(original) && name.equals("<init>");
+                    changed.addAndGet(match ? 1 : 0);
+                    super.visitMethodInsn(opcode, match ? subclass : owner, name, type, onInterface);
+                }
+            };
+        }
+    }
+
+    /** Calls a static factory with the constructor's arguments. */
+    record Factory(String original, String factoryClass, String factory) implements CallPatch {
+        @Override
+        public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
+            return new MethodVisitor(OpenedClassReader.ASM_API, method) {
+                private boolean skipDup;
+
+                @Override
+                public void visitTypeInsn(int opcode, String type) {
+                    skipDup = opcode == Opcodes.NEW && type.equals(original);
+                    if (!skipDup) {
+                        super.visitTypeInsn(opcode, type);
+                    }
+                }
+
+                @Override
+                public void visitInsn(int opcode) {
+                    if (!skipDup || opcode != Opcodes.DUP) {
+                        super.visitInsn(opcode);
+                    }
+                    skipDup = false;
+                }
+
+                @Override
+                public void visitMethodInsn(int opcode, String owner, String name, String type, boolean onInterface) {
+                    if (owner.equals(original) && name.equals("<init>")) {
+                        changed.incrementAndGet();
+                        String returning = type.replace(")V", ")L" + original + ";");
+                        super.visitMethodInsn(Opcodes.INVOKESTATIC, factoryClass, factory, returning, false);
+                    } else {
+                        super.visitMethodInsn(opcode, owner, name, type, onInterface);
+                    }
+                }
+            };
+        }
+    }
+
+    /**
+     * Calls another static method with the same arguments.
+     *
+     * @param call the original's name and the start of its descriptor, such as {@code getProperty(Ljava}
+     * @param caller the class of {@code this}, to pass that as the only argument; or empty
+     */
+    record Redirect(String call, String targetClass, String target, boolean targetIsInterface, String caller)
+            implements CallPatch {
+        @Override
+        public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
+            return new MethodVisitor(OpenedClassReader.ASM_API, method) {
+                @Override
+                public void visitMethodInsn(int opcode, String owner, String name, String type, boolean onInterface) {
+                    if (opcode != Opcodes.INVOKESTATIC || !(name + type).startsWith(call)) {
+                        super.visitMethodInsn(opcode, owner, name, type, onInterface);
+                        return;
+                    }
+                    changed.incrementAndGet();
+                    if (!caller.isEmpty()) {
+                        super.visitVarInsn(Opcodes.ALOAD, 0);
+                    }
+                    String descriptor = caller.isEmpty() ? type : type.replace("()", "(L" + caller + ";)");
+                    super.visitMethodInsn(opcode, targetClass, target, descriptor, targetIsInterface);
+                }
+            };
+        }
+    }
+}

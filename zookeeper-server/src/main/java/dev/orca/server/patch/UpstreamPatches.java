@@ -1,0 +1,127 @@
+package dev.orca.server.patch;
+
+import dev.orca.server.patch.CallPatch.Construct;
+import dev.orca.server.patch.CallPatch.Redirect;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.utility.OpenedClassReader;
+import org.apache.zookeeper.ZooKeeper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every change that Orca makes to ZooKeeper's bytecode. Each redirects exactly one call, and the build fails if that
+ * call is no longer there. The changed classes go into Orca's jar, which comes before ZooKeeper's on the class path.
+ */
+public final class UpstreamPatches {
+    private static final String SERVER = "org/apache/zookeeper/server/";
+    private static final String QUORUM = SERVER + "quorum/";
+    private static final String NETTY = SERVER + "NettyServerCnxnFactory";
+    private static final String ORCA_NETTY = SERVER + "OrcaNettyFactory";
+    private static final CallPatch READ_ZOO_CFG =
+            new Construct(QUORUM + "QuorumPeerConfig", "dev/orca/server/config/ZooCfg");
+
+    private record Patch(String className, String method, CallPatch change) {}
+
+    private static final List<Patch> PATCHES = List.of(
+            // ZooKeeper's main class starts Orca, and reads zoo.cfg as people save it.
+            new Patch(
+                    QUORUM + "QuorumPeerMain",
+                    "getQuorumPeer",
+                    new Construct(QUORUM + "QuorumPeer", QUORUM + "OrcaPeer")),
+            new Patch(QUORUM + "QuorumPeerMain", "initializeAndRun", READ_ZOO_CFG),
+            new Patch(SERVER + "ServerConfig", "parse", READ_ZOO_CFG),
+            // The leader builds its learners' handlers privately.
+            new Patch(
+                    QUORUM + "Leader$LearnerCnxAcceptor$LearnerCnxAcceptorHandler",
+                    "acceptConnections",
+                    new CallPatch.Factory(QUORUM + "LearnerHandler", QUORUM + "OrcaLearnerHandler", "create")),
+            // Netty is the default, and both factories make connections that can hold their output back.
+            new Patch(
+                    SERVER + "ServerCnxnFactory",
+                    "createFactory",
+                    new Redirect("getProperty(", SERVER + "OrcaFactory", "className", true, "")),
+            new Patch(
+                    NETTY + "$CnxnChannelHandler",
+                    "channelActive",
+                    new Construct(SERVER + "NettyServerCnxn", SERVER + "OrcaNettyCnxn")),
+            // Clients and the quorum share an event loop.
+            new Patch(
+                    NETTY, "<init>", new Redirect("newNioOrEpollEventLoopGroup(I)", ORCA_NETTY, "newLoops", false, "")),
+            new Patch(
+                    NETTY,
+                    "<init>",
+                    new Redirect("newNioOrEpollEventLoopGroup()", ORCA_NETTY, "newWorkers", false, NETTY)),
+            new Patch(
+                    NETTY,
+                    "<init>",
+                    new Redirect("nioOrEpollServerSocketChannel(", ORCA_NETTY, "serverChannel", false, "")),
+            // mntr has something to say while there is no leader.
+            new Patch(
+                    SERVER + "command/CommandExecutor",
+                    "getCommand",
+                    new Construct(SERVER + "command/MonitorCommand", SERVER + "command/OrcaMonitorCommand")));
+
+    private UpstreamPatches() {}
+
+    /** Writes the patched classes under the folder that is the only argument. */
+    public static void main(String[] arguments) throws IOException, URISyntaxException {
+        Path jar = Path.of(ZooKeeper.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        Map<String, byte[]> patched = new HashMap<>();
+        try (ZipFile upstream = new ZipFile(jar.toFile())) {
+            for (Patch patch : PATCHES) {
+                byte[] before = patched.get(patch.className());
+                patched.put(patch.className(), apply(patch, before != null ? before : read(upstream, patch)));
+            }
+        }
+        for (Map.Entry<String, byte[]> result : patched.entrySet()) {
+            Path file = Path.of(arguments[0], result.getKey() + ".class");
+            Files.createDirectories(file.getParent());
+            Files.write(file, result.getValue());
+        }
+    }
+
+    private static byte[] read(ZipFile upstream, Patch patch) throws IOException {
+        ZipEntry entry = upstream.getEntry(patch.className() + ".class");
+        if (entry == null) {
+            throw new IllegalStateException(patch + " no longer applies: its class is gone");
+        }
+        try (InputStream in = upstream.getInputStream(entry)) {
+            return in.readAllBytes();
+        }
+    }
+
+    private static byte[] apply(Patch patch, byte[] original) {
+        AtomicInteger changed = new AtomicInteger();
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        ClassVisitor patcher = new ClassVisitor(OpenedClassReader.ASM_API, writer) {
+            @Override
+            public MethodVisitor visitMethod(
+                    int access, String name, String type, @Nullable String signature, String @Nullable [] exceptions) {
+                MethodVisitor method = super.visitMethod(access, name, type, signature, exceptions);
+                return name.equals(patch.method()) ? patch.change().apply(method, changed) : method;
+            }
+        };
+        new ClassReader(original).accept(patcher, 0);
+        if (changed.get() != 1) {
+            throw new IllegalStateException(patch + " no longer applies: it matches " + changed + " calls, not one");
+        }
+        return writer.toByteArray();
+    }
+}

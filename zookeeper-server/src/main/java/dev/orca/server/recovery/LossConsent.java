@@ -1,0 +1,42 @@
+package dev.orca.server.recovery;
+
+import dev.orca.server.storage.SideFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * An operator's consent to resume without enough intact servers. It is a file in the data folder, so only someone with
+ * access to that folder can give it. The server deletes it when it next joins a leader, so it applies once.
+ */
+public final class LossConsent {
+    private static final int VERSION = 1;
+    private static final String NAME = "accept-loss";
+
+    private final Path file;
+
+    LossConsent(Path sideDir) {
+        this.file = sideDir.resolve(NAME);
+    }
+
+    public static void grant(Path dataDir) throws IOException {
+        SideFile.write(dataDir.resolve("orca").resolve(NAME), VERSION, new byte[0]);
+    }
+
+    boolean given() {
+        try {
+            return Files.exists(file) && SideFile.read(file, VERSION).isPresent();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Returns whether there was a consent to withdraw. */
+    boolean withdraw() throws IOException {
+        if (!Files.exists(file)) {
+            return false;
+        }
+        SideFile.delete(file);
+        return true;
+    }
+}

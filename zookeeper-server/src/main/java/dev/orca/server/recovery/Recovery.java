@@ -1,0 +1,104 @@
+package dev.orca.server.recovery;
+
+import dev.orca.saucr.Standing;
+import dev.orca.saucr.Standing.Found;
+import dev.orca.server.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One server's standing, with the marker and the run note that carry it over a restart. */
+public final class Recovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+    private final MarkerFile marker;
+    private final RunNote note;
+    private final LossConsent consent;
+    private final Found atStart;
+    private final SecureRandom runIds = new SecureRandom();
+    private volatile Standing standing;
+
+    public Recovery(Storage storage, Path runDir) throws IOException {
+        this.marker = new MarkerFile(storage.sideDir());
+        this.note = new RunNote(runDir, storage.sideDir());
+        this.consent = new LossConsent(storage.sideDir());
+        if (storage.adopted()) {
+            if (marker.read() instanceof Found.Unreadable) {
+                marker.write(0);
+            }
+            storage.sealAdoption();
+        }
+        this.atStart = marker.read();
+        this.standing = Standing.atStart(atStart, Standing.Note.NONE, 0);
+    }
+
+    /** Settles the standing, once the log has been forced and read. */
+    public void logLoaded(long lastLogged) throws IOException {
+        if (standing == Standing.RECOVERING) {
+            if (Standing.atStart(atStart, note.read(marker.path()), lastLogged) == Standing.INTACT) {
+                LOG.info("The last run ended abruptly, but the kernel kept its log: this server is intact");
+                becomeIntact();
+            } else {
+                LOG.warn(
+                        "This server is recovering, and may have lost writes that it acknowledged from memory: its"
+                                + " marker is {}",
+                        atStart instanceof Found.Set ? "set, and no run note matches it" : "missing or unreadable");
+            }
+        }
+        note.erase();
+    }
+
+    /** The server has synced with an established leader and flushed, or has established its own epoch. */
+    public void caughtUp() throws IOException {
+        withdrawConsent();
+        if (standing == Standing.RECOVERING) {
+            becomeIntact();
+            LOG.info("This server is intact again");
+        }
+    }
+
+    public synchronized void withdrawConsent() {
+        try {
+            if (consent.withdraw()) {
+                LOG.info("The consent to a loss is withdrawn, as this server has a leader");
+            }
+        } catch (IOException e) {
+            LOG.error("Could not withdraw the consent to a loss", e);
+        }
+    }
+
+    public Standing standing() {
+        return standing;
+    }
+
+    public boolean acceptsLoss() {
+        return consent.given();
+    }
+
+    public void setMarker(long epochStart) throws IOException {
+        long runId = runIds.nextLong() | 1;
+        note.begin(runId, epochStart);
+        marker.write(runId);
+    }
+
+    /** Must come after the entry is in the kernel, and before it is acknowledged. */
+    public void vouchFor(long zxid) {
+        note.note(zxid);
+    }
+
+    public void clearMarker() throws IOException {
+        marker.write(0);
+    }
+
+    /** After a failed write or flush the kernel may have dropped pages, and after a clean stop no note is needed. */
+    public void eraseRunNote() {
+        note.erase();
+    }
+
+    private void becomeIntact() throws IOException {
+        marker.write(0);
+        standing = Standing.INTACT;
+    }
+}

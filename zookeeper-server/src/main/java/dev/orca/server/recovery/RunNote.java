@@ -1,0 +1,137 @@
+package dev.orca.server.recovery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.orca.saucr.Standing.Note;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The newest zxid acknowledged from memory, in a mapped file that outlives the process and not the kernel.
+ *
+ * <p>The file holds magic, version, run id, boot id and epoch, and then one word: the zxid's counter beside a checksum
+ * of everything. A single aligned store updates that word, so a kill cannot tear it.
+ */
+final class RunNote {
+    private static final Logger LOG = LoggerFactory.getLogger(RunNote.class);
+    private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
+    private static final int MAGIC = 0x4f52554e;
+    private static final int VERSION = 1;
+    private static final int RUN_ID_AT = 8;
+    private static final int EPOCH_AT = 32;
+    private static final int WORD_AT = 40;
+    private static final int BYTES = WORD_AT + Long.BYTES;
+    private static final long COUNTER_MASK = 0xffff_ffffL;
+
+    private final Path file;
+    // The flusher owns these while it sets the marker, and the engine from then until the marker is cleared.
+    private @Nullable ByteBuffer mapped;
+    private byte[] header = new byte[0];
+    private boolean warned;
+
+    RunNote(Path runDir, Path dataDir) {
+        String owner = dataDir.toAbsolutePath().normalize().toString();
+        this.file = runDir.resolve(UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)) + ".note");
+    }
+
+    /** The note of this boot, if there is a whole one and it has the same owner as the marker. */
+    Note read(Path marker) {
+        try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
+            ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(BYTES + 1));
+            if (bytes.remaining() != BYTES
+                    || !Files.getOwner(file, NOFOLLOW_LINKS).equals(Files.getOwner(marker))) {
+                return Note.NONE;
+            }
+            long runId = bytes.getLong(RUN_ID_AT);
+            long epochStart = bytes.getLong(EPOCH_AT);
+            long zxid = epochStart | (bytes.getLong(WORD_AT) >>> Integer.SIZE);
+            byte[] expected = header(runId, epochStart);
+            ByteBuffer whole = ByteBuffer.allocate(BYTES).put(expected).putLong(word(expected, zxid));
+            return whole.flip().equals(bytes) ? new Note(runId, zxid) : Note.NONE;
+        } catch (IOException e) {
+            return Note.NONE;
+        }
+    }
+
+    /** Starts the note of a run. Without one the server still works, and is recovering after a kill. */
+    void begin(long runId, long epochStart) {
+        try {
+            header = header(runId, epochStart);
+            ByteBuffer target = mapped != null && Files.exists(file) ? mapped : create();
+            target.put(0, header).putLong(WORD_AT, word(header, epochStart));
+            mapped = target;
+        } catch (IOException | UnsupportedOperationException e) {
+            mapped = null;
+            if (!warned) {
+                warned = true;
+                LOG.warn(
+                        "No run note at {}, so a kill under write load will count as a power cut: {}",
+                        file,
+                        e.toString());
+            }
+        }
+    }
+
+    void note(long zxid) {
+        ByteBuffer target = mapped;
+        if (target != null) {
+            target.putLong(WORD_AT, word(header, zxid));
+        }
+    }
+
+    void erase() {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException e) {
+            LOG.error("Could not erase the run note {}", file, e);
+        }
+    }
+
+    private ByteBuffer create() throws IOException {
+        Files.createDirectories(
+                file.getParent(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.deleteIfExists(file);
+        try (FileChannel channel = FileChannel.open(
+                file,
+                Set.of(CREATE_NEW, READ, WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+            // A real write claims the page now. On a full file system, a store to the mapping would crash the JVM.
+            channel.write(ByteBuffer.allocate(BYTES));
+            return channel.map(FileChannel.MapMode.READ_WRITE, 0, BYTES);
+        }
+    }
+
+    private static byte[] header(long runId, long epochStart) throws IOException {
+        UUID boot = UUID.nameUUIDFromBytes(Files.readAllBytes(BOOT_ID));
+        return ByteBuffer.allocate(WORD_AT)
+                .putInt(MAGIC)
+                .putInt(VERSION)
+                .putLong(runId)
+                .putLong(boot.getMostSignificantBits())
+                .putLong(boot.getLeastSignificantBits())
+                .putLong(epochStart)
+                .array();
+    }
+
+    private static long word(byte[] header, long zxid) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(header);
+        checksum.update(ByteBuffer.allocate(Long.BYTES).putLong(0, zxid));
+        return (zxid & COUNTER_MASK) << Integer.SIZE | checksum.getValue();
+    }
+}

@@ -1,0 +1,242 @@
+package dev.orca.server.request;
+
+import dev.orca.cad.Footprint;
+import dev.orca.cad.ReadGate;
+import dev.orca.cad.ReadGate.Wait;
+import dev.orca.server.engine.Clock;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.engine.Replica;
+import dev.orca.server.engine.Role;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.server.FinalRequestProcessor;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.RequestProcessor;
+import org.apache.zookeeper.server.quorum.QuorumZooKeeperServer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs this server's client requests in the order of each session, on the thread that brings them or their commit.
+ * Writes go to the leader at once, also from behind a read that waits. Guarded by the engine.
+ */
+public final class ClientRequests implements RequestProcessor {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientRequests.class);
+
+    /** A write has no footprint here, and waits for its commit. */
+    private record Queued(Request request, @Nullable Footprint footprint, Wait until) {}
+
+    /** A session's unanswered requests. Their number is bounded by ZooKeeper's {@code globalOutstandingLimit}. */
+    private static final class Session {
+        final long id;
+        long lastWrite;
+        final ArrayDeque<Queued> queue = new ArrayDeque<>(4);
+
+        Session(long id) {
+            this.id = id;
+        }
+    }
+
+    private final Replica replica;
+    private final QuorumZooKeeperServer server;
+    private final Role role;
+    private final Engine engine;
+    private final ReadGate gate;
+    private final OutputGate outputs;
+    private final boolean leads;
+    private final FinalRequestProcessor executor;
+    private final DurableWrites durableWrites;
+    private final Map<Long, Session> sessions = new HashMap<>();
+    /** Sessions whose first request is a read that waits. */
+    private final Set<Session> blocked = new LinkedHashSet<>();
+
+    public ClientRequests(
+            Replica replica,
+            QuorumZooKeeperServer server,
+            Role role,
+            Engine engine,
+            ReadGate gate,
+            OutputGate outputs,
+            boolean leads) {
+        this.replica = replica;
+        this.server = server;
+        this.role = role;
+        this.engine = engine;
+        this.gate = gate;
+        this.outputs = outputs;
+        this.leads = leads;
+        this.executor = new FinalRequestProcessor(server);
+        this.durableWrites = new DurableWrites(server, replica.config().durablePaths());
+    }
+
+    @Override
+    public void processRequest(Request request) {
+        engine.run(() -> {
+            if (request.isQuorum() && !request.isThrottled()) {
+                submitWrite(request);
+            } else {
+                submitRead(request);
+            }
+        });
+    }
+
+    @Override
+    public void shutdown() {
+        role.close();
+    }
+
+    private void submitWrite(Request write) throws IOException {
+        // The eager ACL check answers from the local tree and at once, so only where neither can do harm.
+        if (!gate.gated() && !sessions.containsKey(write.sessionId) && !server.authWriteRequest(write)) {
+            return;
+        }
+        Request upgrade = upgradeFor(write);
+        if (upgrade != null) {
+            role.forward(upgrade);
+        }
+        if (write.cnxn != null) {
+            sessions.computeIfAbsent(write.sessionId, Session::new).queue.add(new Queued(write, null, Wait.NONE));
+        }
+        role.forward(write);
+    }
+
+    /** The request that makes a local session global, if this write needs one. */
+    private @Nullable Request upgradeFor(Request write) {
+        try {
+            return server.checkUpgradeSession(write);
+        } catch (KeeperException e) {
+            write.setException(e);
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("The leader will refuse the malformed request {}", write, e);
+        }
+        return null;
+    }
+
+    private void submitRead(Request read) {
+        Footprint footprint = Footprint.NOTHING;
+        Wait wait = Wait.NONE;
+        if (read.type == OpCode.sync && !read.isThrottled()) {
+            wait = gate.admitBarrier();
+        } else if (gate.gated() && !read.isThrottled()) {
+            footprint = Footprints.ofRead(read);
+            wait = gate.admit(footprint, Clock.now());
+        }
+        if (leads && read.type != OpCode.createSession && read.type != OpCode.closeSession) {
+            checkSession(read);
+        }
+        Queued queued = new Queued(read, footprint, wait);
+        boolean ready = gate.ready(wait);
+        if (!ready) {
+            engine.wake();
+        }
+        Session session = sessions.isEmpty() ? null : sessions.get(read.sessionId);
+        if (session == null && ready) {
+            run(queued, footprint, 0);
+            return;
+        }
+        if (session == null) {
+            session = new Session(read.sessionId);
+            sessions.put(session.id, session);
+            blocked.add(session);
+        }
+        session.queue.add(queued);
+    }
+
+    private void checkSession(Request read) {
+        try {
+            server.getSessionTracker().checkSession(read.sessionId, read.getOwner());
+        } catch (KeeperException e) {
+            read.setException(e);
+        }
+    }
+
+    /** Runs the reads whose wait is over. */
+    public void runReady() {
+        if (!blocked.isEmpty()) {
+            blocked.removeIf(session -> !runReady(session));
+        }
+    }
+
+    /** Returns whether the session is left with a read that waits. */
+    private boolean runReady(Session session) {
+        for (Queued next = session.queue.peek(); next != null; next = session.queue.peek()) {
+            if (next.footprint() == null || !gate.ready(next.until())) {
+                return next.footprint() != null;
+            }
+            run(session.queue.remove(), next.footprint(), session.lastWrite);
+        }
+        sessions.remove(session.id);
+        return false;
+    }
+
+    /** @param unconfirmed for a sync, the newest write before it that the leader's answer may not cover */
+    private void run(Queued queued, Footprint footprint, long unconfirmed) {
+        Request read = queued.request();
+        boolean barrier = read.type == OpCode.sync;
+        long hold = barrier ? unconfirmed : gate.hold(footprint);
+        if (!barrier && read.type != OpCode.ping) {
+            replica.reads().increment();
+            if (hold > gate.durable() || queued.until().zxid() != 0) {
+                replica.readsHeld().increment();
+            }
+        }
+        outputs.repliesReveal(hold);
+        if (ModeNode.isAskedFor(read, server)) {
+            ModeNode.answer(read, server, role.mode());
+        } else {
+            executor.processRequest(read);
+        }
+        outputs.repliesReveal(0);
+    }
+
+    /** Applies a committed transaction, and answers its client if that is connected here. */
+    public void apply(Request committed) {
+        Session session = sessions.isEmpty() ? null : sessions.get(committed.sessionId);
+        Request own = session == null ? null : firstWrite(session);
+        if (session == null || own == null || !isCommitOf(own, committed)) {
+            gate.applying(committed.zxid);
+            executor.processRequest(committed);
+            return;
+        }
+        // Reads that came before this write must not see it. They may stop waiting: the write was proposed after
+        // they arrived, so the tree has all that anyone could have seen by then.
+        for (Queued read = session.queue.remove(); read.footprint() != null; read = session.queue.remove()) {
+            run(read, read.footprint(), gate.applied());
+        }
+        own.setHdr(committed.getHdr());
+        own.setTxn(committed.getTxn());
+        own.setTxnDigest(committed.getTxnDigest());
+        own.zxid = committed.zxid;
+        session.lastWrite = own.zxid;
+        outputs.repliesReveal(own.zxid > gate.durable() && durableWrites.includes(own) ? own.zxid : 0);
+        gate.applying(own.zxid);
+        executor.processRequest(own);
+        outputs.repliesReveal(0);
+        if (runReady(session)) {
+            blocked.add(session);
+        } else {
+            blocked.remove(session);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The leader proposes the very object that it queued.
+    private boolean isCommitOf(Request own, Request committed) {
+        return leads ? own == committed : own.cxid == committed.cxid;
+    }
+
+    private static @Nullable Request firstWrite(Session session) {
+        for (Queued queued : session.queue) {
+            if (queued.footprint() == null) {
+                return queued.request();
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,95 @@
+package org.apache.zookeeper.server;
+
+import dev.orca.server.link.Packets;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.common.Time;
+import org.apache.zookeeper.txn.CloseSessionTxn;
+import org.apache.zookeeper.txn.ErrorTxn;
+import org.apache.zookeeper.txn.TxnHeader;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+
+/** ZooKeeper's step from a request to a transaction, on the caller's thread instead of its own. Internal to Orca. */
+@NullMarked
+public final class InlinePrep extends PrepRequestProcessor {
+    private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
+
+    public InlinePrep(ZooKeeperServer server) {
+        super(server, new RequestProcessor() {
+            @Override
+            public void processRequest(Request request) {}
+
+            @Override
+            public void shutdown() {}
+        });
+    }
+
+    /** Whether a {@code closeSession} of this size may list only some of the ephemerals that it deletes. */
+    public static boolean mayOmitEphemerals(int serialisedBytes) {
+        return serialisedBytes >= Packets.MAX_DATA_BYTES / 8;
+    }
+
+    /** Fills in the request's transaction and returns it serialised, or null if the request is no write. */
+    public byte @Nullable [] prepare(Request request, long lastProposed) {
+        request.prepStartTime = Time.currentElapsedTime();
+        ServerMetrics.getMetrics().PREP_PROCESSOR_QUEUED.add(1);
+        try {
+            pRequest(request);
+        } catch (RequestProcessorException e) {
+            throw new IllegalStateException(e);
+        }
+        if (request.getHdr() == null) {
+            return null;
+        }
+        if (request.zxid <= lastProposed || (request.zxid & 0xffff_ffffL) == 0) {
+            // ZooKeeper gives a request that it cannot parse the zxid of the one before.
+            request.zxid = zks.getNextZxid();
+            request.getHdr().setZxid(request.zxid);
+        }
+        byte[] bytes = request.getSerializeData();
+        if (bytes.length <= Packets.MAX_DATA_BYTES) {
+            return bytes;
+        }
+        // No server could read this back, from the wire or from its own log.
+        if (request.getTxn() instanceof CloseSessionTxn close) {
+            request.setTxn(new CloseSessionTxn(thoseThatFit(close.getPaths2Delete())));
+        } else {
+            refuse(request);
+        }
+        return request.getSerializeData();
+    }
+
+    /** A transaction that changes nothing. */
+    public Request nothing() {
+        TxnHeader header = new TxnHeader(0, 0, zks.getNextZxid(), Time.currentWallTime(), OpCode.error);
+        return new Request(header, new ErrorTxn(Code.OK.intValue()), null);
+    }
+
+    /** Each server deletes the session's other ephemerals from its own list of them. */
+    private static List<String> thoseThatFit(List<String> paths) {
+        List<String> kept = new ArrayList<>();
+        long mostBytes = 0;
+        for (String path : paths) {
+            mostBytes += Integer.BYTES + (long) MAX_UTF8_BYTES_PER_CHAR * path.length();
+            if (mostBytes > Packets.MAX_DATA_BYTES * 0.9 && !kept.isEmpty()) {
+                break;
+            }
+            kept.add(path);
+        }
+        return kept;
+    }
+
+    private void refuse(Request request) {
+        synchronized (zks.outstandingChanges) {
+            zks.outstandingChanges.removeIf(change -> change.zxid == request.zxid);
+            zks.outstandingChangesForPath.clear();
+            zks.outstandingChanges.forEach(change -> zks.outstandingChangesForPath.put(change.path, change));
+        }
+        request.getHdr().setType(OpCode.error);
+        request.setTxn(new ErrorTxn(Code.BADARGUMENTS.intValue()));
+        request.setTxnDigest(null);
+    }
+}

@@ -1,0 +1,17 @@
+package org.apache.zookeeper.server.quorum;
+
+import org.apache.zookeeper.server.util.ZxidUtils;
+import org.jspecify.annotations.NullMarked;
+
+/** Opens a synced follower or observer to clients. Internal to Orca. */
+@NullMarked
+final class LearnerStart {
+    private LearnerStart() {}
+
+    static void serve(Learner learner, long epochStart) {
+        learner.zk.startup();
+        learner.self.updateElectionVote(ZxidUtils.getEpochFromZxid(epochStart));
+        learner.self.setZooKeeperServer(learner.zk);
+        learner.self.adminServer.setZooKeeperServer(learner.zk);
+    }
+}

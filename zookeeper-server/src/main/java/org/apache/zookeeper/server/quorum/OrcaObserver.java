@@ -1,0 +1,82 @@
+package org.apache.zookeeper.server.quorum;
+
+import dev.orca.server.follow.LeaderSession;
+import dev.orca.server.follow.LearnerSeam;
+import java.io.IOException;
+import java.net.Socket;
+import org.apache.zookeeper.common.X509Exception;
+import org.apache.zookeeper.server.Request;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps how ZooKeeper finds and authenticates a leader, and leaves the rest to {@link LeaderSession}. Internal to Orca. */
+@NullMarked
+final class OrcaObserver extends Observer implements LearnerSeam {
+    private final LeaderSession session;
+
+    OrcaObserver(OrcaPeer peer, OrcaObserverServer server) {
+        super(peer, server);
+        this.session = server.session();
+    }
+
+    @Override
+    protected Socket createSocket() throws X509Exception, IOException {
+        return self.isSslQuorum() ? super.createSocket() : session.plainSocket();
+    }
+
+    @Override
+    protected void startSendingThread() {}
+
+    @Override
+    protected long registerWithLeader(int type) throws IOException {
+        return session.agreeOnEpoch(sock);
+    }
+
+    @Override
+    protected void syncWithLeader(long epochStart) throws IOException {
+        session.sync(this);
+        LearnerStart.serve(this, epochStart);
+    }
+
+    /** Packets are handled on the event loop, so ZooKeeper's own loop only waits here for the end. */
+    @Override
+    void readPacket(QuorumPacket unused) throws IOException {
+        session.follow();
+    }
+
+    @Override
+    protected void processPacket(QuorumPacket unused) {}
+
+    @Override
+    void writePacket(@Nullable QuorumPacket packet, boolean flush) {
+        session.send(packet);
+    }
+
+    @Override
+    void closeSocket() {
+        session.close();
+        super.closeSocket();
+    }
+
+    @Override
+    public void shutdown() {
+        session.close();
+        super.shutdown();
+        session.settle();
+    }
+
+    @Override
+    public void forward(Request write) throws IOException {
+        request(write);
+    }
+
+    @Override
+    public void answerPing(QuorumPacket ping) throws IOException {
+        ping(ping);
+    }
+
+    @Override
+    public void sessionRevalidated(QuorumPacket verdict) throws IOException {
+        revalidate(verdict);
+    }
+}

@@ -1,0 +1,63 @@
+package org.apache.zookeeper.server.quorum;
+
+import dev.orca.server.engine.Vitals;
+import dev.orca.server.follow.LeaderSession;
+import dev.orca.server.request.Gated;
+import dev.orca.server.request.Intake;
+import dev.orca.server.request.OutputGate;
+import java.io.File;
+import java.io.IOException;
+import java.util.function.BiConsumer;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ZKDatabase;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.jspecify.annotations.NullMarked;
+
+/** An observer's server, on Orca's request path. Internal to Orca. */
+@NullMarked
+final class OrcaObserverServer extends ObserverZooKeeperServer implements Gated {
+    private final Intake intake = new Intake();
+    private final LeaderSession session;
+
+    OrcaObserverServer(FileTxnSnapLog log, OrcaPeer peer, ZKDatabase database) throws IOException {
+        super(log, peer, database);
+        this.session = new LeaderSession(peer.replica(), this, true);
+    }
+
+    LeaderSession session() {
+        return session;
+    }
+
+    @Override
+    protected void setupRequestProcessors() {
+        firstProcessor = session.role().term().requests();
+    }
+
+    @Override
+    public File takeSnapshot(boolean force, boolean severe) throws IOException {
+        return session.role().term().snapshots().take();
+    }
+
+    @Override
+    public void enqueueRequest(Request request) {
+        if (!intake.submitDirectly(this, request)) {
+            super.enqueueRequest(request);
+        }
+    }
+
+    @Override
+    public boolean shouldThrottle(long outstanding) {
+        return intake.shouldThrottle(this, outstanding);
+    }
+
+    @Override
+    public void dumpMonitorValues(BiConsumer<String, Object> response) {
+        super.dumpMonitorValues(response);
+        Vitals.of(session.role().term().replica()).forEach(response);
+    }
+
+    @Override
+    public OutputGate outputs() {
+        return session.role().term().outputs();
+    }
+}

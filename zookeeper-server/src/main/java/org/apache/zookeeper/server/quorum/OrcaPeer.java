@@ -1,0 +1,204 @@
+package org.apache.zookeeper.server.quorum;
+
+import dev.orca.cad.Mode;
+import dev.orca.server.config.OrcaConfig;
+import dev.orca.server.engine.Replica;
+import dev.orca.server.engine.Vitals;
+import dev.orca.server.storage.Storage;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javax.security.sasl.SaslException;
+import org.apache.zookeeper.server.OrcaFactory;
+import org.apache.zookeeper.server.OrcaNettyFactory;
+import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.apache.zookeeper.server.ZKDatabase;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** ZooKeeper's peer with Orca's storage and roles. {@code QuorumPeerMain} is patched to make one. Internal to Orca. */
+@NullMarked
+public final class OrcaPeer extends QuorumPeer {
+    private static final Logger LOG = LoggerFactory.getLogger(OrcaPeer.class);
+
+    private final OrcaConfig config = OrcaConfig.fromSystemProperties();
+    private final Thread cleanStop = new Thread(this::stopReplica, "orca-stop");
+    private @Nullable Storage storage;
+    private @Nullable EventLoopGroup ownLoops;
+    private volatile @Nullable Replica replica;
+    private boolean loaded;
+
+    public OrcaPeer() throws SaslException {}
+
+    @Override
+    public void setTxnFactory(FileTxnSnapLog stock) {
+        boolean unforced = System.getProperty("zookeeper.forceSync", "yes").equals("no");
+        boolean stockMode = config.mode().equals(Mode.STOCK);
+        if (unforced && !stockMode) {
+            LOG.warn(
+                    "Ignoring forceSync=no: mode {} decides when to flush",
+                    config.mode().name());
+        }
+        try {
+            stock.close();
+            storage = Storage.open(
+                    stock.getSnapDir().getParentFile().toPath(),
+                    stock.getDataLogDir().getParentFile().toPath(),
+                    !(unforced && stockMode));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        super.setTxnFactory(storage.snapLog());
+    }
+
+    @Override
+    public void setZKDatabase(ZKDatabase stock) {
+        stock.getDataTree().shutdownWatcher();
+        super.setZKDatabase(Objects.requireNonNull(storage).database());
+    }
+
+    @Override
+    public synchronized void start() {
+        if (config.mode().weak()) {
+            LOG.warn(
+                    "Mode {} is unsafe: clients can read writes that are then lost",
+                    config.mode().name());
+        }
+        List<ServerCnxnFactory> factories = Stream.of(cnxnFactory, secureCnxnFactory)
+                .filter(Objects::nonNull)
+                .toList();
+        try {
+            replica = new Replica(this, config, Objects.requireNonNull(storage), loop(factories));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        for (ServerCnxnFactory factory : factories) {
+            if (factory instanceof OrcaFactory orca) {
+                orca.attach(replica);
+            } else if (!config.mode().equals(Mode.STOCK)) {
+                throw new IllegalArgumentException("serverCnxnFactory: mode %s needs the Netty or NIO factory, not %s"
+                        .formatted(config.mode().name(), factory.getClass().getName()));
+            }
+        }
+        Vitals.register(replica);
+        super.start();
+        Runtime.getRuntime().addShutdownHook(cleanStop);
+    }
+
+    private EventLoop loop(List<ServerCnxnFactory> factories) {
+        for (ServerCnxnFactory factory : factories) {
+            if (factory instanceof OrcaNettyFactory netty) {
+                return netty.loop();
+            }
+        }
+        ownLoops = OrcaNettyFactory.newLoops(1);
+        return ownLoops.next();
+    }
+
+    /** The first call comes when the log has been loaded, and before this server can vote. */
+    @Override
+    public synchronized void startLeaderElection() {
+        if (!loaded) {
+            loaded = true;
+            try {
+                replica().recovery().logLoaded(getZkDb().getDataTreeLastProcessedZxid());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        super.startLeaderElection();
+    }
+
+    @Override
+    protected Leader makeLeader(FileTxnSnapLog log) throws IOException {
+        replica().awaitTurn();
+        return OrcaLeader.create(this, new OrcaLeaderServer(log, this, getZkDb()));
+    }
+
+    @Override
+    protected Follower makeFollower(FileTxnSnapLog log) throws IOException {
+        replica().awaitTurn();
+        return new OrcaFollower(this, new OrcaFollowerServer(log, this, getZkDb()));
+    }
+
+    @Override
+    protected Observer makeObserver(FileTxnSnapLog log) throws IOException {
+        replica().awaitTurn();
+        return new OrcaObserver(this, new OrcaObserverServer(log, this, getZkDb()));
+    }
+
+    @Override
+    void writeLongToFile(String name, long epoch) throws IOException {
+        if (name.equals(CURRENT_EPOCH_FILENAME)) {
+            Objects.requireNonNull(storage).storeCurrentEpoch(epoch);
+        } else {
+            Objects.requireNonNull(storage).storeAcceptedEpoch(epoch);
+        }
+    }
+
+    /** The leader calls this when a quorum has synced and its server has started. */
+    @Override
+    public void setZabState(ZabState state) {
+        super.setZabState(state);
+        if (state == ZabState.BROADCAST && leader instanceof OrcaLeader orca) {
+            orca.role().open();
+        }
+    }
+
+    @Override
+    public void setLastSeenQuorumVerifier(QuorumVerifier proposed, boolean writeToDisk) {
+        noteConfiguration(proposed);
+        super.setLastSeenQuorumVerifier(proposed, writeToDisk);
+    }
+
+    @Override
+    public boolean processReconfig(QuorumVerifier next, Long leaderId, Long zxid, boolean restartElection) {
+        noteConfiguration(next);
+        return super.processReconfig(next, leaderId, zxid, restartElection);
+    }
+
+    private void noteConfiguration(QuorumVerifier next) {
+        Replica started = replica;
+        if (started != null && next.getVersion() > getLastSeenQuorumVerifier().getVersion() && isReconfigEnabled()) {
+            started.configChanged();
+        }
+    }
+
+    @Override
+    public void shutdown() {
+        stopReplica();
+        try {
+            Runtime.getRuntime().removeShutdownHook(cleanStop);
+        } catch (IllegalStateException e) {
+            LOG.debug("The JVM is already stopping", e);
+        }
+        Vitals.unregister();
+        super.shutdown();
+        if (ownLoops != null) {
+            var unused = ownLoops.shutdownGracefully();
+        }
+        Replica started = replica;
+        if (started != null) {
+            started.release();
+        }
+    }
+
+    private void stopReplica() {
+        Replica started = replica;
+        if (started != null) {
+            started.stop();
+        }
+    }
+
+    public Replica replica() {
+        return Objects.requireNonNull(replica, "this peer has not started");
+    }
+}
