@@ -31,6 +31,8 @@ final class OrcaKeys {
     private static final String DURABLE_PATHS = "orca.durablePaths";
     private static final String RUN_DIR = "orca.runDir";
     private static final String IO_THREADS = "orca.ioThreads";
+    private static final String SCRUB_INTERVAL = "orca.scrubIntervalMs";
+    private static final String ON_DIVERGENCE = "orca.onDivergence";
 
     static final List<String> NAMES = List.of(
             MODE,
@@ -43,10 +45,13 @@ final class OrcaKeys {
             MAX_BACKLOG,
             DURABLE_PATHS,
             RUN_DIR,
-            IO_THREADS);
+            IO_THREADS,
+            SCRUB_INTERVAL,
+            ON_DIVERGENCE);
 
     private static final String PROPERTY_PREFIX = "zookeeper.";
     private static final long MAX_MILLIS = Duration.ofHours(1).toMillis();
+    private static final long MAX_SCRUB_MILLIS = Duration.ofDays(7).toMillis();
     private static final long MAX_BACKLOG_KB = 16L << 20;
     private static final int MAX_IO_THREADS = 1024;
 
@@ -86,6 +91,7 @@ final class OrcaKeys {
     }
 
     OrcaConfig toConfig() {
+        storageKeys();
         Mode preset = choice(MODE, Mode.PRESETS, Mode::name).orElse(Mode.STOCK);
         Mode mode = new Mode(
                 choice(WRITES, List.of(WriteRule.values()), WriteRule::configName)
@@ -100,6 +106,15 @@ final class OrcaKeys {
                 setting(DURABLE_PATHS).map(OrcaKeys::znodePaths).orElse(defaults.durablePaths()),
                 setting(RUN_DIR).map(OrcaKeys::folder).orElse(defaults.runDir()),
                 number(IO_THREADS, MAX_IO_THREADS).map(Long::intValue).orElse(defaults.ioThreads()));
+    }
+
+    /** Storage reads its keys from the system properties itself, so it gets them checked and tidied. */
+    Map<String, String> storageKeys() {
+        Map<String, String> tidied = new LinkedHashMap<>();
+        number(SCRUB_INTERVAL, MAX_SCRUB_MILLIS).ifPresent(millis -> tidied.put(SCRUB_INTERVAL, millis.toString()));
+        choice(ON_DIVERGENCE, List.of("resync", "report"), name -> name)
+                .ifPresent(action -> tidied.put(ON_DIVERGENCE, action));
+        return tidied;
     }
 
     Optional<Setting> setting(String key) {

@@ -113,7 +113,7 @@ public class ZooCfg extends MembershipConfig {
         configFileStr = path;
         initialConfig = new String(text.bytes(), UTF_8);
         Properties properties = tidy(text);
-        readOrcaKeys();
+        properties.putAll(readOrcaKeys().storageKeys());
         if (inspecting) {
             // With it, ZooKeeper's parser would leave a backup copy of the file.
             properties.remove("reconfigEnabled");
@@ -157,7 +157,7 @@ public class ZooCfg extends MembershipConfig {
         return properties;
     }
 
-    private void readOrcaKeys() {
+    private OrcaKeys readOrcaKeys() {
         List<Setting> given = new ArrayList<>(OrcaKeys.systemProperties());
         settings.values().stream().filter(s -> OrcaKeys.claims(s.key())).forEach(given::add);
         OrcaKeys keys = new OrcaKeys(given);
@@ -167,6 +167,7 @@ public class ZooCfg extends MembershipConfig {
                         !preset.bareValue().equalsIgnoreCase(orca.mode().name()))
                 .ifPresent(preset -> warnings.add(preset.remark("%s or %s overrides it, so the mode is %s"
                         .formatted(OrcaKeys.WRITES, OrcaKeys.READS, orca.mode().name()))));
+        return keys;
     }
 
     private void readDynamicFiles() throws IOException, ConfigException {

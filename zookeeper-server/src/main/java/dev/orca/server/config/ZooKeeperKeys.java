@@ -103,6 +103,9 @@ final class ZooKeeperKeys {
             return Optional.of(setting.remark(
                     "the # and what follows are part of the value, as in ZooKeeper; give a comment its own line"));
         }
+        if (setting.value().matches("([\"']).*\\1")) {
+            return Optional.of(setting.remark("the quotes are part of the value, as in ZooKeeper"));
+        }
         return Optional.empty();
     }
 

@@ -97,6 +97,7 @@ class ZooCfgTest {
                 dataLogDir=/var/log #1
                 ssl.keyStore.password="caf\u00e9 #1"
                 syncenabled=false
+                ssl.trustStore.location='/etc/trust'
                 """);
         List<Object> expected = meaning(parsed(new QuorumPeerConfig()));
         String password = System.clearProperty("zookeeper.ssl.keyStore.password");
@@ -107,6 +108,7 @@ class ZooCfgTest {
         assertThat(System.getProperty("zookeeper.ssl.keyStore.password")).isEqualTo(password);
         assertThat(String.join("\n", config.warnings()))
                 .contains(":14: dataLogDir: the # and what follows", "did you mean syncEnabled?", "replaces the value")
+                .contains("ssl.trustStore.location: the quotes are part of the value")
                 .doesNotContain("caf");
     }
 
@@ -126,6 +128,7 @@ class ZooCfgTest {
             orca.mode=fast           | orca.mode: expected one of stock, cad, cad-async, saucr, linearizable
             orca.leaseMs=900         | orca.leaseMs: the removal time must be longer than the lease
             orca.ioThreads=0         | orca.ioThreads: expected a whole number from 1 to
+            orca.onDivergence=stop   | orca.onDivergence: expected one of resync, report
             orca.durablePaths=/a /b  | orca.durablePaths: expected znode paths with commas
             """)
     void aMistakeGetsOneLineWithFileLineAndKey(String line, String message) throws IOException {
@@ -185,6 +188,8 @@ class ZooCfgTest {
                 orca.durablePaths=/locks/, /caf\u00e9
                 orca.runDir=/run/orca
                 orca.ioThreads=3
+                orca.scrubIntervalMs=9000 # often
+                orca.onDivergence=Report
                 """);
         parsed(new ZooCfg());
 
@@ -198,6 +203,8 @@ class ZooCfgTest {
         assertThat(config.durablePaths()).containsExactly("/locks", "/caf\u00e9");
         assertThat(config.runDir()).isEqualTo(Path.of("/run/orca"));
         assertThat(config.ioThreads()).isEqualTo(3);
+        assertThat(Long.getLong("zookeeper.orca.scrubIntervalMs")).isEqualTo(9000);
+        assertThat(System.getProperty("zookeeper.orca.onDivergence")).isEqualTo("report");
     }
 
     @Test
