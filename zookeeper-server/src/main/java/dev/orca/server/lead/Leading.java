@@ -147,13 +147,22 @@ public final class Leading implements Role {
 
     private void burst() throws IOException {
         Coordinator decisions = coordinator();
+        long now = Clock.now();
+        decide(decisions, now);
+        if (now >= proposer.dueAt(decisions)) {
+            proposer.proposeWaiting(decisions, now);
+            decide(decisions, Clock.now());
+        }
+        term.serveWaiting();
+        learners.pump(decisions, replica.roster().get(), Clock.now());
+        followUp(decisions, now);
+    }
+
+    private void decide(Coordinator decisions, long now) throws IOException {
         ReadGate gate = term.gate();
-        Journal journal = term.journal();
-        proposer.proposeWaiting(decisions);
         decisions.ask(self, gate.question());
         decisions.demand(gate.demand());
-
-        long now = Clock.now();
+        Journal journal = term.journal();
         journal.leaderSays(decisions.fast(), now);
         long flushThrough = Math.max(decisions.flushThrough(), term.flushThrough());
         decisions.ownProgress(journal.advance(decisions.writes(), flushThrough, now));
@@ -164,9 +173,6 @@ public final class Leading implements Role {
         gate.leaseEndsAt(decisions.leaseEnd());
         gate.answered(decisions.answered());
         proposer.settle(decisions);
-        term.serveWaiting();
-        learners.pump(decisions, replica.roster().get(), Clock.now());
-        followUp(decisions, now);
     }
 
     private void followUp(Coordinator decisions, long now) throws IOException {
@@ -180,13 +186,11 @@ public final class Leading implements Role {
             LOG.info("SAUCR is in {} mode", wasFast ? "fast" : "slow");
             engine.wake();
         }
-        if (proposer.hasWaiting() && proposer.hasRoom()) {
-            engine.wake();
-        }
         long heartbeat = config.leaseTimes().heartbeat().toNanos();
         boolean busy = proposer.hasBacklog() || term.journal().marked() || decisions.durable() == 0;
         long delay = busy ? heartbeat / TICKS_PER_HEARTBEAT : heartbeat;
-        engine.wakeBy(now + (decisions.owesCommit() ? Coordinator.COMMIT_DELAY_NANOS : delay), now);
+        long next = now + (decisions.owesCommit() ? Coordinator.COMMIT_DELAY_NANOS : delay);
+        engine.wakeBy(Math.min(next, Math.max(now, proposer.dueAt(decisions))), now);
     }
 
     private void finishExpiry(Coordinator decisions) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns writes into proposals, as fast as the backlog has room. Guarded by the engine. */
 final class Proposer {
     private static final long LAST_COUNTER = 0xffff_ffffL;
+    private static final int FULL_BATCH = 128;
 
     /** @param origin the learner whose client waits, if any */
     private record Waiting(Request request, @Nullable Feed origin) {}
@@ -35,6 +36,7 @@ final class Proposer {
     private final ArrayDeque<Sent> backlog = new ArrayDeque<>();
     private long backlogBytes;
     private long lastProposed;
+    private long batchSentAt;
 
     Proposer(Leading leading, Term term) {
         this.leading = leading;
@@ -53,15 +55,28 @@ final class Proposer {
         return !waiting.isEmpty();
     }
 
-    boolean hasRoom() {
+    private boolean hasRoom() {
         return backlogBytes <= maxBacklogBytes && !term.journal().backlogFull();
+    }
+
+    /**
+     * When the waiting writes go out at the latest. While a batch is in flight they gather for the next, which leaves
+     * with that one's commit: each round costs every server the same system calls, however much it carries.
+     */
+    long dueAt(Coordinator coordinator) {
+        if (waiting.isEmpty() || !hasRoom()) {
+            return Long.MAX_VALUE;
+        }
+        boolean inFlight = coordinator.committed() < lastProposed;
+        return inFlight && waiting.size() < FULL_BATCH ? batchSentAt + Coordinator.COMMIT_DELAY_NANOS : 0;
     }
 
     long lastProposed() {
         return lastProposed;
     }
 
-    void proposeWaiting(Coordinator coordinator) throws IOException {
+    void proposeWaiting(Coordinator coordinator, long now) throws IOException {
+        batchSentAt = now;
         while (!waiting.isEmpty() && hasRoom()) {
             Waiting next = waiting.remove();
             byte[] bytes = prep.prepare(next.request(), lastProposed);

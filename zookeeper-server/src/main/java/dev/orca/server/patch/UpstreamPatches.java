@@ -68,6 +68,11 @@ public final class UpstreamPatches {
                     NETTY,
                     "<init>",
                     new Redirect("nioOrEpollServerSocketChannel(", ORCA_NETTY, "serverChannel", false, "")),
+            // That loop must not wait for a four-letter word.
+            new Patch(
+                    SERVER + "NettyServerCnxn",
+                    "checkFourLetterWord",
+                    new Construct(SERVER + "command/CommandExecutor", SERVER + "command/OrcaCommandExecutor")),
             // mntr has something to say while there is no leader.
             new Patch(
                     SERVER + "command/CommandExecutor",
