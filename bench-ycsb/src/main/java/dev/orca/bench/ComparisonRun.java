@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +31,8 @@ import java.util.function.Consumer;
  * measuring it, so a baseline's servers stay up in between, idle and without clients, if memory allows.
  */
 final class ComparisonRun implements AutoCloseable {
-    private static final Duration REWARM = Duration.ofSeconds(2);
+    /** Idling and new sessions take paths that make a warm JVM compile again. It gets this part of the limit. */
+    private static final int REWARM_DIVISOR = 4;
 
     private final Plan plan;
     private final Path folder;
@@ -92,7 +92,7 @@ final class ComparisonRun implements AutoCloseable {
                 found.heapMb().addAll(Footprint.heap(cluster));
             }
             if (plan.wants(Measure.THROUGHPUT) || plan.wants(Measure.TIMELINE)) {
-                Duration limit = warm ? Collections.min(List.of(REWARM, plan.warmUp())) : plan.warmUp();
+                Duration limit = warm ? plan.warmUp().dividedBy(REWARM_DIVISOR) : plan.warmUp();
                 WarmUp.run(session, plan.throughput().tasks(), limit, say);
             }
             if (plan.wants(Measure.THROUGHPUT)) {

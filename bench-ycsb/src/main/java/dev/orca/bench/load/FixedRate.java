@@ -15,6 +15,8 @@ public final class FixedRate {
     /** Over all connections. Past it, operations wait in the driver, and their wait counts. */
     static final int MAX_IN_FLIGHT = 1000;
 
+    private static final int MAX_BYTES_IN_FLIGHT = 100_000_000;
+
     private FixedRate() {}
 
     /**
@@ -23,7 +25,8 @@ public final class FixedRate {
      */
     public static void run(List<Store> clients, int perSecond, Duration length, OperationSource source, Tally tally)
             throws InterruptedException {
-        Semaphore room = new Semaphore(MAX_IN_FLIGHT);
+        int window = Math.min(MAX_IN_FLIGHT, MAX_BYTES_IN_FLIGHT / source.valueBytes());
+        Semaphore room = new Semaphore(window);
         double gapNanos = 1e9 / perSecond;
         long count = Math.max(1, Math.round(length.toNanos() / gapNanos));
         long start = System.nanoTime();
@@ -40,8 +43,8 @@ public final class FixedRate {
             }
         }
         parkUntil(start + length.toNanos());
-        if (!room.tryAcquire(MAX_IN_FLIGHT, ClosedLoop.PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
-            tally.failed(ClosedLoop.NO_REPLY, MAX_IN_FLIGHT - room.availablePermits());
+        if (!room.tryAcquire(window, ClosedLoop.PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            tally.failed(ClosedLoop.NO_REPLY, window - room.availablePermits());
         }
     }
 

@@ -46,6 +46,10 @@ public final class OperationSource {
         return source;
     }
 
+    int valueBytes() {
+        return dataset.valueBytes();
+    }
+
     Operation next() {
         NotingBinding binding = bindings.get();
         binding.reads = 0;

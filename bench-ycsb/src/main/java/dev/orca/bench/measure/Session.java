@@ -10,7 +10,6 @@ import dev.orca.bench.result.Run;
 import dev.orca.bench.result.Run.Latency;
 import dev.orca.bench.store.Store;
 import dev.orca.bench.system.Cluster;
-import dev.orca.bench.system.Cluster.ReadCounts;
 import dev.orca.bench.system.CpuSample;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Clients on a cluster, and the findings into which their errors go. */
 public record Session(Cluster cluster, List<Store> clients, Findings findings) {
@@ -31,7 +29,6 @@ public record Session(Cluster cluster, List<Store> clients, Findings findings) {
         Tally tally = new Tally();
         List<Long> servers = cluster.pids();
         List<Long> everyone = Stream.concat(servers.stream(), DRIVER.stream()).toList();
-        Optional<ReadCounts> readsBefore = cluster.readCounts();
         CpuSample compilersBefore = CpuSample.ofCompilers(everyone);
         CpuSample serversBefore = CpuSample.ofProcesses(servers);
         CpuSample driverBefore = CpuSample.ofProcesses(DRIVER);
@@ -60,7 +57,7 @@ public record Session(Cluster cluster, List<Store> clients, Findings findings) {
                 serverCpu.map(cpu -> microsPer(cpu, operations)).orElse(null),
                 microsPer(driverCpu, operations),
                 compilerCpu.map(cpu -> cpu.toNanos() / allCpuNanos).orElse(null),
-                tally.readLatency().getTotalCount() == 0 ? null : heldShare(readsBefore, cluster.readCounts()),
+                null,
                 tally.missedInserts(),
                 tally.errors());
     }
@@ -80,13 +77,5 @@ public record Session(Cluster cluster, List<Store> clients, Findings findings) {
 
     private static double microsPer(Duration cpu, long operations) {
         return cpu.toNanos() / 1e3 / Math.max(1, operations);
-    }
-
-    private static @Nullable Double heldShare(Optional<ReadCounts> before, Optional<ReadCounts> after) {
-        if (before.isEmpty() || after.isEmpty()) {
-            return null;
-        }
-        long reads = after.get().reads() - before.get().reads();
-        return reads > 0 ? (after.get().held() - before.get().held()) / (double) reads : null;
     }
 }

@@ -17,7 +17,7 @@ import java.util.List;
  * clients are on the servers that stay, so no request may fail.
  */
 public final class Timeline {
-    private static final Duration SAMPLE = Duration.ofMillis(250);
+    private static final Duration SAMPLE = Duration.ofMillis(500);
     private static final Duration REJOIN_PATIENCE = Duration.ofMinutes(2);
 
     private final LocalZooKeeper servers;

@@ -59,7 +59,7 @@ public final class Charts {
         bars(
                         comparison,
                         "Reads that were held back",
-                        WHISKERS,
+                        "In the last run of each load.",
                         "%",
                         (system, load) -> system.spread(load, Run::heldShare).map(share -> share.times(100)))
                 .ifPresent(charts::add);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secondPass whether this is a baseline's run after the other systems
  * @param jitShare the part of the servers' and the driver's CPU time that went to compiling
- * @param heldShare the part of the reads that Orca held back
+ * @param heldShare the part of the reads that Orca held back, in the last run of a load
  * @param missedInserts reads that did not find a record whose insert had been acknowledged
  */
 public record Run(
@@ -27,6 +27,24 @@ public record Run(
         @Nullable Double heldShare,
         long missedInserts,
         Map<String, Long> errors) {
+
+    public Run withHeldShare(double share) {
+        return new Run(
+                load,
+                secondPass,
+                seconds,
+                operations,
+                opsPerSecond,
+                latency,
+                readLatency,
+                writeLatency,
+                serverCpuMicrosPerOp,
+                driverCpuMicrosPerOp,
+                jitShare,
+                share,
+                missedInserts,
+                errors);
+    }
 
     public record Latency(long count, double p50Ms, double p99Ms, double p999Ms, double maxMs) {
         public static Latency of(Histogram micros) {

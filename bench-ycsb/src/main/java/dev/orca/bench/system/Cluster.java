@@ -9,7 +9,11 @@ import java.util.Optional;
 /** Running servers, and the records in them. Owned by the thread that measures. */
 public interface Cluster extends AutoCloseable {
     /** Reads served and reads held back, over all servers since they started. */
-    record ReadCounts(long reads, long held) {}
+    record ReadCounts(long reads, long held) {
+        public double heldShareSince(ReadCounts earlier) {
+            return (held - earlier.held) / (double) (reads - earlier.reads);
+        }
+    }
 
     Dataset dataset();
 
