@@ -25,6 +25,8 @@
     <module>local-ensemble</module>
     <module>bench-ycsb</module>
     <module>fault-injector</module>
+    <module>orca-maven-plugin</module>
+    <module>examples/sample-application</module>
     <module>orca-cli</module>
     <module>system-tests</module>
     <module>zookeeper-assembly</module>

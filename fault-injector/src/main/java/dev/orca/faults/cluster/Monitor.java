@@ -62,6 +62,12 @@ final class Monitor implements Servers, AutoCloseable {
     }
 
     @Override
+    public boolean starting() {
+        return ensemble.servers().stream()
+                .anyMatch(server -> role(server.id()) == Role.UNREACHABLE && server.isRunning() && !server.isPaused());
+    }
+
+    @Override
     public int leader() {
         int newest = newestLeader;
         return role(newest) == Role.LEADER ? newest : 0;

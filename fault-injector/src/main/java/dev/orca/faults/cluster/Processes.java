@@ -6,6 +6,7 @@ import dev.orca.ensemble.Server;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Recorder;
 import dev.orca.faults.schedule.Crash;
+import dev.orca.faults.schedule.FaultKind;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -44,13 +45,21 @@ final class Processes {
     void crash(List<Integer> ids, Crash crash) throws InterruptedException {
         noteExits();
         List<Server> servers = ids.stream().map(ensemble::server).toList();
+        if (crash.kind() == FaultKind.STOP && crash.gapMillis() > 0 && ids.size() > 1) {
+            // A clean stop takes a time of its own, so the gap counts from its end.
+            for (int id : ids) {
+                crash(List.of(id), crash);
+                Thread.sleep(crash.gapMillis());
+            }
+            return;
+        }
         Duration gap = Duration.ofMillis(crash.gapMillis());
         long firstMicros = recorder.nowMicros();
         Event.Type type = Event.Type.valueOf(crash.kind().name());
         switch (type) {
             case POWER_CUT -> ensemble.powerCut(servers, gap);
             case KILL -> ensemble.kill(servers, gap);
-            default -> stop(servers, gap);
+            default -> stop(servers);
         }
         for (int index = 0; index < ids.size(); index++) {
             monitor.forget(ids.get(index));
@@ -79,16 +88,9 @@ final class Processes {
         }
     }
 
-    private void stop(List<Server> servers, Duration gap) throws InterruptedException {
+    private void stop(List<Server> servers) {
         try {
-            if (gap.isZero()) {
-                ensemble.stop(servers);
-                return;
-            }
-            for (Server server : servers) {
-                server.stop();
-                Thread.sleep(gap.toMillis());
-            }
+            ensemble.stop(servers);
         } catch (EnsembleException ignoredTheSignal) {
             recorder.event(Event.Type.STALL, 0, String.valueOf(ignoredTheSignal.getMessage()));
             ensemble.kill(servers);

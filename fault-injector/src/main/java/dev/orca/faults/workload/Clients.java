@@ -17,7 +17,7 @@ public final class Clients implements AutoCloseable {
     private static final Duration SESSION_TIMEOUT = Duration.ofSeconds(6);
 
     private static final int RETRY_MILLIS = 40;
-    private static final int HURRY_FACTOR = 8;
+    private static final int PACE_FACTOR = 8;
 
     private final Scene scene;
     private final boolean leaderOnly;
@@ -89,12 +89,20 @@ public final class Clients implements AutoCloseable {
                 return;
             }
             Client client = role.client().apply(new Session(scene, link));
-            while (rest(role.pauseMillis() / (hurried ? HURRY_FACTOR : 1)) && !link.ended()) {
+            while (rest(pauseMillis(role)) && !link.ended()) {
                 if (link.connected()) {
                     client.round();
                 }
             }
         }
+    }
+
+    /** A starting JVM needs the processor more than the clients do. */
+    private int pauseMillis(Role role) {
+        if (hurried) {
+            return role.pauseMillis() / PACE_FACTOR;
+        }
+        return scene.servers.starting() ? role.pauseMillis() * PACE_FACTOR : role.pauseMillis();
     }
 
     private int choose(Role role) {

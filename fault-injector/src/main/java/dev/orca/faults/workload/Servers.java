@@ -11,6 +11,9 @@ public interface Servers {
     /** Whether the server took clients a moment ago. */
     boolean serving(int server);
 
+    /** Whether some server's JVM is still starting. */
+    boolean starting();
+
     /** The leader a moment ago, or 0. */
     int leader();
 
