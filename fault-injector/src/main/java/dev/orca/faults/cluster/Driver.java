@@ -1,6 +1,7 @@
 package dev.orca.faults.cluster;
 
 import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Server;
 import dev.orca.faults.Target;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Recorder;
@@ -11,6 +12,9 @@ import dev.orca.faults.workload.Clients;
 import dev.orca.faults.workload.Inspector;
 import dev.orca.faults.workload.Scene;
 import dev.orca.faults.workload.Workload;
+import dev.orca.server.recovery.LossConsent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,7 +131,13 @@ public final class Driver {
     }
 
     private void acceptLoss() {
-        // LOSS
+        for (Server server : ensemble.servers()) {
+            try {
+                LossConsent.grant(server.dataDir());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 
     private void readBack(Inspector inspector) throws InterruptedException {
