@@ -1,0 +1,36 @@
+package dev.orca.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UsageTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --modes cadd                                 | unknown mode 'cadd'
+            --baselines fast                             | unknown baseline 'fast'
+            --modes none --baselines none                | nothing to measure
+            --workloads E                                | neither a workload
+            --measure speed                              | cannot measure 'speed'
+            --down 3                                     | --down must be from 0 to 2
+            --down 1 --measure failover                  | none down
+            --value-bytes 2000000                        | --value-bytes must be
+            --records 100000000 --value-bytes 500000     | do not fit
+            --in-flight 1000 --value-bytes 500000        | 256 MB at most
+            --duration 0                                 | more than 0
+            --zoo-cfg snapCount                          | KEY=VALUE
+            --zoo-cfg forceSync=no                       | would change what is compared
+            --html no/such/folder/r.html                 | cannot write
+            --from no-such.json                          | no-such.json
+            --connect 127.0.0.1:port                     | host:port
+            --connect 127.0.0.1:port --servers 3         | no meaning with --connect
+            --connect 127.0.0.1:port --measure failover  | only throughput
+            """)
+    void badUsageGetsOneLineBeforeAnythingStarts(String arguments, String cause) {
+        Bench bench = Bench.run(arguments.contains("--connect") ? arguments : "--no-etcd " + arguments);
+        assertThat(bench.exitCode()).isEqualTo(2);
+        assertThat(bench.err()).contains(cause).hasLineCount(1);
+        assertThat(bench.out()).isEmpty();
+    }
+}
