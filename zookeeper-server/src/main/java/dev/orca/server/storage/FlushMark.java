@@ -3,6 +3,7 @@ package dev.orca.server.storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -10,6 +11,8 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The side file that says how far the log is known to be on disk. A record missing at or below the mark is damage; one
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class FlushMark implements Closeable {
     static final String FILE_NAME = "flushed";
 
+    private static final Logger LOG = LoggerFactory.getLogger(FlushMark.class);
     private static final int VERSION = 1;
     private static final int SLOT_SPACING = 512;
     private static final int PAYLOAD_BYTES = Long.BYTES + 1;
@@ -111,7 +115,7 @@ final class FlushMark implements Closeable {
         }
     }
 
-    /** Forces the mark if it has moved, without holding up {@link #advance}. The storage's lock must be held. */
+    /** Forces the mark if it has moved, without holding up {@link #advance}. */
     void force() throws IOException {
         SteadyFile moved;
         synchronized (this) {
@@ -119,8 +123,26 @@ final class FlushMark implements Closeable {
             dirty = false;
         }
         if (moved != null) {
-            moved.force(false);
+            try {
+                moved.force(false);
+            } catch (ClosedChannelException e) {
+                LOG.debug("The flush mark was replaced meanwhile, which forces it too", e);
+            }
         }
+    }
+
+    /** Rewrites the file if it no longer says what it should, and tells what was wrong. */
+    synchronized Optional<String> mend(DataFolder folder) throws IOException {
+        String flaw = path + " is missing or out of date";
+        try {
+            if (read(folder).zxid() == zxid) {
+                return Optional.empty();
+            }
+        } catch (SideFile.DamagedException e) {
+            flaw = String.valueOf(e.getMessage());
+        }
+        startAt(zxid);
+        return Optional.of(flaw);
     }
 
     /** Notes a clean stop. The log must be forced. */

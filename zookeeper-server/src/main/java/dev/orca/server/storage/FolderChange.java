@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.zookeeper.server.persistence.Util;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,8 +80,8 @@ final class FolderChange {
         return add(Action.LIFT_FENCE, "", 0);
     }
 
-    /** Ends the log at a spot, or before its first file if there is none. Later files are deleted or set aside. */
-    FolderChange endLogAt(Hole.@Nullable Spot end, long zxid, boolean keepOriginals) throws IOException {
+    /** Ends the log at a spot, or before its first file if there is none. Later files are deleted. */
+    FolderChange endLogAt(Hole.@Nullable Spot end, long zxid) throws IOException {
         for (Map.Entry<Long, Path> log : folder.logs().entrySet()) {
             Path file = log.getValue();
             if (end != null && file.equals(end.file())) {
@@ -88,7 +89,7 @@ final class FolderChange {
                     cut(file, end.offset());
                 }
             } else if (log.getKey() > zxid) {
-                add(keepOriginals ? Action.SET_ASIDE_DAMAGED : Action.DELETE, DataFolder.nameOf(file), 0);
+                delete(file);
             }
         }
         return this;
@@ -148,13 +149,30 @@ final class FolderChange {
 
     /** Finishes an interrupted change, unless ZooKeeper has written to the folder since. */
     void resume() throws IOException {
-        Set<String> known = steps.stream().map(Step::name).collect(Collectors.toSet());
-        if (folder.dataFiles().stream().map(DataFolder::nameOf).allMatch(known::contains)) {
+        if (!zooKeeperRanSince()) {
             LOG.info("Finishing a change to {} that was interrupted", folder.dataDir());
             carryOut();
         } else {
             LOG.warn("Dropping an interrupted change to {}: ZooKeeper has run there since", folder.dataDir());
             SideFile.delete(planFile(folder));
+        }
+    }
+
+    /** A running server may start a log file during a change, but that has a link. */
+    private boolean zooKeeperRanSince() throws IOException {
+        Set<String> known = steps.stream().map(Step::name).collect(Collectors.toSet());
+        for (Path file : folder.dataFiles()) {
+            String name = DataFolder.nameOf(file);
+            if (!known.contains(name) && (Util.isSnapshotFileName(name) || isZooKeepersLog(file))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isZooKeepersLog(Path file) throws IOException {
+        try (LogFileReader reader = new LogFileReader(file, LogScan.FULL_SPEED)) {
+            return reader.writtenByZooKeeper();
         }
     }
 

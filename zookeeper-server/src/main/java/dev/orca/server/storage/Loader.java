@@ -56,7 +56,7 @@ final class Loader {
 
     /** Drops padding, a torn tail and bad snapshots from a folder that is whole. */
     static void tidy(DataFolder folder, Assessment found) throws IOException {
-        FolderChange change = new FolderChange(folder).endLogAt(found.logEnd(), found.lastZxid(), false);
+        FolderChange change = new FolderChange(folder).endLogAt(found.logEnd(), found.lastZxid());
         found.badSnapshots().forEach(snapshot -> change.setAside(snapshot, SetAside.Reason.DAMAGED));
         change.commit();
     }

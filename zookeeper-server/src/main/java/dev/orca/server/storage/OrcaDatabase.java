@@ -44,6 +44,11 @@ final class OrcaDatabase extends ZKDatabase {
         return generation.get();
     }
 
+    /** True if the tree is the one that the files describe. */
+    boolean isSettled() {
+        return loaded && !received;
+    }
+
     void markLoaded() {
         loaded = true;
         received = false;

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -60,6 +61,17 @@ final class SnapshotEnds {
         return snapshot.lastApplied() == Zxids.NONE
                 ? Long.MAX_VALUE
                 : Math.max(snapshot.zxid(), snapshot.lastApplied()) + 1;
+    }
+
+    /** Empties the file if it is garbled, which only makes truncation more careful, and tells what was wrong. */
+    static Optional<String> mend(DataFolder folder) throws IOException {
+        try {
+            read(folder);
+            return Optional.empty();
+        } catch (SideFile.DamagedException e) {
+            SideFile.write(folder.sideDir().resolve(FILE_NAME), VERSION, new byte[0]);
+            return Optional.ofNullable(e.getMessage());
+        }
     }
 
     private static List<Entry> readOrNone(DataFolder folder) throws IOException {

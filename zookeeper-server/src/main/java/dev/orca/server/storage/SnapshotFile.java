@@ -24,6 +24,7 @@ import org.apache.zookeeper.server.persistence.SnapStream;
 import org.apache.zookeeper.server.util.SerializeUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.xerial.snappy.SnappyError;
 
 /**
  * A snapshot in ZooKeeper's format whose checksum has been verified.
@@ -57,7 +58,7 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
             }
         } catch (FileNotFoundException e) {
             throw e;
-        } catch (IOException | org.xerial.snappy.SnappyError e) {
+        } catch (IOException | SnappyError e) {
             LOG.debug("Cannot read {}", path, e);
             return Optional.empty();
         }

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +53,8 @@ public final class Storage implements Closeable {
     private volatile @Nullable Assessment damage;
     private volatile Epochs epochs = new Epochs(0, 0);
     private volatile String lastRepair = "";
+    private String fencedFor = "";
+    private boolean distrusted;
     private boolean closed;
 
     private Storage(DataFolder folder, boolean forceSync) throws IOException {
@@ -137,6 +140,47 @@ public final class Storage implements Closeable {
     /** Why this server may neither vote nor serve, if so. */
     public Optional<String> fenced() {
         return Optional.ofNullable(damage).map(Assessment::problem);
+    }
+
+    /** True until this server has joined an epoch or logged anything: it is new, or has lost its volume. */
+    public boolean empty() {
+        return damage == null && epochs.current() == 0 && log.lastZxid() == 0;
+    }
+
+    public long currentEpoch() {
+        return epochs.current();
+    }
+
+    public long acceptedEpoch() {
+        return epochs.accepted();
+    }
+
+    /** Changes whenever the tree is thrown away. */
+    public long generation() {
+        return database.generation();
+    }
+
+    /**
+     * Fences the server from its next load on, durably, unless its tree has been replaced since that generation. The
+     * caller makes it leave its role, and then calls {@link #applyDistrust}.
+     */
+    public boolean distrust(String reason, long generation) throws IOException {
+        return ifUnchanged(generation, () -> {
+            new Fence(reason, true).raise(folder);
+            distrusted = true;
+        });
+    }
+
+    /** Drops a tree that was distrusted. The server must have no role. */
+    public synchronized void applyDistrust() throws IOException {
+        if (distrusted || !database.isInitialized()) {
+            load();
+        }
+    }
+
+    /** Narrows the time in which a power cut can set the flush mark back. */
+    public void forceFlushMark() throws IOException {
+        mark.force();
     }
 
     /** Names the highest zxid that has begun to change the tree. It is asked from the thread that writes a snapshot. */
@@ -250,7 +294,7 @@ public final class Storage implements Closeable {
         database.markLoaded();
         damage = null;
         if (healed != null) {
-            noteRepair(healed.problem() + "; took a snapshot from the leader");
+            noteRepair(fencedFor + "; took a snapshot from the leader");
         }
     }
 
@@ -276,6 +320,7 @@ public final class Storage implements Closeable {
         log.closeFiles();
         mark.close();
         database.clear();
+        distrusted = false;
         Assessment found = Assessment.of(folder);
         if (found.whole()) {
             loadWhole(found);
@@ -284,6 +329,13 @@ public final class Storage implements Closeable {
         }
         database.restoreConfigNode();
         database.markLoaded();
+    }
+
+    synchronized void loadAfterRepair(String cure) throws IOException {
+        load();
+        if (damage == null) {
+            noteRepair(fencedFor + "; " + cure);
+        }
     }
 
     private void loadWhole(Assessment found) throws IOException {
@@ -308,7 +360,8 @@ public final class Storage implements Closeable {
         if (found.fence() != null) {
             found.fence().raise(folder);
         }
-        if (!Optional.of(found.problem()).equals(fenced())) {
+        if (damage == null) {
+            fencedFor = found.problem();
             LOG.error("This server neither votes nor serves until it is repaired: {}", found.problem());
         }
         if (found.epochs().current() > Epochs.copiedCurrent(folder)) {
@@ -319,6 +372,43 @@ public final class Storage implements Closeable {
         log.resumeAfter(Zxids.NONE, 0, 0);
         database.setlastProcessedZxid(Zxids.NONE);
         damage = found;
+    }
+
+    interface FolderTask {
+        void run() throws IOException;
+    }
+
+    /** Runs the task under the lock if the server is whole and has kept its tree since that generation. */
+    synchronized boolean ifUnchanged(long generation, FolderTask task) throws IOException {
+        boolean unchanged = !closed && damage == null && database.isSettled() && generation == database.generation();
+        if (unchanged) {
+            task.run();
+        }
+        return unchanged;
+    }
+
+    /** Rewrites from memory the small files that have gone bad. */
+    synchronized void mendSideFiles() throws IOException {
+        List<String> flaws = new ArrayList<>(Epochs.judge(folder).flaws());
+        if (!flaws.isEmpty()) {
+            storeEpochs(epochs);
+        }
+        mark.mend(folder).ifPresent(flaws::add);
+        SnapshotEnds.mend(folder).ifPresent(flaws::add);
+        flaws.forEach(flaw -> noteRepair(flaw + "; rewrote it"));
+    }
+
+    synchronized void lowerCurrentEpoch(long epoch) throws IOException {
+        storeEpochs(new Epochs(Math.min(epoch, epochs.current()), epochs.accepted()));
+    }
+
+    @Nullable
+    Assessment damage() {
+        return damage;
+    }
+
+    long flushedZxid() {
+        return mark.zxid();
     }
 
     void noteRepair(String what) {

@@ -34,8 +34,7 @@ final class Truncation {
         if (proven.lastZxid() != proof || !proven.losses(proof).isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(
-                change.endLogAt(endOfRecordsUpTo(folder, zxid), zxid, false).mark(kept.lastZxid()));
+        return Optional.of(change.endLogAt(endOfRecordsUpTo(folder, zxid), zxid).mark(kept.lastZxid()));
     }
 
     /** Where the file that may hold records on both sides of the zxid must end. */

@@ -157,6 +157,10 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
+    public DataFolderCheck.Report check() throws IOException {
+        return DataFolderCheck.inspect(folder.dataDir(), folder.dataLogDir());
+    }
+
     /** ZooKeeper's own classes on the same folder. */
     public ZKDatabase openInZooKeeper() throws IOException {
         ZKDatabase database = new ZKDatabase(new FileTxnSnapLog(

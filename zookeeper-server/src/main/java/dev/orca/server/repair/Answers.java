@@ -1,0 +1,73 @@
+package dev.orca.server.repair;
+
+import dev.orca.server.storage.Lender;
+import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.Zxids;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.ZooKeeperServer;
+
+/** What this server tells another that asks about its data. */
+final class Answers {
+    /** The most that one answer holds, unless a single record is larger. */
+    static final int LIMIT_BYTES = 4 << 20;
+
+    private static final int DIGESTS_KEPT = 256;
+
+    private final Storage storage;
+    private final Lender lender;
+    private final BooleanSupplier looking;
+
+    Answers(Storage storage, BooleanSupplier looking) {
+        this.storage = storage;
+        this.lender = new Lender(storage);
+        this.looking = looking;
+    }
+
+    Message to(Message question) throws IOException {
+        if (question instanceof Message.AskStatus) {
+            return status();
+        }
+        if (question instanceof Message.AskRecords ask) {
+            return new Message.Records(lender.records(ask.after(), ask.through(), LIMIT_BYTES));
+        }
+        if (question instanceof Message.AskSnapshot) {
+            return lender.snapshot().<Message>map(Message.Snapshot::new).orElseGet(Message.Nothing::new);
+        }
+        if (question instanceof Message.AskPiece ask) {
+            return new Message.Piece(ByteBuffer.wrap(lender.read(ask.offer(), ask.offset(), LIMIT_BYTES)));
+        }
+        return question instanceof Message.AskDigests ? digests() : new Message.Nothing();
+    }
+
+    /** The epoch is read first: paired with an older zxid, a newer epoch would claim a history that is not there. */
+    private Message.Status status() {
+        long epoch = storage.currentEpoch();
+        long lastZxid = storage.log().lastZxid();
+        boolean whole = storage.fenced().isEmpty() && lastZxid != Zxids.NONE;
+        return new Message.Status(whole, looking.getAsBoolean(), epoch, lastZxid, storage.repairs());
+    }
+
+    /** ZooKeeper keeps the digest at the last zxid, and at every 128th before it. */
+    Message digests() {
+        DataTree tree = storage.database().getDataTree();
+        DataTree.ZxidDigest last = tree.getLastProcessedZxidDigest();
+        if (last == null
+                || !ZooKeeperServer.isDigestEnabled()
+                || looking.getAsBoolean()
+                || storage.fenced().isPresent()) {
+            return new Message.Nothing();
+        }
+        NavigableMap<Long, Long> byZxid = new TreeMap<>();
+        tree.getDigestLog().forEach(digest -> byZxid.put(digest.getZxid(), digest.getDigest()));
+        byZxid.put(last.getZxid(), last.getDigest());
+        while (byZxid.size() > DIGESTS_KEPT) {
+            byZxid.pollFirstEntry();
+        }
+        return new Message.Digests(last.getDigestVersion(), byZxid);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.orca.server.repair;
+
+import dev.orca.server.storage.Zxids;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * Decides whether this server's tree is the odd one out. A digest that differs from the leader's does not tell, since
+ * the leader may be wrong. Only a quorum of other servers that agree does, so only a minority can ever be found wrong.
+ */
+final class Divergence {
+    /** These servers agree on the tree at this zxid, and this server does not. */
+    record Finding(long zxid, Set<Long> agreeing) {
+        String describe() {
+            return "the tree at " + Zxids.hex(zxid) + " differs from the one on servers " + agreeing;
+        }
+    }
+
+    private Divergence() {}
+
+    /** Judges by the newest zxid for which a quorum, with or without this server, has the same digest. */
+    static Optional<Finding> find(
+            Message.Digests own, Map<Long, Message.Digests> others, Predicate<Set<Long>> isQuorum) {
+        for (Map.Entry<Long, Long> point : own.byZxid().descendingMap().entrySet()) {
+            Map<Long, Set<Long>> serversByDigest = new HashMap<>();
+            others.forEach((server, digests) -> {
+                Long digest = digests.byZxid().get(point.getKey());
+                if (digest != null && digests.version() == own.version()) {
+                    serversByDigest
+                            .computeIfAbsent(digest, key -> new TreeSet<>())
+                            .add(server);
+                }
+            });
+            for (Map.Entry<Long, Set<Long>> group : serversByDigest.entrySet()) {
+                if (isQuorum.test(group.getValue())) {
+                    return group.getKey().equals(point.getValue())
+                            ? Optional.empty()
+                            : Optional.of(new Finding(point.getKey(), group.getValue()));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}

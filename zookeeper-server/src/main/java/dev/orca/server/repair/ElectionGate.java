@@ -1,0 +1,209 @@
+package dev.orca.server.repair;
+
+import dev.orca.server.storage.Storage;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Stands between a server and the election. A server that is not whole <em>abstains</em>: it shows the zxid -1, with
+ * which ZooKeeper's election neither votes nor is counted, and only finds a leader that others have elected.
+ *
+ * <p>Whether it abstains is fixed for a round of the election, since the election reads its own zxid only once. When the
+ * answer changes, the round is interrupted and a new one begins.
+ */
+public final class ElectionGate {
+    private static final Logger LOG = LoggerFactory.getLogger(ElectionGate.class);
+    private static final Duration CONNECT_GRACE = Duration.ofSeconds(1);
+    private static final Duration RETRY_UNCHANGED = Duration.ofSeconds(10);
+    private static final Duration RETRY = Duration.ofMillis(500);
+    private static final Duration QUIET_WAIT = Duration.ofSeconds(3);
+
+    private final Storage storage;
+    private final Member member;
+    private final Wire wire;
+    private final Repair repair;
+    private final LongSupplier fetchedBytes;
+    private final EmptyStart emptyStart;
+
+    /** Held during a repair, so that no round ends in the middle of one. Taken before this object's lock. */
+    private final Object repairLock = new Object();
+
+    // Guarded by repairLock.
+    private Map<Long, Message.Status> lastSurvey = Map.of();
+    private long lastSurveyNanos;
+    private long lastAttemptNanos;
+    private @Nullable String lastLogged;
+
+    // Written under this object's lock.
+    private volatile @Nullable Thread electing;
+    private volatile boolean abstaining = true;
+    private volatile boolean outdated;
+    private volatile long firstRoundNanos;
+    private volatile long roundNanos;
+
+    ElectionGate(Storage storage, Member member, Wire wire, Repair repair, LongSupplier fetchedBytes) {
+        this.storage = storage;
+        this.member = member;
+        this.wire = wire;
+        this.repair = repair;
+        this.fetchedBytes = fetchedBytes;
+        this.emptyStart = new EmptyStart(member, wire);
+    }
+
+    /** True if the server must show -1 as its last zxid, in the election and to a leader. */
+    public boolean abstains() {
+        return electing != null ? abstaining : storage.fenced().isPresent() || (abstaining && isEmptyVoter());
+    }
+
+    /** Called by the peer's thread before a round. A fenced server first tries a repair, which is cheaper than a resync. */
+    public void beginRound() throws IOException, InterruptedException {
+        storage.applyDistrust();
+        if (storage.fenced().isPresent()) {
+            member.otherVoters().forEach(wire::connect);
+            long deadline = System.nanoTime() + CONNECT_GRACE.toNanos();
+            while (!member.otherVoters().stream().allMatch(wire::connected) && System.nanoTime() - deadline < 0) {
+                Thread.sleep(10);
+            }
+            synchronized (repairLock) {
+                tryRepair(true);
+            }
+        }
+        synchronized (this) {
+            roundNanos = System.nanoTime();
+            firstRoundNanos = firstRoundNanos == 0 ? roundNanos : firstRoundNanos;
+            abstaining = mustAbstain();
+            outdated = false;
+            electing = Thread.currentThread();
+        }
+    }
+
+    /** Called by the peer's thread after a round, however it ended. Returns false if its outcome is void. */
+    public boolean endRound() {
+        synchronized (repairLock) {
+            synchronized (this) {
+                electing = null;
+                if (outdated) {
+                    Thread.interrupted();
+                }
+                return !outdated;
+            }
+        }
+    }
+
+    /** Sees each vote before the election does. Returns false if the election must not see it. */
+    public synchronized boolean admitVote(long server, boolean looking, long zxid, long epoch) {
+        boolean showsData = member.otherVoters().contains(server) && emptyStart.note(server, looking, zxid, epoch);
+        reviewRound();
+        return !(showsData && outdated && !abstaining && isEmptyVoter());
+    }
+
+    /** Called often, by one background thread. */
+    void tick() throws InterruptedException {
+        if (electing == null) {
+            return;
+        }
+        synchronized (repairLock) {
+            if (electing != null && storage.fenced().isPresent()) {
+                tryRepair(false);
+            }
+            reviewRound();
+            logWaiting();
+        }
+    }
+
+    private synchronized void reviewRound() {
+        Thread thread = electing;
+        if (thread != null && !outdated && abstaining != mustAbstain()) {
+            outdated = true;
+            thread.interrupt();
+        }
+    }
+
+    private boolean mustAbstain() {
+        if (storage.fenced().isPresent()) {
+            return true;
+        }
+        return isEmptyVoter()
+                && !storage.toldToInitialize()
+                && !member.acceptsLoss()
+                && !emptyStart.mayVote(Duration.ofNanos(System.nanoTime() - firstRoundNanos));
+    }
+
+    private boolean isEmptyVoter() {
+        return storage.empty() && member.isVoter();
+    }
+
+    private void tryRepair(boolean first) throws InterruptedException {
+        long start = System.nanoTime();
+        if (!first && start - lastSurveyNanos < RETRY.toNanos()) {
+            return;
+        }
+        long fetchedBefore = fetchedBytes.getAsLong();
+        try {
+            Map<Long, Message.Status> survey = repair.survey(member.otherVoters());
+            lastSurveyNanos = System.nanoTime();
+            boolean consent = member.acceptsLoss();
+            boolean stale = start - lastAttemptNanos > RETRY_UNCHANGED.toNanos();
+            if (first || consent || stale || !survey.equals(lastSurvey)) {
+                lastSurvey = survey;
+                lastAttemptNanos = start;
+                member.otherVoters().forEach(wire::connect);
+                repair.attempt(survey);
+            }
+            // Servers that start together get the time to offer what they have, and a leader to be found.
+            boolean waited = !first && start - roundNanos > QUIET_WAIT.toNanos();
+            if (consent && waited && survey.values().stream().allMatch(Message.Status::looking)) {
+                repair.acceptLoss();
+            }
+        } catch (IOException e) {
+            LOG.warn("A repair failed and will be tried again: {}", e.toString());
+        }
+        if (storage.fenced().isEmpty()) {
+            LOG.info(
+                    "This server is whole again after fetching {} bytes; that and loading took {} ms",
+                    fetchedBytes.getAsLong() - fetchedBefore,
+                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+        }
+    }
+
+    private void logWaiting() {
+        String reason = System.nanoTime() - roundNanos > QUIET_WAIT.toNanos()
+                ? waiting().orElse(null)
+                : null;
+        if (reason != null && !reason.equals(lastLogged)) {
+            LOG.error("Waiting: {}", reason);
+        }
+        lastLogged = reason;
+    }
+
+    /** Why the server abstains, and the ways out. */
+    public Optional<String> waiting() {
+        Optional<String> damage = storage.fenced();
+        if (damage.isPresent()) {
+            return Optional.of("this server is fenced: " + damage.get() + ". Start a server that has a good copy, or"
+                    + " enough whole servers to elect a leader. If none is left, `orca recover --accept-loss` on this"
+                    + " server drops all from the damage on and lets it vote");
+        }
+        if (!abstains()) {
+            return Optional.empty();
+        }
+        Set<Long> withData = emptyStart.votersWithData();
+        if (withData.isEmpty()) {
+            return emptyStart.autoCreate()
+                    ? Optional.empty()
+                    : Optional.of("this server is empty, zookeeper.db.autocreate is false, and there is no leader"
+                            + " and no file named initialize in its dataDir");
+        }
+        return Optional.of("this server is empty while servers " + withData + " have data, so it may have lost writes"
+                + " and does not vote. Start enough servers with data to elect a leader. If it is new, put a file"
+                + " named initialize in its dataDir; if the others are gone, run `orca recover --accept-loss` on it");
+    }
+}

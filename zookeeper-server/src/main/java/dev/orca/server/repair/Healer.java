@@ -1,0 +1,119 @@
+package dev.orca.server.repair;
+
+import dev.orca.server.storage.Scrub;
+import dev.orca.server.storage.Storage;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one server's background checks and repairs, and answers the other servers' questions. */
+public final class Healer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Healer.class);
+    private static final Duration GATE_TICK = Duration.ofMillis(100);
+    private static final Duration MARK_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration DIGEST_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration FIRST_SCRUB = Duration.ofMinutes(1);
+    private static final long SCRUB_BYTES_PER_SECOND = 8L << 20;
+
+    private interface Chore {
+        void run() throws IOException, InterruptedException;
+    }
+
+    private final Storage storage;
+    private final Member member;
+    private final Exchanges exchanges;
+    private final ElectionGate gate;
+    private final DigestWatch digests;
+    private final Scrub scrub;
+    private final Duration scrubInterval = Duration.ofMillis(
+            Long.getLong("zookeeper.orca.scrubIntervalMs", Duration.ofHours(1).toMillis()));
+    private final List<Thread> threads = new ArrayList<>();
+    private volatile boolean closed;
+    /** Owned by the scrubbing thread. */
+    private long nextScrubNanos;
+
+    public Healer(Storage storage, Member member, Wire wire) {
+        this.storage = storage;
+        this.member = member;
+        Answers answers = new Answers(storage, member::looking);
+        exchanges = new Exchanges(wire, answers);
+        Repair repair = new Repair(storage, exchanges);
+        gate = new ElectionGate(storage, member, wire, repair, exchanges::receivedBytes);
+        digests = new DigestWatch(storage, member, wire, exchanges, answers);
+        scrub = new Scrub(
+                storage,
+                hole -> repair.fetch(hole, repair.survey(member.otherVoters()).keySet()));
+    }
+
+    /** Each chore may block for seconds, so each has a thread. */
+    public synchronized void start() {
+        nextScrubNanos = System.nanoTime() + Math.min(FIRST_SCRUB.toNanos(), scrubInterval.toNanos());
+        repeat("orca-repair", GATE_TICK, gate::tick);
+        repeat("orca-flush-mark", MARK_INTERVAL, storage::forceFlushMark);
+        repeat("orca-digests", DIGEST_INTERVAL, digests::compare);
+        repeat("orca-scrub", Duration.ofMillis(500), this::scrubIfDue);
+    }
+
+    public ElectionGate gate() {
+        return gate;
+    }
+
+    /** Takes a frame from the thread that reads an election connection. */
+    public void receive(long server, byte[] frame) {
+        exchanges.receive(server, frame);
+    }
+
+    /** How this server's tree differs from a quorum's, if it only reports that. */
+    public Optional<String> divergence() {
+        return digests.reported();
+    }
+
+    private void scrubIfDue() throws IOException, InterruptedException {
+        if (!member.looking() && (storage.takeSuspicion() || System.nanoTime() - nextScrubNanos >= 0)) {
+            try {
+                scrub.run(bytes -> LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(bytes) / SCRUB_BYTES_PER_SECOND));
+            } finally {
+                nextScrubNanos = System.nanoTime() + scrubInterval.toNanos();
+            }
+        }
+    }
+
+    private void repeat(String name, Duration pause, Chore chore) {
+        Thread thread = daemons(name).newThread(() -> {
+            while (!closed) {
+                try {
+                    Thread.sleep(pause.toMillis());
+                    chore.run();
+                } catch (InterruptedException e) {
+                    return;
+                } catch (IOException | RuntimeException e) {
+                    LOG.warn("{} failed and will run again", name, e);
+                }
+            }
+        });
+        threads.add(thread);
+        thread.start();
+    }
+
+    static ThreadFactory daemons(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        threads.forEach(Thread::interrupt);
+        exchanges.close();
+    }
+}

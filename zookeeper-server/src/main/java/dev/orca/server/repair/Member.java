@@ -1,0 +1,21 @@
+package dev.orca.server.repair;
+
+import java.util.Set;
+
+/** The server that is being looked after, as a member of its ensemble. Safe for any thread. */
+public interface Member {
+    Set<Long> otherVoters();
+
+    boolean isVoter();
+
+    boolean isQuorum(Set<Long> servers);
+
+    /** True while it neither leads, follows nor observes. */
+    boolean looking();
+
+    /** True if an operator has run {@code orca recover --accept-loss} on it. */
+    boolean acceptsLoss();
+
+    /** Makes it stop serving and go back to the election. */
+    void leaveRole(String reason);
+}

@@ -1,0 +1,35 @@
+package dev.orca.server.repair;
+
+import dev.orca.server.storage.Lender;
+import dev.orca.server.storage.LoggedTxn;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.NavigableMap;
+
+/** What servers ask each other about their data, and the answers. */
+sealed interface Message {
+    record AskStatus() implements Message {}
+
+    /** The position means something only if the server is whole. */
+    record Status(boolean whole, boolean looking, long currentEpoch, long lastZxid, long repairs) implements Message {}
+
+    record AskRecords(long after, long through) implements Message {}
+
+    record Records(List<LoggedTxn> records) implements Message {}
+
+    record AskSnapshot() implements Message {}
+
+    record Snapshot(Lender.Offer offer) implements Message {}
+
+    record AskPiece(Lender.Offer offer, long offset) implements Message {}
+
+    record Piece(ByteBuffer bytes) implements Message {}
+
+    record AskDigests() implements Message {}
+
+    /** The digest of the tree at some recent zxids. Only digests of one version can be compared. */
+    record Digests(int version, NavigableMap<Long, Long> byZxid) implements Message {}
+
+    /** The server does not have what was asked for. */
+    record Nothing() implements Message {}
+}

@@ -1,0 +1,162 @@
+package dev.orca.server.repair;
+
+import dev.orca.server.storage.Lender;
+import dev.orca.server.storage.LoggedTxn;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Writes a message as one byte for its kind and then its fields. The frames around it carry the version. */
+final class MessageCodec {
+    private static final int ASK_STATUS = 1;
+    private static final int STATUS = 2;
+    private static final int ASK_RECORDS = 3;
+    private static final int RECORDS = 4;
+    private static final int ASK_SNAPSHOT = 5;
+    private static final int SNAPSHOT = 6;
+    private static final int ASK_PIECE = 7;
+    private static final int PIECE = 8;
+    private static final int ASK_DIGESTS = 9;
+    private static final int DIGESTS = 10;
+    private static final int NOTHING = 11;
+
+    private MessageCodec() {}
+
+    static byte[] encode(Message message) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        if (message instanceof Message.AskStatus) {
+            out.write(ASK_STATUS);
+        } else if (message instanceof Message.Status status) {
+            out.write(STATUS);
+            out.writeBoolean(status.whole());
+            out.writeBoolean(status.looking());
+            writeLongs(out, status.currentEpoch(), status.lastZxid(), status.repairs());
+        } else if (message instanceof Message.AskRecords ask) {
+            out.write(ASK_RECORDS);
+            writeLongs(out, ask.after(), ask.through());
+        } else if (message instanceof Message.Records records) {
+            out.write(RECORDS);
+            for (LoggedTxn record : records.records()) {
+                out.writeLong(record.predecessor());
+                out.writeInt(record.bytes().capacity());
+                out.write(record.bytes().array());
+            }
+        } else if (message instanceof Message.AskSnapshot) {
+            out.write(ASK_SNAPSHOT);
+        } else if (message instanceof Message.Snapshot snapshot) {
+            out.write(SNAPSHOT);
+            writeOffer(out, snapshot.offer());
+        } else if (message instanceof Message.AskPiece ask) {
+            out.write(ASK_PIECE);
+            writeOffer(out, ask.offer());
+            out.writeLong(ask.offset());
+        } else if (message instanceof Message.Piece piece) {
+            out.write(PIECE);
+            out.write(piece.bytes().array());
+        } else if (message instanceof Message.AskDigests) {
+            out.write(ASK_DIGESTS);
+        } else if (message instanceof Message.Digests digests) {
+            out.write(DIGESTS);
+            out.writeInt(digests.version());
+            for (Map.Entry<Long, Long> entry : digests.byZxid().entrySet()) {
+                writeLongs(out, entry.getKey(), entry.getValue());
+            }
+        } else {
+            out.write(NOTHING);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** Allocates no more than the input is long. */
+    static Message decode(byte[] bytes) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        try {
+            Message message = read(in);
+            if (in.available() > 0) {
+                throw new IOException("it has bytes left over");
+            }
+            return message;
+        } catch (IOException | IllegalArgumentException e) {
+            String cause = e instanceof EOFException ? "it ends early" : e.getMessage();
+            throw new IOException("a repair message is malformed: " + cause, e);
+        }
+    }
+
+    private static Message read(DataInputStream in) throws IOException {
+        int kind = in.readUnsignedByte();
+        return switch (kind) {
+            case ASK_STATUS -> new Message.AskStatus();
+            case STATUS ->
+                new Message.Status(in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong(), in.readLong());
+            case ASK_RECORDS -> new Message.AskRecords(readNatural(in), readNatural(in));
+            case RECORDS -> readRecords(in);
+            case ASK_SNAPSHOT -> new Message.AskSnapshot();
+            case SNAPSHOT -> new Message.Snapshot(readOffer(in));
+            case ASK_PIECE -> new Message.AskPiece(readOffer(in), readNatural(in));
+            case PIECE -> new Message.Piece(ByteBuffer.wrap(in.readAllBytes()));
+            case ASK_DIGESTS -> new Message.AskDigests();
+            case DIGESTS -> readDigests(in);
+            case NOTHING -> new Message.Nothing();
+            default -> throw new IOException("its kind, " + kind + ", is unknown");
+        };
+    }
+
+    private static Message readRecords(DataInputStream in) throws IOException {
+        List<LoggedTxn> records = new ArrayList<>();
+        while (in.available() > 0) {
+            long predecessor = in.readLong();
+            int length = in.readInt();
+            if (length < 0 || length > in.available()) {
+                throw new EOFException();
+            }
+            LoggedTxn record = LoggedTxn.of(predecessor, in.readNBytes(length));
+            if (predecessor >= record.zxid()) {
+                throw new IOException("a record does not come after its predecessor");
+            }
+            records.add(record);
+        }
+        return new Message.Records(records);
+    }
+
+    private static Message readDigests(DataInputStream in) throws IOException {
+        int version = in.readInt();
+        NavigableMap<Long, Long> byZxid = new TreeMap<>();
+        while (in.available() > 0) {
+            byZxid.put(in.readLong(), in.readLong());
+        }
+        return new Message.Digests(version, byZxid);
+    }
+
+    private static void writeOffer(DataOutputStream out, Lender.Offer offer) throws IOException {
+        out.writeUTF(offer.name());
+        writeLongs(out, offer.end(), offer.sizeBytes());
+    }
+
+    private static Lender.Offer readOffer(DataInputStream in) throws IOException {
+        return new Lender.Offer(in.readUTF(), readNatural(in), readNatural(in));
+    }
+
+    private static long readNatural(DataInputStream in) throws IOException {
+        long value = in.readLong();
+        if (value < 0) {
+            throw new IOException("a zxid or size is negative");
+        }
+        return value;
+    }
+
+    private static void writeLongs(DataOutputStream out, long... values) throws IOException {
+        for (long value : values) {
+            out.writeLong(value);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.orca.server.storage;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.zookeeper.server.persistence.FileSnap;
+import org.apache.zookeeper.server.persistence.Util;
+
+/** Reads what other servers need for their repairs. It works on a damaged folder too, and only hands out good data. */
+public final class Lender {
+    /**
+     * A good snapshot.
+     *
+     * @param end the highest zxid whose effects may be inside
+     */
+    public record Offer(String name, long end, long sizeBytes) {
+        public Offer {
+            if (!name.matches("snapshot\\.[0-7]?[0-9a-f]{1,15}(\\.gz|\\.snappy)?")) {
+                throw new IllegalArgumentException("not the name of a snapshot");
+            }
+        }
+
+        public long zxid() {
+            return Util.getZxidFromName(name, FileSnap.SNAPSHOT_FILE_PREFIX);
+        }
+    }
+
+    private final Storage storage;
+
+    public Lender(Storage storage) {
+        this.storage = storage;
+    }
+
+    /** The good records above {@code after} and up to {@code through}; past the limit, the last of them. */
+    public List<LoggedTxn> records(long after, long through, int limitBytes) throws IOException {
+        long readable = storage.fenced().isPresent() ? through : Math.min(through, storage.writtenOut());
+        Deque<LoggedTxn> found = new ArrayDeque<>();
+        AtomicLong bytes = new AtomicLong();
+        new LogScan(storage.folder(), after, readable)
+                .run(
+                        (record, predecessor) -> {
+                            found.add(LoggedTxn.of(predecessor, record.txn()));
+                            bytes.addAndGet(found.getLast().bytes().capacity());
+                            while (bytes.get() > limitBytes && found.size() > 1) {
+                                bytes.addAndGet(-found.removeFirst().bytes().capacity());
+                            }
+                            return true;
+                        },
+                        LogScan.FULL_SPEED);
+        return List.copyOf(found);
+    }
+
+    /** The newest good snapshot. */
+    public Optional<Offer> snapshot() throws IOException {
+        DataFolder folder = storage.folder();
+        for (Map.Entry<Long, Path> entry : folder.snapshots().descendingMap().entrySet()) {
+            Path file = entry.getValue();
+            Optional<SnapshotFile> good = SnapshotFile.verify(file, entry.getKey(), LogScan.FULL_SPEED);
+            if (good.isPresent()) {
+                long end = SnapshotEnds.endOf(folder, good.get());
+                return Optional.of(new Offer(DataFolder.nameOf(file), end, Files.size(file)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A piece of an offered snapshot. */
+    public byte[] read(Offer offer, long offset, int limitBytes) throws IOException {
+        try (SteadyFile file = SteadyFile.read(storage.folder().resolve(offer.name()))) {
+            ByteBuffer piece = ByteBuffer.allocate(limitBytes);
+            return Arrays.copyOf(piece.array(), file.fill(piece, offset));
+        }
+    }
+}

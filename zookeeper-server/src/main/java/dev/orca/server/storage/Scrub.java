@@ -1,0 +1,152 @@
+package dev.orca.server.storage;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Re-reads a running server's files, so that damage is healed while the tree in memory and the other servers still have
+ * what it cost. It covers the three newest snapshots, which is the least that a purge keeps, and the log since then.
+ */
+public final class Scrub {
+    private static final Logger LOG = LoggerFactory.getLogger(Scrub.class);
+    private static final int SNAPSHOTS_COVERED = 3;
+
+    /** Finds the records of a hole on other servers. */
+    public interface Fetcher {
+        Optional<LogPatch> fetch(Hole hole) throws IOException, InterruptedException;
+    }
+
+    private final Storage storage;
+    private final DataFolder folder;
+    private final Fetcher fetcher;
+    /** The holes of the last pass that nobody could fill, by anchor. Owned by the scrubbing thread. */
+    private Set<Long> reported = Set.of();
+
+    public Scrub(Storage storage, Fetcher fetcher) {
+        this.storage = storage;
+        this.folder = storage.folder();
+        this.fetcher = fetcher;
+    }
+
+    /** One pass, which tells {@code pace} the size of each read. It ends early if the history is replaced meanwhile. */
+    public void run(LongConsumer pace) throws IOException, InterruptedException {
+        long generation = storage.generation();
+        try {
+            if (storage.ifUnchanged(generation, storage::mendSideFiles)) {
+                List<Map.Entry<Long, Path>> covered = folder.snapshots().descendingMap().entrySet().stream()
+                        .limit(SNAPSHOTS_COVERED)
+                        .toList();
+                long newestGood = scrubSnapshots(covered, generation, pace);
+                scrubLog(
+                        covered.isEmpty() ? 0 : covered.get(covered.size() - 1).getKey(), newestGood, generation, pace);
+            }
+        } catch (NoSuchFileException | FileNotFoundException e) {
+            LOG.debug("A file went while it was being scrubbed; the next pass sees what is left", e);
+        }
+    }
+
+    private long scrubSnapshots(List<Map.Entry<Long, Path>> covered, long generation, LongConsumer pace)
+            throws IOException {
+        long newestGood = Zxids.NONE;
+        for (Map.Entry<Long, Path> entry : covered) {
+            Path file = entry.getValue();
+            if (SnapshotFile.verify(file, entry.getKey(), pace).isPresent()) {
+                newestGood = Math.max(newestGood, entry.getKey());
+            } else {
+                storage.ifUnchanged(generation, () -> {
+                    new FolderChange(folder)
+                            .setAside(file, SetAside.Reason.DAMAGED)
+                            .commit();
+                    replaceBySnapshot(file + " fails its checksum");
+                });
+            }
+        }
+        if (covered.isEmpty()) {
+            storage.ifUnchanged(generation, () -> replaceBySnapshot(folder.snapDir() + " holds no snapshot"));
+        }
+        return newestGood;
+    }
+
+    private void scrubLog(long base, long newestSnapshot, long generation, LongConsumer pace)
+            throws IOException, InterruptedException {
+        List<Hole> suspected = findHoles(folder, base, storage.flushedZxid(), newestSnapshot, pace);
+        if (suspected.stream().allMatch(hole -> reported.contains(hole.anchor()) && hole.anchor() <= newestSnapshot)) {
+            return;
+        }
+        // Only closed files can be rewritten.
+        long through = storage.writtenOut();
+        storage.log().closeFiles();
+        long from = Math.max(base, suspected.get(0).after());
+        Set<Long> unfilled = new HashSet<>();
+        while (generation == storage.generation()) {
+            Optional<Hole> next = findHoles(folder, from, through, newestSnapshot, pace).stream()
+                    .filter(hole -> !unfilled.contains(hole.anchor()))
+                    .findFirst();
+            if (next.isEmpty()) {
+                reported = unfilled;
+                return;
+            }
+            if (!fill(next.get(), newestSnapshot, generation)) {
+                unfilled.add(next.get().anchor());
+            }
+        }
+    }
+
+    private boolean fill(Hole hole, long newestSnapshot, long generation) throws IOException, InterruptedException {
+        Optional<LogPatch> patch = fetcher.fetch(hole);
+        storage.ifUnchanged(generation, () -> {
+            if (patch.isPresent()) {
+                patch.get().stage(folder).commit();
+                if (patch.get().predecessor() <= hole.after()) {
+                    storage.noteRepair(hole.describe() + "; rewrote it with records from other servers");
+                }
+            } else if (hole.anchor() > newestSnapshot + (hole.atEnd() ? 0 : 1)) {
+                replaceBySnapshot(hole.describe());
+            } else if (!reported.contains(hole.anchor())) {
+                LOG.warn("No other server can help, but a newer snapshot makes up for it: {}", hole.describe());
+            }
+        });
+        return patch.isPresent();
+    }
+
+    private void replaceBySnapshot(String damage) {
+        storage.log().requestSnapshot();
+        storage.noteRepair(damage + "; asked for a new snapshot of the tree in memory");
+    }
+
+    /** The holes up to {@code through}, leaving out what a purge by hand or ZooKeeper's own resync leaves behind. */
+    static List<Hole> findHoles(DataFolder folder, long base, long through, long newestSnapshot, LongConsumer pace)
+            throws IOException {
+        LogScan scan = new LogScan(folder, base, through).run((record, predecessor) -> true, pace);
+        List<Hole> holes = new ArrayList<>();
+        for (Hole hole : scan.holes()) {
+            boolean superseded = hole.kind() == Hole.Kind.BLANK && hole.anchor() <= successorOf(newestSnapshot, hole);
+            boolean expected = superseded && (hole.from() == null || hole.anchor() <= scan.lastByZooKeeper());
+            if (hole.anchor() <= through && !expected) {
+                holes.add(hole);
+            }
+        }
+        if (Math.max(scan.lastZxid(), newestSnapshot) < through) {
+            holes.add(new Hole(scan.lastZxid(), through, scan.lastEnd(), null, Hole.Kind.BLANK));
+        }
+        return holes;
+    }
+
+    /** The first zxid that the snapshot does not hold, as far as this hole is concerned. */
+    private static long successorOf(long snapshot, Hole hole) {
+        return Zxids.opensEpoch(hole.anchor()) && hole.after() < snapshot
+                ? Math.max(snapshot + 1, hole.anchor())
+                : snapshot + 1;
+    }
+}

@@ -1,0 +1,117 @@
+package org.apache.zookeeper.server.quorum;
+
+import dev.orca.server.repair.Frame;
+import dev.orca.server.repair.Healer;
+import java.nio.ByteBuffer;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** ZooKeeper's election connections, carrying repair frames beside the votes. Internal to Orca. */
+final class OrcaElectionLinks extends QuorumCnxManager {
+    private static final int MAX_QUEUED_FRAMES = 128;
+    private static final int VOTE_BYTES = 36;
+    private static final int STATE_LOOKING = 0;
+
+    private final Healer healer;
+    private final AtomicLong highestRound = new AtomicLong();
+
+    OrcaElectionLinks(QuorumPeer peer, Healer healer) {
+        super(
+                peer,
+                peer.getMyId(),
+                peer.getView(),
+                peer.authServer,
+                peer.authLearner,
+                socketTimeoutMs(peer),
+                peer.getQuorumListenOnAllIPs(),
+                peer.quorumCnxnThreadsSize,
+                peer.isQuorumSaslAuthEnabled());
+        this.healer = healer;
+        for (long voter : peer.getVotingView().keySet()) {
+            if (voter != peer.getMyId()) {
+                queueSendMap.put(voter, new Outgoing(voter));
+            }
+        }
+    }
+
+    private static int socketTimeoutMs(QuorumPeer peer) {
+        int configured = Integer.getInteger(QuorumPeer.QUORUM_CNXN_TIMEOUT_MS, -1);
+        return configured > 0 ? configured : peer.getTickTime() * peer.getSyncLimit();
+    }
+
+    /** The highest round of the election that a server was seen looking in. */
+    long highestRound() {
+        return highestRound.get();
+    }
+
+    @Override
+    public void addToRecvQueue(Message message) {
+        ByteBuffer bytes = message.buffer;
+        if (Frame.isFrame(bytes)) {
+            byte[] frame = new byte[bytes.capacity()];
+            bytes.get(0, frame);
+            healer.receive(message.sid, frame);
+        } else if (message.sid == mySid || bytes.capacity() < VOTE_BYTES || admitVote(message.sid, bytes)) {
+            super.addToRecvQueue(message);
+        }
+    }
+
+    /** A vote is a state, a candidate, its zxid, the round and the candidate's epoch. */
+    private boolean admitVote(long server, ByteBuffer vote) {
+        boolean looking = vote.getInt(0) == STATE_LOOKING;
+        if (looking) {
+            highestRound.accumulateAndGet(vote.getLong(20), Math::max);
+        }
+        return healer.gate().admitVote(server, looking, vote.getLong(12), vote.getLong(28));
+    }
+
+    void sendFrame(long server, byte[] frame) {
+        if (connectedToPeer(server)) {
+            BlockingQueue<ByteBuffer> queue = queueSendMap.compute(server, (id, old) -> {
+                if (old instanceof Outgoing) {
+                    return old;
+                }
+                Outgoing replacement = new Outgoing(id);
+                ByteBuffer vote = old == null ? null : old.peek();
+                if (vote != null) {
+                    replacement.offer(vote);
+                }
+                return replacement;
+            });
+            ((Outgoing) queue).offerFrame(ByteBuffer.wrap(frame));
+        }
+    }
+
+    /** As in ZooKeeper's queue a vote replaces the one before. It also overtakes the frames, and they never displace it. */
+    @SuppressWarnings("serial")
+    private final class Outgoing extends LinkedBlockingDeque<ByteBuffer> {
+        private final long server;
+        private volatile ByteBuffer lastVote;
+
+        Outgoing(long server) {
+            this.server = server;
+        }
+
+        @Override
+        public synchronized boolean offer(ByteBuffer vote) {
+            removeIf(queued -> !Frame.isFrame(queued));
+            return offerFirst(vote);
+        }
+
+        synchronized void offerFrame(ByteBuffer frame) {
+            if (size() < MAX_QUEUED_FRAMES) {
+                addLast(frame);
+            }
+        }
+
+        @Override
+        public ByteBuffer poll(long timeout, TimeUnit unit) throws InterruptedException {
+            // ZooKeeper repeats the last message on a new connection, and that must be the last vote.
+            lastMessageSent.compute(server, (id, sent) -> sent == null || !Frame.isFrame(sent) ? sent : lastVote);
+            lastVote = lastMessageSent.get(server);
+            return super.poll(timeout, unit);
+        }
+    }
+}
