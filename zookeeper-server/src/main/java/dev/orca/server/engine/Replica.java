@@ -4,6 +4,7 @@ import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.link.Hello;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.recovery.RosterFile;
+import dev.orca.server.repair.Healer;
 import dev.orca.server.storage.Storage;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
@@ -47,6 +48,7 @@ public final class Replica {
     private volatile boolean wantsSnapshot;
     private volatile @Nullable Farewell farewell;
     private volatile @Nullable String waiting;
+    private volatile @Nullable Healer healer;
 
     public Replica(QuorumPeer peer, OrcaConfig config, Storage storage, EventLoop loop) throws IOException {
         this.peer = peer;
@@ -125,6 +127,9 @@ public final class Replica {
     /** The clean stop: hands the lease back, flushes, and clears the marker. */
     public void stop() {
         stopping = true;
+        if (healer != null) {
+            healer.close();
+        }
         Role current = role.get();
         if (current != null && !hasFailed()) {
             try {
@@ -215,7 +220,17 @@ public final class Replica {
 
     @Nullable
     String waiting() {
-        return waiting;
+        Healer current = healer;
+        return current == null ? waiting : current.gate().waiting().orElse(waiting);
+    }
+
+    public void setHealer(Healer started) {
+        healer = started;
+    }
+
+    @Nullable
+    Healer healer() {
+        return healer;
     }
 
     public void setFarewell(Farewell heard) {

@@ -6,6 +6,7 @@ import dev.orca.cad.Roster;
 import dev.orca.cad.WriteRule;
 import dev.orca.saucr.Standing;
 import dev.orca.server.config.OrcaConfig;
+import dev.orca.server.repair.Healer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +97,10 @@ public final class Vitals {
         vitals.put("orca_reads_held", replica.readsHeld().sum());
         vitals.put("orca_recovering", replica.recovery().standing() == Standing.RECOVERING ? 1 : 0);
         vitals.put("orca_repairs", replica.storage().repairs());
+        Healer healer = replica.healer();
+        if (healer != null) {
+            healer.describe(vitals);
+        }
         String waiting = replica.waiting();
         if (waiting != null) {
             vitals.put(WAITING, waiting);

@@ -40,6 +40,7 @@ public final class ElectionGate {
     private Map<Long, Message.Status> lastSurvey = Map.of();
     private long lastSurveyNanos;
     private long lastAttemptNanos;
+    private long lastRepeatNanos = System.nanoTime();
     private @Nullable String lastLogged;
 
     // Written under this object's lock.
@@ -48,6 +49,9 @@ public final class ElectionGate {
     private volatile boolean outdated;
     private volatile long firstRoundNanos;
     private volatile long roundNanos;
+
+    /** Written by the peer's thread. */
+    private volatile boolean consentUsed;
 
     ElectionGate(Storage storage, Member member, Wire wire, Repair repair, LongSupplier fetchedBytes) {
         this.storage = storage;
@@ -64,7 +68,7 @@ public final class ElectionGate {
     }
 
     /** Called by the peer's thread before a round. A fenced server first tries a repair, which is cheaper than a resync. */
-    public void beginRound() throws IOException, InterruptedException {
+    public void prepareRound() throws IOException, InterruptedException {
         storage.applyDistrust();
         if (storage.fenced().isPresent()) {
             member.otherVoters().forEach(wire::connect);
@@ -76,13 +80,19 @@ public final class ElectionGate {
                 tryRepair(true);
             }
         }
-        synchronized (this) {
-            roundNanos = System.nanoTime();
-            firstRoundNanos = firstRoundNanos == 0 ? roundNanos : firstRoundNanos;
-            abstaining = mustAbstain();
-            outdated = false;
-            electing = Thread.currentThread();
+        consentUsed = isEmptyVoter() && member.acceptsLoss();
+        if (consentUsed) {
+            member.oweSessionExpiry(emptyStart.highestEpoch());
         }
+    }
+
+    /** Called by the peer's thread as a round begins. */
+    public synchronized void beginRound() {
+        roundNanos = System.nanoTime();
+        firstRoundNanos = firstRoundNanos == 0 ? roundNanos : firstRoundNanos;
+        abstaining = mustAbstain();
+        outdated = false;
+        electing = Thread.currentThread();
     }
 
     /** Called by the peer's thread after a round, however it ended. Returns false if its outcome is void. */
@@ -116,12 +126,25 @@ public final class ElectionGate {
             }
             reviewRound();
             logWaiting();
+            repeatVoteIfDue();
+        }
+    }
+
+    /** Servers that elect a leader tell only those who ask, and ZooKeeper asks ever more rarely. */
+    private void repeatVoteIfDue() {
+        if (electing != null && abstaining && System.nanoTime() - lastRepeatNanos > RETRY.toNanos()) {
+            lastRepeatNanos = System.nanoTime();
+            wire.repeatVote();
         }
     }
 
     private synchronized void reviewRound() {
         Thread thread = electing;
-        if (thread != null && !outdated && abstaining != mustAbstain()) {
+        if (thread == null || outdated) {
+            return;
+        }
+        boolean newConsent = abstaining && isEmptyVoter() && member.acceptsLoss();
+        if (newConsent || abstaining != mustAbstain()) {
             outdated = true;
             thread.interrupt();
         }
@@ -133,7 +156,7 @@ public final class ElectionGate {
         }
         return isEmptyVoter()
                 && !storage.toldToInitialize()
-                && !member.acceptsLoss()
+                && !consentUsed
                 && !emptyStart.mayVote(Duration.ofNanos(System.nanoTime() - firstRoundNanos));
     }
 
@@ -160,7 +183,9 @@ public final class ElectionGate {
             }
             // Servers that start together get the time to offer what they have, and a leader to be found.
             boolean waited = !first && start - roundNanos > QUIET_WAIT.toNanos();
-            if (consent && waited && survey.values().stream().allMatch(Message.Status::looking)) {
+            boolean leaderless = survey.values().stream().allMatch(Message.Status::looking);
+            if (consent && waited && leaderless && storage.fenced().isPresent()) {
+                member.oweSessionExpiry(Math.max(storage.acceptedEpoch(), emptyStart.highestEpoch()));
                 repair.acceptLoss();
             }
         } catch (IOException e) {

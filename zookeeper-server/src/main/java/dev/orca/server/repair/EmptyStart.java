@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Whether a server without data may vote. It cannot know if it is new or has lost its volume. If it had acknowledged a
@@ -23,6 +24,7 @@ final class EmptyStart {
     private final Member member;
     private final Wire wire;
     private final Map<Long, Boolean> hasData = new ConcurrentHashMap<>();
+    private final AtomicLong highestEpoch = new AtomicLong();
     private final boolean autoCreate = Boolean.parseBoolean(System.getProperty("zookeeper.db.autocreate", "true"));
 
     EmptyStart(Member member, Wire wire) {
@@ -36,6 +38,7 @@ final class EmptyStart {
         boolean zxidIsCurrent = looking && zxid != Zxids.NONE;
         boolean data = zxidIsCurrent ? pastFirstEpochStart : epoch > 0;
         hasData.put(server, data);
+        highestEpoch.accumulateAndGet(epoch, Math::max);
         return data;
     }
 
@@ -43,6 +46,11 @@ final class EmptyStart {
         Set<Long> voters = new TreeSet<>(member.otherVoters());
         voters.removeIf(voter -> !hasData.getOrDefault(voter, false));
         return voters;
+    }
+
+    /** The highest epoch in any vote so far. */
+    long highestEpoch() {
+        return highestEpoch.get();
     }
 
     boolean autoCreate() {

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -70,9 +70,12 @@ public final class Healer implements AutoCloseable {
         exchanges.receive(server, frame);
     }
 
-    /** How this server's tree differs from a quorum's, if it only reports that. */
-    public Optional<String> divergence() {
-        return digests.reported();
+    /** Adds the sentences that {@code mntr} shows only when there is something to say. */
+    public void describe(Map<String, Object> vitals) {
+        if (!storage.lastRepair().isEmpty()) {
+            vitals.put("orca_last_repair", storage.lastRepair());
+        }
+        digests.reported().ifPresent(finding -> vitals.put("orca_diverged", finding));
     }
 
     private void scrubIfDue() throws IOException, InterruptedException {

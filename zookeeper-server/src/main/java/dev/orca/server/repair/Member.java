@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import java.io.IOException;
 import java.util.Set;
 
 /** The server that is being looked after, as a member of its ensemble. Safe for any thread. */
@@ -15,6 +16,9 @@ public interface Member {
 
     /** True if an operator has run {@code orca recover --accept-loss} on it. */
     boolean acceptsLoss();
+
+    /** Makes a leader of a later epoch expire every session, since a lost lock node would leave two holders. */
+    void oweSessionExpiry(long epoch) throws IOException;
 
     /** Makes it stop serving and go back to the election. */
     void leaveRole(String reason);

@@ -9,4 +9,7 @@ public interface Wire {
 
     /** Queues a frame, or drops it if there is no connection or no room. */
     void send(long server, byte[] frame);
+
+    /** Sends this server's vote again, so that any server that has found a leader meanwhile says so. */
+    void repeatVote();
 }

@@ -94,6 +94,9 @@ class WireParsersTest {
             public void connect(long server) {}
 
             @Override
+            public void repeatVote() {}
+
+            @Override
             public void send(long server, byte[] frame) {
                 Objects.requireNonNull(end.get()).receive(server, frame);
             }

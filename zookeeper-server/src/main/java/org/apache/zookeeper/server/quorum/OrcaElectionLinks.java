@@ -67,6 +67,14 @@ final class OrcaElectionLinks extends QuorumCnxManager {
         return healer.gate().admitVote(server, looking, vote.getLong(12), vote.getLong(28));
     }
 
+    void repeatVote() {
+        queueSendMap.forEach((server, queue) -> {
+            if (queue instanceof Outgoing outgoing && connectedToPeer(server)) {
+                outgoing.repeatLookingVote();
+            }
+        });
+    }
+
     void sendFrame(long server, byte[] frame) {
         if (connectedToPeer(server)) {
             BlockingQueue<ByteBuffer> queue = queueSendMap.compute(server, (id, old) -> {
@@ -96,8 +104,15 @@ final class OrcaElectionLinks extends QuorumCnxManager {
 
         @Override
         public synchronized boolean offer(ByteBuffer vote) {
+            lastVote = vote;
             removeIf(queued -> !Frame.isFrame(queued));
             return offerFirst(vote);
+        }
+
+        synchronized void repeatLookingVote() {
+            if (lastVote != null && lastVote.getInt(0) == STATE_LOOKING) {
+                offer(lastVote);
+            }
         }
 
         synchronized void offerFrame(ByteBuffer frame) {
@@ -109,8 +124,7 @@ final class OrcaElectionLinks extends QuorumCnxManager {
         @Override
         public ByteBuffer poll(long timeout, TimeUnit unit) throws InterruptedException {
             // ZooKeeper repeats the last message on a new connection, and that must be the last vote.
-            lastMessageSent.compute(server, (id, sent) -> sent == null || !Frame.isFrame(sent) ? sent : lastVote);
-            lastVote = lastMessageSent.get(server);
+            lastMessageSent.computeIfPresent(server, (id, sent) -> Frame.isFrame(sent) ? lastVote : sent);
             return super.poll(timeout, unit);
         }
     }

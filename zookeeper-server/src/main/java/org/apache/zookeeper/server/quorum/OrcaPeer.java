@@ -17,6 +17,7 @@ import org.apache.zookeeper.server.OrcaFactory;
 import org.apache.zookeeper.server.OrcaNettyFactory;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZKDatabase;
+import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
 import org.jspecify.annotations.NullMarked;
@@ -34,7 +35,8 @@ public final class OrcaPeer extends QuorumPeer {
     private @Nullable Storage storage;
     private @Nullable EventLoopGroup ownLoops;
     private volatile @Nullable Replica replica;
-    private boolean loaded;
+    private volatile @Nullable OrcaRepair repair;
+    private volatile boolean loaded;
 
     public OrcaPeer() throws SaslException {}
 
@@ -88,8 +90,12 @@ public final class OrcaPeer extends QuorumPeer {
                         .formatted(config.mode().name(), factory.getClass().getName()));
             }
         }
+        OrcaRepair repairing = new OrcaRepair(this, replica);
+        repair = repairing;
+        replica.setHealer(repairing.healer());
         Vitals.register(replica);
         super.start();
+        repairing.healer().start();
         Runtime.getRuntime().addShutdownHook(cleanStop);
     }
 
@@ -103,18 +109,50 @@ public final class OrcaPeer extends QuorumPeer {
         return ownLoops.next();
     }
 
-    /** The first call comes when the log has been loaded, and before this server can vote. */
+    /** Acts once, when the log is whole and before this server votes. */
+    void settleStanding() throws IOException {
+        if (!loaded && replica().storage().fenced().isEmpty()) {
+            loaded = true;
+            replica().recovery().logLoaded(getZkDb().getDataTreeLastProcessedZxid());
+        }
+    }
+
     @Override
     public synchronized void startLeaderElection() {
-        if (!loaded) {
-            loaded = true;
-            try {
-                replica().recovery().logLoaded(getZkDb().getDataTreeLastProcessedZxid());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+        try {
+            settleStanding();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         super.startLeaderElection();
+    }
+
+    @Override
+    public QuorumCnxManager createCnxnManager() {
+        return Objects.requireNonNull(repair).newLinks();
+    }
+
+    @Override
+    protected Election makeLEStrategy() {
+        return Objects.requireNonNull(repair).gated((FastLeaderElection) super.makeLEStrategy());
+    }
+
+    @Override
+    public long getLastLoggedZxid() {
+        return abstains() ? -1 : super.getLastLoggedZxid();
+    }
+
+    /** A server that is not whole has nothing to offer read-only clients. */
+    @Override
+    public void setZooKeeperServer(@Nullable ZooKeeperServer server) {
+        if (!(server instanceof ReadOnlyZooKeeperServer && abstains())) {
+            super.setZooKeeperServer(server);
+        }
+    }
+
+    private boolean abstains() {
+        OrcaRepair started = repair;
+        return started != null && started.healer().gate().abstains();
     }
 
     @Override

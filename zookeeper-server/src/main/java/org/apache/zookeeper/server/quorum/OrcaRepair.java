@@ -1,0 +1,182 @@
+package org.apache.zookeeper.server.quorum;
+
+import dev.orca.server.engine.Replica;
+import dev.orca.server.engine.Role;
+import dev.orca.server.repair.Healer;
+import dev.orca.server.repair.Member;
+import dev.orca.server.repair.Wire;
+import dev.orca.server.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.zookeeper.server.util.ZxidUtils;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Joins the {@link Healer} to ZooKeeper's peer, its election and its election connections. Internal to Orca. */
+@NullMarked
+final class OrcaRepair implements Member, Wire {
+    private static final Logger LOG = LoggerFactory.getLogger(OrcaRepair.class);
+
+    private final OrcaPeer peer;
+    private final Replica replica;
+    private final Healer healer;
+    /** Replaced when a reconfig restarts the election. */
+    private volatile @Nullable OrcaElectionLinks links;
+
+    OrcaRepair(OrcaPeer peer, Replica replica) {
+        this.peer = peer;
+        this.replica = replica;
+        this.healer = new Healer(replica.storage(), this, this);
+    }
+
+    Healer healer() {
+        return healer;
+    }
+
+    QuorumCnxManager newLinks() {
+        OrcaElectionLinks fresh = new OrcaElectionLinks(peer, healer);
+        links = fresh;
+        return fresh;
+    }
+
+    /** The election, with each round passed through the gate. */
+    Election gated(FastLeaderElection election) {
+        return new Election() {
+            @Override
+            public @Nullable Vote lookForLeader() throws InterruptedException {
+                return look(election);
+            }
+
+            @Override
+            public void shutdown() {
+                election.shutdown();
+            }
+        };
+    }
+
+    private @Nullable Vote look(FastLeaderElection election) throws InterruptedException {
+        while (peer.isRunning()) {
+            beginRound();
+            Vote outcome = null;
+            InterruptedException interruption = null;
+            boolean stands;
+            try {
+                outcome = election.lookForLeader();
+            } catch (InterruptedException e) {
+                interruption = e;
+            } finally {
+                stands = healer.gate().endRound();
+            }
+            if (stands && interruption != null) {
+                throw interruption;
+            }
+            if (stands) {
+                return outcome;
+            }
+            peer.setPeerState(QuorumPeer.ServerState.LOOKING);
+            // The void round swallowed the others' votes. They repeat them for a round that is new to them.
+            election.logicalclock.accumulateAndGet(Objects.requireNonNull(links).highestRound(), Math::max);
+        }
+        throw new InterruptedException("the server is stopping");
+    }
+
+    private void beginRound() throws InterruptedException {
+        Storage storage = replica.storage();
+        try {
+            healer.gate().prepareRound();
+            // A repair can move the epochs, and the peer caches them.
+            if (peer.getAcceptedEpoch() != storage.acceptedEpoch()) {
+                peer.setAcceptedEpoch(storage.acceptedEpoch());
+            }
+            if (peer.getCurrentEpoch() != storage.currentEpoch()) {
+                peer.setCurrentEpoch(storage.currentEpoch());
+            }
+            peer.settleStanding();
+        } catch (IOException e) {
+            throw new UncheckedIOException(replica.diskFailed(e));
+        }
+        healer.gate().beginRound();
+    }
+
+    @Override
+    public Set<Long> otherVoters() {
+        Set<Long> voters = new HashSet<>(peer.getVotingView().keySet());
+        voters.remove(peer.getMyId());
+        return voters;
+    }
+
+    @Override
+    public boolean isVoter() {
+        return peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT;
+    }
+
+    @Override
+    public boolean isQuorum(Set<Long> servers) {
+        return peer.getQuorumVerifier().containsQuorum(servers);
+    }
+
+    @Override
+    public boolean looking() {
+        return replica.role() == null;
+    }
+
+    @Override
+    public boolean acceptsLoss() {
+        return replica.recovery().acceptsLoss();
+    }
+
+    /** The next leader starts from the newest roster in its quorum, so this one outranks any of that epoch. */
+    @Override
+    public void oweSessionExpiry(long epoch) throws IOException {
+        long lateInEpoch = ZxidUtils.makeZxid(epoch, Integer.MAX_VALUE);
+        replica.roster().set(replica.roster().get().withExpiryOwed(true, lateInEpoch));
+        replica.roster().save();
+    }
+
+    @Override
+    public void leaveRole(String reason) {
+        LOG.error("This server stops serving and will resync: {}", reason);
+        Leader leader = peer.leader;
+        Role role = replica.role();
+        if (leader != null) {
+            leader.shutdown(reason);
+        } else if (role != null) {
+            role.close();
+        }
+    }
+
+    @Override
+    public boolean connected(long server) {
+        OrcaElectionLinks current = links;
+        return current != null && current.connectedToPeer(server);
+    }
+
+    @Override
+    public void connect(long server) {
+        OrcaElectionLinks current = links;
+        if (current != null && !current.connectedToPeer(server)) {
+            current.connectOne(server);
+        }
+    }
+
+    @Override
+    public void send(long server, byte[] frame) {
+        OrcaElectionLinks current = links;
+        if (current != null) {
+            current.sendFrame(server, frame);
+        }
+    }
+
+    @Override
+    public void repeatVote() {
+        OrcaElectionLinks current = links;
+        if (current != null) {
+            current.repeatVote();
+        }
+    }
+}
