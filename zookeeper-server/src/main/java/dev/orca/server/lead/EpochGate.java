@@ -120,7 +120,13 @@ final class EpochGate {
                 own, replica.recovery().standing(), replica.recovery().acceptsLoss());
         EpochRule rule = new EpochRule(
                 peer.getMyId(), ownAnswer, quorum, Sizes.of(quorum.voters().size()));
-        answers.forEach(rule::answer);
+        answers.forEach((server, answer) -> {
+            // A future voter cannot be elected, so stepping down for it would never end. It counts as absent instead.
+            if (current.getVotingMembers().containsKey(server)
+                    || answer.position().compareTo(own) <= 0) {
+                rule.answer(server, answer);
+            }
+        });
         return rule;
     }
 

@@ -136,7 +136,8 @@ public final class LearnerSession {
 
         QuorumPacket promise = connection.expect(Packets.ACK_EPOCH);
         Position position = new Position(Packets.data(promise, Integer.BYTES).getInt(), promise.getZxid());
-        if (!observer) {
+        // A reconfig that was cut short may be making this observer a voter, and cannot finish without it.
+        if (!observer || peer.getCurrentAndNextConfigVoters().contains(server)) {
             countPromise(server, hello, position);
         }
         while (!leading.epochGate().awaitEstablished()) {
