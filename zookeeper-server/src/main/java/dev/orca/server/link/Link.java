@@ -106,6 +106,9 @@ public abstract class Link {
         if (packet != null) {
             queuedBytes.addAndGet(-Packets.weight(packet));
         }
+        if (packet instanceof TimedPing ping) {
+            ping.leftQueue(queue.size());
+        }
         return packet;
     }
 }

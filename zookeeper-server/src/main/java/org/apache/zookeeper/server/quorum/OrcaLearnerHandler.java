@@ -3,6 +3,7 @@ package org.apache.zookeeper.server.quorum;
 import dev.orca.server.lead.LeaderSeam;
 import dev.orca.server.lead.LearnerSession;
 import dev.orca.server.link.Handshake;
+import dev.orca.server.link.TimedPing;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.net.Socket;
@@ -113,7 +114,7 @@ final class OrcaLearnerHandler extends LearnerHandler implements LeaderSeam.Hand
 
     @Override
     public void ping() {
-        session.send(new QuorumPacket(Leader.PING, 0, null, null));
+        session.send(new TimedPing(sid));
     }
 
     @Override
