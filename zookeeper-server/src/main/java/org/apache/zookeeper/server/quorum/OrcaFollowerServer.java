@@ -1,5 +1,6 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.server.engine.Restore;
 import dev.orca.server.engine.Vitals;
 import dev.orca.server.follow.LeaderSession;
 import dev.orca.server.request.Gated;
@@ -7,6 +8,7 @@ import dev.orca.server.request.Intake;
 import dev.orca.server.request.OutputGate;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.function.BiConsumer;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ZKDatabase;
@@ -46,6 +48,11 @@ final class OrcaFollowerServer extends FollowerZooKeeperServer implements Gated 
     @Override
     public File takeSnapshot(boolean force, boolean severe) throws IOException {
         return session.role().term().snapshots().take();
+    }
+
+    @Override
+    public long restoreFromSnapshot(InputStream snapshot) throws IOException {
+        return new Restore(session.role().term(), this).onLearner(snapshot);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.server.engine.Restore;
 import dev.orca.server.engine.Term;
 import dev.orca.server.engine.Vitals;
 import dev.orca.server.lead.Leading;
@@ -8,6 +9,7 @@ import dev.orca.server.request.Intake;
 import dev.orca.server.request.OutputGate;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.function.BiConsumer;
 import org.apache.zookeeper.server.ContainerManager;
@@ -68,6 +70,11 @@ final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
     @Override
     public File takeSnapshot(boolean force, boolean severe) throws IOException {
         return term.snapshots().take();
+    }
+
+    @Override
+    public long restoreFromSnapshot(InputStream snapshot) throws IOException {
+        return new Restore(term, this).onLeader(snapshot);
     }
 
     @Override

@@ -1,0 +1,46 @@
+package dev.orca.server.storage;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.apache.zookeeper.server.ZKDatabase;
+import org.apache.zookeeper.server.persistence.Util;
+
+/** A tree from a backup that is on disk, and ready to become a server's whole history. */
+public final class StagedRestore implements Closeable {
+    private final Storage storage;
+    private final Path file;
+    private final SnapshotEnds.Entry entry;
+
+    /** Writes the tree as a snapshot of its own last zxid. Nothing else changes yet. */
+    public StagedRestore(Storage storage, ZKDatabase backup) throws IOException {
+        long zxid = backup.getDataTreeLastProcessedZxid();
+        this.storage = storage;
+        this.file = storage.folder().staged("restore." + Util.makeSnapshotName(zxid));
+        try {
+            long seal = SnapshotFile.write(file, backup.getDataTree(), backup.getSessionWithTimeOuts());
+            this.entry = new SnapshotEnds.Entry(zxid, seal, zxid);
+        } catch (IOException e) {
+            Files.deleteIfExists(file);
+            throw e;
+        }
+    }
+
+    /** Sets every log and snapshot aside, atomically, and loads the tree. Nothing may be appended meanwhile. */
+    public void install() throws IOException {
+        String name = Util.makeSnapshotName(entry.zxid());
+        synchronized (storage) {
+            storage.log().closeFiles();
+            Files.move(file, storage.folder().staged(name), StandardCopyOption.ATOMIC_MOVE);
+            storage.replaceHistory(name, entry).mark(entry.zxid()).commit();
+            storage.load();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        Files.deleteIfExists(file);
+    }
+}
