@@ -49,10 +49,19 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
     @Override
     public void enableRecv() {
         if (paused && !outbox.congested()) {
-            onLoop(() -> {
-                paused = false;
-                super.enableRecv();
-            });
+            onLoop(this::resume);
+        }
+    }
+
+    private void resume() {
+        if (outbox.congested()) {
+            return;
+        }
+        paused = false;
+        super.enableRecv();
+        if (paused) {
+            // The requests that were queued have paused us again, and ZooKeeper has turned reading on regardless.
+            channel.config().setAutoRead(false);
         }
     }
 
