@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class PacketCodec {
     private static final int HEAD_BYTES = Integer.BYTES + Long.BYTES;
     private static final int MAX_IDS = 65_536;
+    private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
 
     private PacketCodec() {}
 
@@ -28,6 +29,22 @@ public final class PacketCodec {
                 writeText(id.getId(), out);
             }
         }
+    }
+
+    /** Whether {@link #read} accepts these identities. A client can add any number, of any size. */
+    public static boolean canCarry(@Nullable List<Id> ids) {
+        if (ids == null) {
+            return true;
+        }
+        long bytes = 0;
+        for (Id id : ids) {
+            bytes += mostBytes(id.getScheme()) + mostBytes(id.getId());
+        }
+        return ids.size() <= MAX_IDS && bytes <= Packets.MAX_DATA_BYTES;
+    }
+
+    private static long mostBytes(@Nullable String text) {
+        return Integer.BYTES + (text == null ? 0 : (long) MAX_UTF8_BYTES_PER_CHAR * text.length());
     }
 
     /** Reads one packet, or nothing at all if it has not wholly arrived. */

@@ -7,6 +7,7 @@ import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.Replica;
 import dev.orca.server.engine.Role;
+import dev.orca.server.link.PacketCodec;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -93,8 +94,17 @@ public final class ClientRequests implements RequestProcessor {
     }
 
     private void submitWrite(Request write) throws IOException {
+        if (!leads && !PacketCodec.canCarry(write.authInfo)) {
+            LOG.warn(
+                    "Closing {}: its identities are too large to send to the leader",
+                    write.cnxn.getRemoteSocketAddress());
+            server.decInProcess();
+            server.requestFinished(write);
+            write.cnxn.sendCloseSession();
+            return;
+        }
         // The eager ACL check answers from the local tree and at once, so only where neither can do harm.
-        if (!gate.gated() && !sessions.containsKey(write.sessionId) && !server.authWriteRequest(write)) {
+        if (!gate.gated() && !sessions.containsKey(write.sessionId) && !passesEagerAclCheck(write)) {
             return;
         }
         Request upgrade = upgradeFor(write);
@@ -105,6 +115,15 @@ public final class ClientRequests implements RequestProcessor {
             sessions.computeIfAbsent(write.sessionId, Session::new).queue.add(new Queued(write, null, Wait.NONE));
         }
         role.forward(write);
+    }
+
+    private boolean passesEagerAclCheck(Request write) {
+        try {
+            return server.authWriteRequest(write);
+        } catch (RuntimeException e) {
+            LOG.debug("The leader will refuse the malformed request {}", write, e);
+            return true;
+        }
     }
 
     /** The request that makes a local session global, if this write needs one. */
@@ -228,7 +247,11 @@ public final class ClientRequests implements RequestProcessor {
 
     @SuppressWarnings("ReferenceEquality") // The leader proposes the very object that it queued.
     private boolean isCommitOf(Request own, Request committed) {
-        return leads ? own == committed : own.cxid == committed.cxid;
+        if (leads) {
+            return own == committed;
+        }
+        // An expiry or an upgrade of the session has the xid zero, which a client may use too.
+        return own.cxid == committed.cxid && (own.type == committed.type || committed.type == OpCode.error);
     }
 
     private static @Nullable Request firstWrite(Session session) {

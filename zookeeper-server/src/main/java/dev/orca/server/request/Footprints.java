@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.jute.Record;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.MultiOperationRecord;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooDefs;
@@ -59,7 +60,8 @@ public final class Footprints {
                 default -> Footprint.EVERYTHING;
             };
         } catch (IOException | RuntimeException e) {
-            // ZooKeeper will find the request malformed too, and say so.
+            // ZooKeeper would go on with the half that it has cached.
+            read.setException(new KeeperException.MarshallingErrorException());
             return Footprint.EVERYTHING;
         }
     }
