@@ -49,6 +49,10 @@ public final class InlinePrep extends PrepRequestProcessor {
             request.zxid = zks.getNextZxid();
             request.getHdr().setZxid(request.zxid);
         }
+        if (request.type == OpCode.multi && request.getHdr().getType() == OpCode.error) {
+            // ZooKeeper rolls back a multi that it refuses, but not one that breaks off at a malformed part.
+            forgetChanges(request);
+        }
         byte[] bytes = request.getSerializeData();
         if (bytes.length <= Packets.MAX_DATA_BYTES) {
             return bytes;
@@ -83,13 +87,17 @@ public final class InlinePrep extends PrepRequestProcessor {
     }
 
     private void refuse(Request request) {
+        forgetChanges(request);
+        request.getHdr().setType(OpCode.error);
+        request.setTxn(new ErrorTxn(Code.BADARGUMENTS.intValue()));
+    }
+
+    private void forgetChanges(Request request) {
         synchronized (zks.outstandingChanges) {
             zks.outstandingChanges.removeIf(change -> change.zxid == request.zxid);
             zks.outstandingChangesForPath.clear();
             zks.outstandingChanges.forEach(change -> zks.outstandingChangesForPath.put(change.path, change));
         }
-        request.getHdr().setType(OpCode.error);
-        request.setTxn(new ErrorTxn(Code.BADARGUMENTS.intValue()));
         request.setTxnDigest(null);
     }
 }
