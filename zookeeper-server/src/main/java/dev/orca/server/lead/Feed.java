@@ -73,7 +73,10 @@ final class Feed {
             return;
         }
         boolean proposing = !unsent.isEmpty() && (orca || !observer);
+        long through = orca ? coordinator.committed() : coordinator.durable();
         while (!unsent.isEmpty()) {
+            // A server must know of a new configuration before it logs what that one decides.
+            announceThrough(through, out);
             Proposal proposal = nextUnsent();
             if (proposing) {
                 send(out, proposal(proposal));
@@ -82,17 +85,20 @@ final class Feed {
                 unannounced.add(proposal);
             }
         }
-        long through = orca ? coordinator.committed() : coordinator.durable();
-        while (!unannounced.isEmpty() && unannounced.element().zxid() <= through) {
-            Proposal proposal = unannounced.remove();
-            send(out, orca || !observer ? commit(proposal) : inform(proposal));
-        }
+        announceThrough(through, out);
         if (orca && current.version() != roster.version()) {
             roster = current;
             send(out, Packets.of(Packets.ROSTER, 0, Control.encode(current)));
         }
         coordinator.statusFor(server, proposing, now).ifPresent(status -> sendStatus(out, status));
         out.flush();
+    }
+
+    private void announceThrough(long zxid, Link out) {
+        while (!unannounced.isEmpty() && unannounced.element().zxid() <= zxid) {
+            Proposal proposal = unannounced.remove();
+            send(out, orca || !observer ? commit(proposal) : inform(proposal));
+        }
     }
 
     private void sendStatus(Link out, Status status) {

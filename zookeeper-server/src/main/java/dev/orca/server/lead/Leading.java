@@ -176,6 +176,10 @@ public final class Leading implements Role {
     }
 
     private void followUp(Coordinator decisions, long now) throws IOException {
+        QuorumPeer peer = replica.peer();
+        if (proposer.stalledNanos(decisions, now) / 1_000_000 > (long) peer.getSyncLimit() * peer.getTickTime()) {
+            throw new Term.StepDown("its disk has held all writes up for the whole syncLimit");
+        }
         term.keepHouse(now);
         modeLog.inForce(mode());
         if (expiring) {

@@ -34,6 +34,7 @@ final class Proposer {
 
     private final ArrayDeque<Sent> uncommitted = new ArrayDeque<>();
     private final ArrayDeque<Sent> backlog = new ArrayDeque<>();
+    private long stalledSince;
     private long backlogBytes;
     private long lastProposed;
     private long batchSentAt;
@@ -110,7 +111,9 @@ final class Proposer {
         }
         term.log(proposal);
         leading.learners().propose(proposal);
-        Sent sent = new Sent(zxid, Feed.weight(proposal), origin);
+        // A reconfig fills the backlog, so that nothing follows it until it commits. A joiner could otherwise get
+        // ahead of the old voters without knowing that it votes: it would outrank every leader, and never be elected.
+        Sent sent = new Sent(zxid, proposal.isReconfig() ? maxBacklogBytes + 1 : Feed.weight(proposal), origin);
         uncommitted.add(sent);
         backlog.add(sent);
         backlogBytes += sent.bytes();
@@ -130,6 +133,18 @@ final class Proposer {
         while (!backlog.isEmpty() && backlog.element().zxid() <= settled) {
             backlogBytes -= backlog.remove().bytes();
         }
+    }
+
+    /** For how long this server's own disk has been all that holds new writes up. */
+    long stalledNanos(Coordinator coordinator, long now) {
+        if (!term.journal().backlogFull() || coordinator.persistedByQuorum() < lastProposed) {
+            stalledSince = 0;
+            return 0;
+        }
+        if (stalledSince == 0) {
+            stalledSince = now;
+        }
+        return now - stalledSince;
     }
 
     boolean hasBacklog() {
