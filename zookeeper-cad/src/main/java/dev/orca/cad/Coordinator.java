@@ -253,7 +253,7 @@ public final class Coordinator {
     }
 
     private boolean heartbeatDue(LearnerView learner, long now) {
-        boolean needed = !configured.equals(Mode.STOCK) || activeSet.size() > 1 || anyoneWantsLease();
+        boolean needed = !configured.equals(Mode.STOCK) || activeSet.size() > 1 || anyoneNeedsLease();
         // A little early, so that a timer of the same period never skips a beat.
         return learner.askedAt == 0 || (needed && now - learner.askedAt >= heartbeatNanos - heartbeatNanos / 10);
     }
@@ -320,9 +320,10 @@ public final class Coordinator {
         return activeSet.size();
     }
 
-    private boolean anyoneWantsLease() {
+    /** An observer wants none of its own, but its questions are answered only under the leader's. */
+    private boolean anyoneNeedsLease() {
         for (LearnerView learner : learners.values()) {
-            if (learner.wantsLease) {
+            if (learner.wantsLease || learner.questions.anyWaiting()) {
                 return true;
             }
         }

@@ -38,6 +38,10 @@ final class Questions {
         }
     }
 
+    boolean anyWaiting() {
+        return !waiting.isEmpty();
+    }
+
     long answered() {
         return answered;
     }

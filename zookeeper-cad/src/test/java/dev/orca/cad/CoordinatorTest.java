@@ -119,6 +119,27 @@ class CoordinatorTest {
         assertThat(leader.leaseEnd()).isZero();
     }
 
+    /** A stock leader sends no heartbeats of its own accord, and so has no lease to answer under. */
+    @Example
+    void aStockLeaderRenewsItsLeaseForAnObserversQuestion() {
+        Quorum quorum = Quorum.majority(Set.of(1L, 2L, 3L));
+        Coordinator leader = new Coordinator(1, Mode.STOCK, LeaseTimes.DEFAULT, quorum, Stage.NEVER_FAST, 1, 0);
+        leader.joined(2, 1);
+        leader.joined(4, 1);
+        report(leader, 2, Progress.onDisk(1), false);
+        leader.advance(NOW);
+        long later = NOW + 1_000 * MS;
+        leader.ask(4, new Question(1, false));
+        leader.advance(later);
+
+        Status heartbeat = leader.statusFor(2, false, later).orElseThrow();
+        assertThat(heartbeat.wantsReport()).isTrue();
+        leader.echoed(2, heartbeat.stamp(), later);
+        leader.advance(later);
+
+        assertThat(leader.statusFor(4, false, later).orElseThrow().answered()).isEqualTo(1);
+    }
+
     /** Servers 2 to 5 have joined, whether or not they vote. */
     private static Coordinator leader(WriteRule rule, int voters) {
         Quorum quorum = Quorum.majority(Set.copyOf(List.of(1L, 2L, 3L, 4L, 5L).subList(0, voters)));
