@@ -82,6 +82,13 @@ public final class Replica {
         released.countDown();
     }
 
+    /** Keeps a server whose storage is closed from joining a leader. */
+    public void checkNotStopping() throws IOException {
+        if (stopping) {
+            throw new IOException("the server is stopping");
+        }
+    }
+
     public void begin(Role next) throws IOException {
         role.set(next);
         if (stopping) {

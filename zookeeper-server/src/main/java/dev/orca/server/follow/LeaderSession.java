@@ -40,6 +40,7 @@ public final class LeaderSession {
 
     /** Returns the new epoch's zxid zero. */
     public long agreeOnEpoch(Socket socket) throws IOException {
+        replica.checkNotStopping();
         connection = new Handshake(socket, new BufferedInputStream(socket.getInputStream()));
         sync = new LeaderSync(replica, server, connection, observer);
         return sync.agreeOnEpoch();
