@@ -1,0 +1,185 @@
+package dev.orca.server.request;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orca.cad.ReadGate;
+import dev.orca.cad.ReadRule;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.engine.TestEngine;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.zookeeper.ClientCnxn;
+import org.junit.jupiter.api.Test;
+
+/** Messages go by their xid. */
+class OutboxTest {
+    private static final int EVENT = ClientCnxn.NOTIFICATION_XID;
+    private static final int PING = ClientCnxn.PING_XID;
+    private static final int MEGABYTE = 1 << 20;
+
+    private final Engine engine = TestEngine.create();
+    private final ReadGate gate = new ReadGate(ReadRule.ACTIVE_SET, false, 0);
+    private final OutputGate outputs = new OutputGate(engine, gate);
+    private final Socket socket = new Socket();
+    private final Outbox outbox = new Outbox(socket, outputs);
+
+    @Test
+    void eachReplyLeavesWhenWhatItRevealsIsDurable() {
+        reply(1, 0);
+        reply(2, 5);
+        reply(3, 9);
+        assertThat(socket.sent()).containsExactly(1);
+        assertThat(gate.demand()).isEqualTo(9);
+
+        durableThrough(4);
+        assertThat(socket.sent()).containsExactly(1);
+        durableThrough(5);
+        assertThat(socket.sent()).containsExactly(1, 2);
+        durableThrough(9);
+        assertThat(socket.sent()).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void nothingOvertakesAHeldEvent() {
+        gate.applying(7);
+        reply(EVENT, 0);
+        reply(PING, 0);
+        outbox.add(message(4, 0));
+        outbox.addClose();
+        assertThat(socket.sent()).isEmpty();
+        assertThat(socket.closed).isFalse();
+
+        durableThrough(7);
+
+        assertThat(socket.sent()).containsExactly(EVENT, PING, 4);
+        assertThat(socket.closed).isTrue();
+    }
+
+    @Test
+    void anEventFromOutsideTheEngineNeverLeaves() {
+        outbox.add(message(EVENT, 0));
+        durableThrough(100);
+        outbox.close();
+
+        assertThat(socket.sent()).isEmpty();
+    }
+
+    @Test
+    void closingSendsWhatMayLeaveAndDropsWhatIsHeld() {
+        reply(1, 0);
+        reply(2, 5);
+        outbox.close();
+        reply(3, 0);
+        durableThrough(5);
+
+        assertThat(socket.sent()).containsExactly(1);
+    }
+
+    @Test
+    void heldRepliesStopTheReadingUntilTheyHaveLeft() {
+        for (int xid = 1; xid <= 1001; xid++) {
+            assertThat(outbox.congested()).isFalse();
+            reply(xid, 5);
+        }
+        assertThat(socket.congestion).containsExactly(true);
+
+        durableThrough(5);
+
+        assertThat(socket.sent()).hasSize(1001).isSorted();
+        assertThat(socket.congestion).containsExactly(true, false);
+    }
+
+    @Test
+    void aFullSocketIsGivenNothingUntilItHasDrained() {
+        socket.full = true;
+        for (int xid = 1; xid <= 6; xid++) {
+            outbox.add(message(xid, MEGABYTE));
+        }
+        assertThat(socket.sent()).containsExactly(1);
+        assertThat(outbox.congested()).isTrue();
+
+        socket.full = false;
+        outbox.drained();
+
+        assertThat(socket.sent()).containsExactly(1, 2, 3, 4, 5, 6);
+        assertThat(outbox.congested()).isFalse();
+    }
+
+    @Test
+    void aClientFarBehindOnEventsIsDisconnectedAndSeesNoGap() {
+        ByteBuffer[] large = message(EVENT, MEGABYTE);
+        gate.applying(7);
+        for (int count = 0; count < 31; count++) {
+            engine.run(() -> outbox.add(large));
+        }
+        assertThat(socket.sent()).isEmpty();
+        assertThat(socket.closed).isFalse();
+
+        engine.run(() -> outbox.add(large));
+        reply(PING, 0);
+        durableThrough(7);
+
+        assertThat(socket.sent()).isEmpty();
+        assertThat(socket.closed).isTrue();
+    }
+
+    private void reply(int xid, long reveals) {
+        engine.run(() -> {
+            outputs.repliesReveal(reveals);
+            outbox.add(message(xid, 0));
+            outputs.repliesReveal(0);
+        });
+    }
+
+    private void durableThrough(long zxid) {
+        engine.run(() -> {
+            gate.durableThrough(zxid);
+            outputs.release();
+        });
+    }
+
+    private static ByteBuffer[] message(int xid, int bodyBytes) {
+        return new ByteBuffer[] {
+            ByteBuffer.allocate(Integer.BYTES), ByteBuffer.allocate(16).putInt(0, xid), ByteBuffer.allocate(bodyBytes)
+        };
+    }
+
+    private final class Socket implements Outbox.Wire {
+        final List<Boolean> congestion = new ArrayList<>();
+        boolean full;
+        boolean closed;
+        private final List<Integer> xids = new ArrayList<>();
+        private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
+
+        /** Lets the connection's thread catch up first. */
+        List<Integer> sent() {
+            while (!tasks.isEmpty()) {
+                tasks.remove().run();
+            }
+            return xids;
+        }
+
+        @Override
+        public boolean write(List<ByteBuffer[]> messages, int bytes) {
+            messages.forEach(parts -> xids.add(parts[1].getInt(0)));
+            return !full;
+        }
+
+        @Override
+        public void later(Runnable task) {
+            tasks.add(task);
+        }
+
+        @Override
+        public void congestionChanged() {
+            congestion.add(outbox.congested());
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+        }
+    }
+}
