@@ -50,6 +50,10 @@ public final class Marker {
 
     /** Decides whether to vouch for the log, which the kernel holds through {@code received}. */
     public Write advance(long received, long persisted, long now) {
+        if (received > Math.max(persisted, vouched)) {
+            // Writers that wait for this disk are not idle. Taken for idle, a slow disk would never get its marker set.
+            appendedAt = now;
+        }
         boolean suspicious = now - leaderHeardAt > suspicionNanos;
         boolean idle = appendedAt == 0 || now - appendedAt >= IDLE_NANOS;
         boolean wanted = fast && !suspicious && !idle;

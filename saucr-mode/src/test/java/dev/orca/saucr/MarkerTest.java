@@ -65,6 +65,21 @@ class MarkerTest {
     }
 
     @Example
+    void aDiskThatTakesLongerThanTheIdleTimeToSetTheMarkerStillGetsToVouch() {
+        Marker marker = new Marker(Duration.ofMillis(50));
+        marker.leaderSays(true, 1);
+        marker.appended(1);
+        assertThat(marker.advance(1, 0, 1)).isEqualTo(Marker.Write.SET);
+
+        long later = Duration.ofSeconds(4).toNanos();
+        marker.written();
+        marker.leaderSays(true, later);
+
+        assertThat(marker.advance(1, 0, later)).isEqualTo(Marker.Write.NONE);
+        assertThat(marker.vouched()).isEqualTo(1);
+    }
+
+    @Example
     void onlyAClearMarkerOrAMatchingNoteMakesAServerIntact() {
         assertThat(Standing.atStart(new Found.Clear(), Note.NONE, 5)).isEqualTo(Standing.INTACT);
         assertThat(Standing.atStart(new Found.Set(7), new Note(7, 5), 5)).isEqualTo(Standing.INTACT);
