@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 /** The part of a server's log file that one run wrote. */
 record ServerLog(Path file, long startOffset) {
     private static final int MAX_BYTES = 16 << 20;
+    private static final int LAST_WORDS_LINES = 4;
     private static final Pattern EXCEPTION = Pattern.compile("^(Caused by: )?[\\w.$]+(Exception|Error)(: .*)?$");
     private static final Pattern ENTRY = Pattern.compile("^\\d\\d:\\d\\d:\\d\\d\\.\\d+ .*");
 
@@ -38,7 +39,7 @@ record ServerLog(Path file, long startOffset) {
         }
     }
 
-    /** The last error that says more than that the server exits, with its root cause. Failing that, the last line. */
+    /** The last error that says more than that the server exits, with its root cause. Failing that, its last words. */
     static String causeOfDeath(String log) {
         List<String> lines = log.lines().filter(line -> !line.isBlank()).toList();
         for (int i = lines.size() - 1; i >= 0; i--) {
@@ -48,21 +49,18 @@ record ServerLog(Path file, long startOffset) {
                 return cause.isEmpty() || line.contains(cause) ? message(line) : message(line) + ": " + cause;
             }
         }
-        List<String> unlogged = lines.stream()
-                .filter(line -> !ENTRY.matcher(line).matches() && !line.startsWith("\t"))
+        List<String> ending = lines.stream()
+                .filter(line ->
+                        !line.startsWith("\t") && !line.startsWith("Picked up ") && !line.contains("Exiting JVM"))
                 .toList();
-        if (!unlogged.isEmpty() && lines.stream().noneMatch(ENTRY.asMatchPredicate())) {
-            // The JVM itself gave up, and it gives its reason first.
-            return unlogged.stream()
-                    .filter(line -> !line.startsWith("Picked up "))
-                    .findFirst()
-                    .orElse(unlogged.get(0));
+        if (ending.isEmpty()) {
+            return "its log is empty";
         }
-        return lines.stream()
-                .filter(line -> !line.startsWith("\t") && !line.contains("Exiting JVM"))
-                .reduce((first, second) -> second)
-                .map(ServerLog::message)
-                .orElse("its log is empty");
+        // The JVM and the check of zoo.cfg print their reason bare, and before any further advice.
+        return ending.subList(Math.max(0, ending.size() - LAST_WORDS_LINES), ending.size()).stream()
+                .filter(ENTRY.asMatchPredicate().negate())
+                .findFirst()
+                .orElse(message(ending.get(ending.size() - 1)));
     }
 
     private static String message(String line) {
