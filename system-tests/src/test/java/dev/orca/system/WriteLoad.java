@@ -1,0 +1,91 @@
+package dev.orca.system;
+
+import static dev.orca.system.Cluster.eventually;
+
+import dev.orca.ensemble.Server;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One writer a server, each of which creates a node, waits for the reply, and goes on until its first error. */
+final class WriteLoad {
+    private final Cluster cluster;
+    private final String parent;
+    private final AtomicInteger names = new AtomicInteger();
+    private final AtomicInteger writers = new AtomicInteger();
+    private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+    private final List<String> errors = new CopyOnWriteArrayList<>();
+    private volatile boolean stopped;
+
+    WriteLoad(Cluster cluster, Collection<Server> servers) {
+        this.cluster = cluster;
+        parent = cluster.newPath();
+        List<Client> clients = servers.stream().map(cluster::on).toList();
+        clients.get(0).create(parent, "").ok();
+        clients.get(0).sync().ok();
+        writers.set(clients.size());
+        clients.forEach(this::writeNext);
+    }
+
+    private void writeNext(Client client) {
+        String name = Integer.toString(names.incrementAndGet());
+        Reply reply = client.create(parent + "/" + name, name);
+        reply.whenDone(() -> {
+            boolean created = reply.await().endsWith("/" + name);
+            if (created) {
+                acknowledged.add(name);
+            } else {
+                errors.add(reply.toString());
+            }
+            if (created && !stopped) {
+                writeNext(client);
+            } else {
+                writers.decrementAndGet();
+            }
+        });
+    }
+
+    WriteLoad awaitMore(int writes) {
+        int goal = acknowledged.size() + writes;
+        eventually()
+                .alias(writes + " more writes")
+                .failFast(() -> {
+                    if (writers.get() == 0) {
+                        throw new AssertionError("every writer has failed: " + errors);
+                    }
+                })
+                .until(() -> acknowledged.size() >= goal);
+        return this;
+    }
+
+    /** Sends no more. A request that is under way may still be acknowledged. */
+    void stop() {
+        stopped = true;
+    }
+
+    void stopAndWait() {
+        stop();
+        eventually().alias("the writers' last replies").until(() -> writers.get() == 0);
+    }
+
+    List<String> errors() {
+        return errors;
+    }
+
+    /** The acknowledged writes that this server does not have, once it has caught up. */
+    Set<String> missingOn(Server server) {
+        return missingFor(cluster.on(server));
+    }
+
+    Set<String> missingFor(Client client) {
+        stopAndWait();
+        client.sync().ok();
+        Set<String> missing = new TreeSet<>(acknowledged);
+        missing.removeAll(Set.of(client.children(parent).await().split(",")));
+        return missing;
+    }
+}
