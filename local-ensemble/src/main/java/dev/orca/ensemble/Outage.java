@@ -38,6 +38,7 @@ final class Outage {
         if (gap.isZero()) {
             // Freeze first, or the last to die would see the sockets of the first close, and flush.
             site.guardian().signal("STOP", processes.values());
+            processes.values().forEach(Outage::awaitFrozen);
         } else {
             Duration wait = Duration.ZERO;
             for (Process process : processes.values()) {

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -111,6 +112,21 @@ class HeldRepliesTest {
                 }));
 
         assertThat(answers).allMatch(answer -> answer.equals(Reply.OK) || answer.startsWith("/"));
+    }
+
+    @Test
+    void aNewSessionWaits() throws Exception {
+        Reply connected = new Reply("connect");
+        cluster.hangDisks();
+
+        try (ZooKeeper session = new ZooKeeper(
+                cluster.ensemble.server(1).address(), 60_000, event -> connected.set(0, event::getState))) {
+            Reply.assertHeld(List.of(connected));
+            cluster.releaseDisks();
+
+            assertThat(connected.await()).isEqualTo("SyncConnected");
+            assertThat(session.getSessionId()).isNotZero();
+        }
     }
 
     @Test

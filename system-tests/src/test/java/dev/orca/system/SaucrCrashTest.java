@@ -10,6 +10,7 @@ import dev.orca.saucr.Standing.Found;
 import dev.orca.server.recovery.LossConsent;
 import dev.orca.server.recovery.MarkerFile;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,16 +116,16 @@ class SaucrCrashTest {
         assertComesBackWithEverything(load);
     }
 
-    /** The disks hang first, so that no server can happen to be intact. */
+    /** Writes that go on while the disks hang show that a fast quorum has its markers set, and cannot clear them. */
     @Test
     void aPowerCutOfAllAtOnceWaitsForAnOperatorToAcceptTheLoss() throws IOException {
         WriteLoad load = loadInFastMode(ensemble.servers());
         Client before = cluster.on(leader);
         eventually().until(() -> {
             cluster.releaseDisks();
-            load.awaitMore(5);
+            load.awaitMore(20);
             cluster.hangDisks();
-            return ensemble.servers().stream().allMatch(SaucrCrashTest::isMarked);
+            return load.advancesWithin(Duration.ofSeconds(2), 20);
         });
 
         ensemble.powerCut(ensemble.servers());
@@ -134,11 +135,13 @@ class SaucrCrashTest {
 
         for (Server server : ensemble.servers()) {
             eventually().until(() -> server.mntr().containsKey("zk_orca_waiting"));
-            assertThat(server.mntr()).containsEntry("zk_orca_recovering", "1");
             assertThat(server.mntr().get("zk_orca_waiting")).contains("orca recover");
             eventually().until(() -> server.log().contains("orca recover"));
         }
-        assertThat(ensemble.servers()).noneMatch(server -> server.role().isServing());
+        assertThat(ensemble.servers())
+                .noneMatch(server -> server.role().isServing())
+                .filteredOn(server -> server.metric("zk_orca_recovering") == 1)
+                .hasSizeGreaterThanOrEqualTo(voters / 2 + 2);
 
         for (Server server : ensemble.servers()) {
             LossConsent.grant(server.dataDir());
@@ -149,6 +152,19 @@ class SaucrCrashTest {
                 .as("a session outlived the loss")
                 .isFalse();
         cluster.on(newLeader).create(cluster.newPath(), "").ok();
+    }
+
+    @Test
+    void aGarbledMarkerMakesAServerRecoveringUntilItHasSynced() throws IOException {
+        Server server = followers.get(0);
+        server.stop();
+        Files.writeString(server.dataDir().resolve("orca/marker"), "neither set nor clear");
+        server.disk().sync();
+
+        server.start().awaitServing();
+
+        assertThat(server.log()).contains("This server is recovering");
+        eventually().until(() -> server.metric("zk_orca_recovering") == 0);
     }
 
     @Test

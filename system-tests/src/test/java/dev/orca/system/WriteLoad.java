@@ -3,6 +3,7 @@ package dev.orca.system;
 import static dev.orca.system.Cluster.eventually;
 
 import dev.orca.ensemble.Server;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** One writer a server, each of which creates a node, waits for the reply, and goes on until its first error. */
 final class WriteLoad {
@@ -60,6 +62,16 @@ final class WriteLoad {
                 })
                 .until(() -> acknowledged.size() >= goal);
         return this;
+    }
+
+    boolean advancesWithin(Duration limit, int writes) {
+        int goal = acknowledged.size() + writes;
+        try {
+            eventually().atMost(limit).until(() -> acknowledged.size() >= goal);
+            return true;
+        } catch (ConditionTimeoutException e) {
+            return false;
+        }
     }
 
     /** Sends no more. A request that is under way may still be acknowledged. */
