@@ -1,5 +1,6 @@
 package dev.orca.bench.measure;
 
+import java.util.ArrayList;
 import dev.orca.bench.result.Run;
 import dev.orca.bench.system.Cluster.ReadCounts;
 import java.io.IOException;
@@ -13,19 +14,11 @@ import java.util.function.Consumer;
 public record Throughput(List<Task> tasks, int runs, Duration length) {
     public void measure(Session session, boolean secondPass, Consumer<String> progress)
             throws IOException, InterruptedException {
+        List<Run> timed = new ArrayList<>();
         for (int round = 1; round <= runs; round++) {
-            // Asking for these costs the servers CPU and makes them compile, so it waits until the last round.
-            Optional<ReadCounts> counts = round == runs ? session.cluster().readCounts() : Optional.empty();
             for (Task task : tasks) {
                 Run run = session.run(task, length, secondPass);
-                if (counts.isPresent()) {
-                    ReadCounts before = counts.get();
-                    counts = session.cluster().readCounts();
-                    if (counts.isPresent() && counts.get().reads() > before.reads()) {
-                        run = run.withHeldShare(counts.get().heldShareSince(before));
-                    }
-                }
-                session.findings().runs().add(run);
+                timed.add(run);
                 progress.accept(String.format(
                         Locale.ROOT,
                         "run %d of %d, %s: %,.0f ops/s, p99 %.1f ms%s",
@@ -35,6 +28,21 @@ public record Throughput(List<Task> tasks, int runs, Duration length) {
                         run.opsPerSecond(),
                         run.latency().p99Ms(),
                         run.errors().isEmpty() ? "" : ", errors " + run.errors()));
+            }
+        }
+        addHeldShares(session, timed.subList(timed.size() - tasks.size(), timed.size()));
+        session.findings().runs().addAll(timed);
+    }
+
+    /** In an untimed round of its own: asking loads classes, and the servers then compile their hot paths anew. */
+    private void addHeldShares(Session session, List<Run> lastRound) throws IOException, InterruptedException {
+        Optional<ReadCounts> counts = session.cluster().readCounts();
+        for (int i = 0; i < tasks.size() && counts.isPresent(); i++) {
+            ReadCounts before = counts.get();
+            session.run(tasks.get(i), length, false);
+            counts = session.cluster().readCounts();
+            if (counts.isPresent() && counts.get().reads() > before.reads()) {
+                lastRound.set(i, lastRound.get(i).withHeldShare(counts.get().heldShareSince(before)));
             }
         }
     }

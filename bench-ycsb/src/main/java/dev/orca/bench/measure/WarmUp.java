@@ -17,6 +17,9 @@ public final class WarmUp {
     private static final double SETTLED_JIT_SHARE = 0.05;
     private static final double SETTLED_GAIN = 1.03;
 
+    /** Compilation comes in waves, so one calm cycle proves little. */
+    private static final int CALM_CYCLES = 3;
+
     private WarmUp() {}
 
     public static void run(Session session, List<Task> tasks, Duration limit, Consumer<String> progress)
@@ -26,6 +29,7 @@ public final class WarmUp {
         long start = System.nanoTime();
         double previousRate = 0;
         boolean settled = false;
+        int calmCycles = 0;
         for (int cycle = 0; cycle < cycles && !settled; cycle++) {
             double rate = 0;
             double jitShare = 0;
@@ -37,7 +41,9 @@ public final class WarmUp {
                 jitShare += share == null ? 0 : share / loops.size();
                 compilersSeen &= share != null;
             }
-            settled = compilersSeen ? jitShare <= SETTLED_JIT_SHARE : rate <= SETTLED_GAIN * previousRate;
+            boolean calm = compilersSeen ? jitShare <= SETTLED_JIT_SHARE : rate <= SETTLED_GAIN * previousRate;
+            calmCycles = calm ? calmCycles + 1 : 0;
+            settled = calmCycles >= CALM_CYCLES;
             previousRate = rate;
             progress.accept(String.format(Locale.ROOT, "warming up: %,.0f ops/s", rate)
                     + (compilersSeen ? ", JIT " + Math.round(100 * jitShare) + "% of CPU" : ""));
