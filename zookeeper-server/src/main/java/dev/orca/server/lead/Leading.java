@@ -147,12 +147,9 @@ public final class Leading implements Role {
 
     private void burst() throws IOException {
         Coordinator decisions = coordinator();
+        proposer.proposeWaiting(decisions);
         long now = Clock.now();
         decide(decisions, now);
-        if (now >= proposer.dueAt(decisions)) {
-            proposer.proposeWaiting(decisions, now);
-            decide(decisions, Clock.now());
-        }
         term.serveWaiting();
         learners.pump(decisions, replica.roster().get(), Clock.now());
         followUp(decisions, now);
@@ -190,11 +187,13 @@ public final class Leading implements Role {
             LOG.info("SAUCR is in {} mode", wasFast ? "fast" : "slow");
             engine.wake();
         }
+        if (proposer.canPropose()) {
+            engine.wake();
+        }
         long heartbeat = config.leaseTimes().heartbeat().toNanos();
         boolean busy = proposer.hasBacklog() || term.journal().marked() || decisions.durable() == 0;
         long delay = busy ? heartbeat / TICKS_PER_HEARTBEAT : heartbeat;
-        long next = now + (decisions.owesCommit() ? Coordinator.COMMIT_DELAY_NANOS : delay);
-        engine.wakeBy(Math.min(next, Math.max(now, proposer.dueAt(decisions))), now);
+        engine.wakeBy(now + (decisions.owesCommit() ? Coordinator.COMMIT_DELAY_NANOS : delay), now);
     }
 
     private void finishExpiry(Coordinator decisions) {

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns writes into proposals, as fast as the backlog has room. Guarded by the engine. */
 final class Proposer {
     private static final long LAST_COUNTER = 0xffff_ffffL;
-    private static final int FULL_BATCH = 128;
 
     /** @param origin the learner whose client waits, if any */
     private record Waiting(Request request, @Nullable Feed origin) {}
@@ -37,7 +36,6 @@ final class Proposer {
     private long stalledSince;
     private long backlogBytes;
     private long lastProposed;
-    private long batchSentAt;
 
     Proposer(Leading leading, Term term) {
         this.leading = leading;
@@ -60,25 +58,16 @@ final class Proposer {
         return backlogBytes <= maxBacklogBytes && !term.journal().backlogFull();
     }
 
-    /**
-     * When the waiting writes go out at the latest. While a batch is in flight they gather for the next, which leaves
-     * with that one's commit: each round costs every server the same system calls, however much it carries.
-     */
-    long dueAt(Coordinator coordinator) {
-        if (waiting.isEmpty() || !hasRoom()) {
-            return Long.MAX_VALUE;
-        }
-        boolean inFlight = coordinator.committed() < lastProposed;
-        return inFlight && waiting.size() < FULL_BATCH ? batchSentAt + Coordinator.COMMIT_DELAY_NANOS : 0;
+    boolean canPropose() {
+        return !waiting.isEmpty() && hasRoom();
     }
 
     long lastProposed() {
         return lastProposed;
     }
 
-    void proposeWaiting(Coordinator coordinator, long now) throws IOException {
-        batchSentAt = now;
-        while (!waiting.isEmpty() && hasRoom()) {
+    void proposeWaiting(Coordinator coordinator) throws IOException {
+        while (canPropose()) {
             Waiting next = waiting.remove();
             byte[] bytes = prep.prepare(next.request(), lastProposed);
             if (bytes != null) {
