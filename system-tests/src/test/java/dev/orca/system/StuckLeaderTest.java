@@ -73,7 +73,8 @@ class StuckLeaderTest {
             }
             try (ZooKeeperAdmin next = new ZooKeeperAdmin(ensemble.awaitLeader().address(), 30_000, event -> {})) {
                 next.reconfigure(null, String.valueOf(leader.id()), null, -1, null);
-                assertThat(next.setData("/before", new byte[2], -1).getDataLength()).isEqualTo(2);
+                assertThat(next.setData("/before", new byte[2], -1).getDataLength())
+                        .isEqualTo(2);
             }
         }
     }

@@ -231,7 +231,9 @@ public final class Coordinator {
         }
         boolean voter = quorum.voters().contains(server);
         // Otherwise the report that follows the learner's flush says all that the leader needs.
-        boolean receiptCounts = fast || writes.acknowledgesEarly() || learner.wantsLease;
+        boolean diskToSpare =
+                !quorum.isPlainMajority() || learners.size() > quorum.voters().size() / 2;
+        boolean receiptCounts = fast || writes.acknowledgesEarly() || (learner.wantsLease && diskToSpare);
         boolean wantsReport = heartbeatDue(learner, now)
                 || (voter && ((afterProposals && receiptCounts) || learner.askedAt <= confirmAfter));
         if (!wantsReport && !afterProposals && !hasNews(learner, voter, now)) {

@@ -1,10 +1,10 @@
 package dev.orca.bench.measure;
 
-import java.util.ArrayList;
 import dev.orca.bench.result.Run;
 import dev.orca.bench.system.Cluster.ReadCounts;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -34,8 +34,7 @@ class PacketCodecTest {
 
     @Property(seed = "2", tries = 100)
     void readsAStreamHoweverItIsCutUp(
-            @ForAll @Size(max = 5) List<Long> seeds,
-            @ForAll @IntRange(min = 1, max = 64) int piece)
+            @ForAll @Size(max = 5) List<Long> seeds, @ForAll @IntRange(min = 1, max = 64) int piece)
             throws IOException {
         List<QuorumPacket> packets = seeds.stream().map(PacketCodecTest::packet).toList();
         byte[] stream = bytesOf(packets);
