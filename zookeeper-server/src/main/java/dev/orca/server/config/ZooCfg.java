@@ -21,7 +21,6 @@ import org.apache.zookeeper.server.ExitCode;
 import org.apache.zookeeper.server.quorum.MembershipConfig;
 import org.apache.zookeeper.server.quorum.flexible.QuorumHierarchical;
 import org.apache.zookeeper.server.quorum.flexible.QuorumMaj;
-import org.apache.zookeeper.util.ServiceUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -102,10 +101,13 @@ public class ZooCfg extends MembershipConfig {
                         frame -> frame.getMethodName().equals("main") && MAIN_CLASSES.contains(frame.getClassName())));
     }
 
+    /** Not through ZooKeeper's exit procedure, whose log lines would bury this one. */
     private static void exit(String line, ExitCode code) {
         System.err.println(line);
-        ZKAuditProvider.addServerStartFailureAuditLog();
-        ServiceUtils.requestSystemExit(code.getValue());
+        if (Boolean.getBoolean("zookeeper.audit.enable")) {
+            ZKAuditProvider.addServerStartFailureAuditLog();
+        }
+        System.exit(code.getValue());
     }
 
     private void load(String path) {
