@@ -2,21 +2,31 @@ package dev.orca.cli;
 
 import dev.orca.server.config.ConfigMistake;
 import dev.orca.server.config.ZooCfg;
+import dev.orca.server.storage.DataFolderCheck.Report;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code orca check}. */
-@Command(name = "check", description = "Validate a zoo.cfg and say what it promises. Changes nothing.")
+@Command(
+        name = "check",
+        description = "Say what a zoo.cfg promises, or look for damage in a data folder. Changes nothing.")
 final class CheckCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "ZOO_CFG", description = "The file to check.")
+    @Parameters(paramLabel = "ZOO_CFG|DATADIR", description = "The file or folder to check.")
     Path path = Path.of("");
+
+    @Option(names = "--data-log-dir", paramLabel = "FOLDER", description = "The dataLogDir, if it is not the DATADIR.")
+    @Nullable
+    Path dataLogDir;
 
     @Mixin
     HelpOption help = new HelpOption();
@@ -25,11 +35,21 @@ final class CheckCommand implements Callable<Integer> {
     CommandSpec spec = CommandSpec.create();
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         if (!Files.exists(path)) {
             throw new IllegalArgumentException(path + ": no such file or folder");
         }
-        return checkConfig();
+        if (dataLogDir != null && !(Files.isDirectory(path) && Files.isDirectory(dataLogDir))) {
+            throw new IllegalArgumentException(
+                    "with --data-log-dir, both " + path + " and " + dataLogDir + " must be folders");
+        }
+        return Files.isDirectory(path) ? checkData() : checkConfig();
+    }
+
+    private int checkData() throws IOException {
+        Report report = new DataFolders(path, dataLogDir == null ? path : dataLogDir).inspect();
+        report.lines().forEach(spec.commandLine().getOut()::println);
+        return report.damaged() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
     private int checkConfig() {

@@ -24,8 +24,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             UpCommand.class,
             StatusCommand.class,
             ShellCommand.class,
-            BenchCommand.class,
             CheckCommand.class,
+            RecoverCommand.class,
+            BenchCommand.class,
             FaultsCommand.class,
             HelpCommand.class,
         })

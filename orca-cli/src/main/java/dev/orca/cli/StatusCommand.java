@@ -105,7 +105,10 @@ final class StatusCommand implements Callable<Integer> {
         if (toStop != null) {
             return status.safeToStop(find(status, toStop));
         }
-        return alive ? status.alive() : status.ready();
+        if (alive) {
+            return status.alive();
+        }
+        return ready ? status.ready() : status.healthy();
     }
 
     private static ServerStatus find(EnsembleStatus status, String name) {

@@ -130,7 +130,8 @@ final class UpCommand implements Callable<Integer> {
             }
             boolean waiting = answers.stream().allMatch(mntr -> mntr.containsKey("zk_orca_waiting"));
             if (!explained && (waiting || System.nanoTime() - start > PATIENCE.toNanos())) {
-                out().println("Not serving yet: " + ensemble.describe());
+                String reason = waiting ? answers.get(0).get("zk_orca_waiting") : ensemble.describe();
+                out().println("Not serving yet: " + reason);
                 explained = true;
             }
             Thread.sleep(POLL.toMillis());

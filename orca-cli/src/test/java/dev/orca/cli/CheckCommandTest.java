@@ -2,9 +2,18 @@ package dev.orca.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orca.cad.Mode;
+import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Server;
+import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.ZooDefs.Ids;
+import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +48,38 @@ class CheckCommandTest {
         assertThat(Orca.run("check", file).assertExit(0))
                 .contains("is valid: 3 voters, mode " + mode + "\n", statement, "myid was not checked");
         assertThat(dir.toFile().list()).containsExactly("zoo.cfg");
+    }
+
+    @Test
+    void findsAFlippedByteInTheLogOfAStoppedServer() throws Exception {
+        try (Ensemble ensemble =
+                Ensemble.builder().voters(1).mode(Mode.STOCK).separateLogDir().start()) {
+            Server server = ensemble.server(1);
+            try (ZooKeeper client = server.connect()) {
+                client.create("/victim", new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+            }
+            server.stop();
+            Object[] check = {"check", server.dataDir(), "--data-log-dir", server.dataLogDir()};
+            Orca.run(check).assertExit(0);
+
+            for (File log : server.dataLogDir().resolve("version-2").toFile().listFiles()) {
+                try (RandomAccessFile file = new RandomAccessFile(log, "rw")) {
+                    byte[] head = new byte[4096];
+                    file.read(head);
+                    int victim = new String(head, StandardCharsets.ISO_8859_1).indexOf("victim");
+                    if (victim >= 0) {
+                        file.seek(victim);
+                        file.write('V');
+                    }
+                }
+            }
+            assertThat(Orca.run(check).assertExit(1)).contains("damage: ");
+        }
+    }
+
+    @Test
+    void aFolderWithoutDataIsBadUsage() {
+        assertThat(Orca.run("check", dir).assertExit(2)).hasLineCount(1);
     }
 
     @Test

@@ -20,6 +20,15 @@ public record EnsembleStatus(List<ServerStatus> servers) {
         return all(ServerStatus::ready, "ready");
     }
 
+    /** Ready, and with no tree that is known to differ from the others. */
+    public Verdict healthy() {
+        return servers.stream()
+                .filter(server -> server.text("orca_diverged").isPresent())
+                .findFirst()
+                .map(server -> new Verdict(false, "diverged: " + server.endpoint()))
+                .orElseGet(this::ready);
+    }
+
     private Verdict all(Predicate<ServerStatus> test, String word) {
         String failed = servers.stream()
                 .filter(test.negate())
@@ -89,6 +98,8 @@ public record EnsembleStatus(List<ServerStatus> servers) {
                     .ifPresent(reason -> notes.add(prefix + "configured as "
                             + server.text("orca_configured_mode").orElse("another mode") + ", but " + reason));
             server.waiting().ifPresent(sentence -> notes.add(prefix + sentence));
+            server.text("orca_diverged").ifPresent(sentence -> notes.add(prefix + sentence));
+            server.text("orca_last_repair").ifPresent(sentence -> notes.add(prefix + "last repair: " + sentence));
         }
         leader().flatMap(leader -> leader.text("orca_saucr_state"))
                 .ifPresent(state -> notes.add(

@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import javax.net.SocketFactory;
+import javax.net.ssl.SSLSocketFactory;
 
 /** Asks servers over their client port, all at once, so that one hung server delays no other. */
 public final class StatusReader {
@@ -27,12 +29,15 @@ public final class StatusReader {
     public EnsembleStatus read(List<Endpoint> endpoints) {
         List<CompletableFuture<ServerStatus>> answers = endpoints.stream()
                 .map(endpoint -> CompletableFuture.supplyAsync(() -> read(endpoint), StatusReader::inBackground)
-                        .completeOnTimeout(
-                                ServerStatus.down(endpoint, "no answer in " + timeoutMs + " ms"),
-                                timeoutMs,
-                                TimeUnit.MILLISECONDS))
+                        .completeOnTimeout(silent(endpoint), timeoutMs, TimeUnit.MILLISECONDS))
                 .toList();
         return new EnsembleStatus(answers.stream().map(CompletableFuture::join).toList());
+    }
+
+    /** A TLS port takes the four letters for the start of a handshake, and waits for the rest. */
+    private ServerStatus silent(Endpoint endpoint) {
+        String hint = sockets instanceof SSLSocketFactory ? "" : " (a TLS port needs --tls)";
+        return ServerStatus.down(endpoint, "no answer in " + timeoutMs + " ms" + hint);
     }
 
     private static void inBackground(Runnable task) {
@@ -48,6 +53,8 @@ public final class StatusReader {
             boolean complete = !status.alive() || status.appliedZxid().isPresent();
             // No whitelist can refuse srvr.
             return complete ? status : ServerStatus.parse(endpoint, mntr + "\n" + ask(endpoint, "srvr"));
+        } catch (SocketTimeoutException e) {
+            return silent(endpoint);
         } catch (UnknownHostException e) {
             return ServerStatus.down(endpoint, "unknown host");
         } catch (IOException e) {

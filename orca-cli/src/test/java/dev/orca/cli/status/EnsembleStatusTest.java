@@ -61,6 +61,15 @@ class EnsembleStatusTest {
     }
 
     @Test
+    void aDivergedServerIsReadyButAFinding() {
+        EnsembleStatus status = new EnsembleStatus(List.of(server("a", FOLLOWER + "zk_orca_diverged\tit differs")));
+
+        assertThat(status.ready().yes()).isTrue();
+        assertThat(status.healthy().yes()).isFalse();
+        assertThat(status.notes()).containsExactly("a:2181: it differs");
+    }
+
+    @Test
     void anotherKindOfServerIsNotAlive() {
         assertThat(server("a", "HTTP/1.1 400 Bad Request\nServer: web").alive()).isFalse();
     }

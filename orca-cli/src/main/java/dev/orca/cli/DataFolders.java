@@ -1,0 +1,43 @@
+package dev.orca.cli;
+
+import dev.orca.saucr.Standing.Found;
+import dev.orca.server.config.ZooCfg;
+import dev.orca.server.recovery.MarkerFile;
+import dev.orca.server.storage.DataFolderCheck;
+import dev.orca.server.storage.DataFolderCheck.Report;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where one server keeps its data, and what can be learnt from there without the server. */
+record DataFolders(Path dataDir, Path dataLogDir) {
+    static DataFolders of(ZooCfg config) {
+        return new DataFolders(
+                config.getDataDir().toPath(), config.getDataLogDir().toPath());
+    }
+
+    boolean markerIsClear() {
+        return MarkerFile.inspect(dataDir) instanceof Found.Clear;
+    }
+
+    /** Storage's report, after a line on the marker if that is not clear. */
+    Report inspect() throws IOException {
+        Report storage;
+        try {
+            storage = DataFolderCheck.inspect(dataDir, dataLogDir);
+        } catch (AccessDeniedException e) {
+            throw new Failure(e.getFile() + ": permission denied; run this as the server's user");
+        }
+        List<String> lines = new ArrayList<>();
+        Found marker = MarkerFile.inspect(dataDir);
+        if (marker instanceof Found.Set) {
+            lines.add("marker: set; the server is running, or was acknowledging from memory when it ended");
+        } else if (marker instanceof Found.Unreadable) {
+            lines.add("marker: missing or unreadable; the server will start as recovering");
+        }
+        lines.addAll(storage.lines());
+        return new Report(lines, storage.damaged());
+    }
+}

@@ -1,0 +1,206 @@
+package dev.orca.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orca.cli.status.Endpoint;
+import dev.orca.cli.status.EnsembleStatus;
+import dev.orca.cli.status.ServerStatus;
+import dev.orca.cli.status.StatusReader;
+import dev.orca.cli.status.StatusTable;
+import dev.orca.server.config.ZooCfg;
+import dev.orca.server.recovery.LossConsent;
+import dev.orca.server.storage.DataFolderCheck.Report;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code orca recover}. Its only act is a file in a data folder, so it takes access to one. */
+@Command(
+        name = "recover",
+        description = "Resume an ensemble that waits for intact servers after a power loss.",
+        sortOptions = false)
+final class RecoverCommand implements Callable<Integer> {
+    private static final Duration RESUME_TIMEOUT = Duration.ofSeconds(90);
+    private static final Duration POLL = Duration.ofMillis(250);
+    private static final String CONSEQUENCES = """
+            Accepting the loss resumes from the most complete log among the servers that are up. The last
+            acknowledged writes may be gone for good, and every client session expires, with its ephemeral nodes.""";
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "ZOO_CFG|DATADIR",
+            description = "One server on this machine. Default: the ensemble of `orca up`.")
+    @Nullable
+    Path server;
+
+    @Option(
+            names = "--accept-loss",
+            description = "Resume, after asking. Without it, only show what each server holds.")
+    boolean acceptLoss;
+
+    @Option(names = "--yes", description = "Do not ask.")
+    boolean yes;
+
+    @Mixin
+    ServerOptions servers = new ServerOptions();
+
+    @Mixin
+    HelpOption help = new HelpOption();
+
+    @Spec
+    CommandSpec spec = CommandSpec.create();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Path path = server == null ? servers.config : server;
+        if (path == null) {
+            return recoverUpEnsemble();
+        }
+        if (!Files.isDirectory(path) && !servers.given()) {
+            servers.config = path;
+        }
+        DataFolders folders =
+                Files.isDirectory(path) ? new DataFolders(path, path) : DataFolders.of(ZooCfg.inspect(path));
+        if (!Files.isDirectory(folders.dataDir().resolve("orca"))) {
+            throw new IllegalArgumentException(
+                    folders.dataDir() + " is not the data folder of an Orca server, or is closed to you");
+        }
+        List<Endpoint> endpoints = servers.given() ? servers.endpoints() : List.of();
+        return recover(List.of(folders), servers.reader().read(endpoints));
+    }
+
+    private int recoverUpEnsemble() throws IOException, InterruptedException {
+        UpFolder folder = servers.upFolder()
+                .orElseThrow(() ->
+                        new IllegalArgumentException("name the zoo.cfg or data folder of a server on this machine"));
+        EnsembleStatus status = servers.reader().read(folder.endpoints());
+        // A consent left with a server that is down could lie in wait for a later power loss.
+        List<DataFolders> running = IntStream.range(0, status.servers().size())
+                .filter(index -> status.servers().get(index).alive())
+                .mapToObj(folder.dataDirs()::get)
+                .map(dataDir -> new DataFolders(dataDir, dataDir))
+                .toList();
+        if (running.isEmpty()) {
+            throw new Failure("no server is running; start them with `orca up`, which may be all that they need");
+        }
+        return recover(running, status);
+    }
+
+    private int recover(List<DataFolders> local, EnsembleStatus status) throws IOException, InterruptedException {
+        if (!status.servers().isEmpty()) {
+            out().println(StatusTable.render(status));
+        }
+        if (status.servers().stream().anyMatch(ServerStatus::ready)) {
+            return nothingToRecover("the ensemble is serving");
+        }
+        if (status.servers().stream().anyMatch(one -> one.id().isPresent())) {
+            if (status.servers().stream().allMatch(one -> one.waiting().isEmpty())) {
+                throw new Failure(
+                        "no server is waiting for intact servers; start the others, and let them hold an election");
+            }
+        } else if (!showFolders(local)) {
+            return nothingToRecover("this server is intact; if the ensemble waits, run this on a recovering server");
+        }
+        status.servers().stream()
+                .filter(one -> !one.alive())
+                .forEach(one ->
+                        out().println(one.endpoint() + " is down. Start it first if you can: it may hold more."));
+        out().println(CONSEQUENCES);
+        if (!acceptLoss) {
+            out().println("To accept that, run this again with --accept-loss.");
+            return ExitCode.SOFTWARE;
+        }
+        confirm();
+        local.forEach(folders -> grant(folders.dataDir()));
+        return awaitService(status);
+    }
+
+    private int nothingToRecover(String reason) {
+        if (acceptLoss) {
+            throw new Failure("nothing was changed: " + reason);
+        }
+        out().println("Nothing to recover: " + reason + ".");
+        return ExitCode.OK;
+    }
+
+    /** For when no server can be asked. Returns whether any of them may be recovering or damaged. */
+    private boolean showFolders(List<DataFolders> local) throws IOException {
+        boolean anySuspect = false;
+        for (DataFolders folders : local) {
+            Report report = folders.inspect();
+            report.lines().forEach(out()::println);
+            anySuspect |= report.damaged() || !folders.markerIsClear();
+        }
+        return anySuspect;
+    }
+
+    private void confirm() throws IOException {
+        if (yes) {
+            return;
+        }
+        out().print("Type yes to accept the loss: ");
+        out().flush();
+        String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+        if (answer == null) {
+            out().println();
+            throw new Failure("nothing was changed: there was no answer; a script passes --yes");
+        }
+        if (!answer.strip().equalsIgnoreCase("yes")) {
+            throw new Failure("nothing was changed");
+        }
+    }
+
+    private static void grant(Path dataDir) {
+        try {
+            LossConsent.grant(dataDir);
+        } catch (IOException e) {
+            throw new Failure("cannot write to " + dataDir + "; run this as the server's user (" + e + ")");
+        }
+    }
+
+    private int awaitService(EnsembleStatus before) throws InterruptedException {
+        List<Endpoint> running = before.servers().stream()
+                .filter(ServerStatus::alive)
+                .map(ServerStatus::endpoint)
+                .toList();
+        if (running.isEmpty()) {
+            out().println("Accepted. It applies once, when this server next takes part in an election.");
+            return ExitCode.OK;
+        }
+        out().println("Accepted. Waiting for the servers ...");
+        StatusReader reader = servers.reader();
+        long start = System.nanoTime();
+        EnsembleStatus status = reader.read(running);
+        while (!status.ready().yes() && System.nanoTime() - start < RESUME_TIMEOUT.toNanos()) {
+            Thread.sleep(POLL.toMillis());
+            status = reader.read(running);
+        }
+        out().println();
+        out().println(StatusTable.render(status));
+        if (!status.ready().yes()) {
+            throw new Failure("the consent stands, but after " + RESUME_TIMEOUT.toSeconds() + " seconds some are "
+                    + status.ready().reason() + "; a damaged or emptied server needs a consent of its own");
+        }
+        out().println("The ensemble is serving.");
+        return ExitCode.OK;
+    }
+
+    private PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+}

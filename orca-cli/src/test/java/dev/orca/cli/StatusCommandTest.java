@@ -1,0 +1,110 @@
+package dev.orca.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orca.cad.Mode;
+import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Server;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StatusCommandTest {
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
+
+    @Test
+    void probesFollowAnEnsembleAsItLosesServers() throws Exception {
+        try (Ensemble ensemble = Ensemble.builder().mode(Mode.CAD).start()) {
+            ensemble.awaitMode(Mode.CAD);
+            String all = ensemble.connectString();
+            Server leader = ensemble.awaitLeader();
+            List<Server> followers = ensemble.followers();
+
+            JsonNode json = new ObjectMapper()
+                    .readTree(Orca.run("status", "--json", "--config", leader.configFile())
+                            .assertExit(0));
+            assertThat(json.findValuesAsText("mode")).containsExactly("cad", "cad", "cad");
+            assertThat(json.findValuesAsText("role")).containsExactlyInAnyOrder("leader", "follower", "follower");
+            Orca.run("status", all, "--safe-to-stop", leader.id()).assertExit(0);
+
+            followers.get(0).pause();
+            assertThat(Orca.run("status", all, "--timeout", 1).assertExit(1))
+                    .containsPattern(followers.get(0).address() + " +- +down");
+            followers.get(0).kill();
+            assertThat(Orca.run("status", all, "--safe-to-stop", leader.address())
+                            .assertExit(1))
+                    .contains("1 of 3 voters");
+            Orca.run("status", all, "--safe-to-stop", followers.get(0).address())
+                    .assertExit(0);
+
+            leader.kill();
+            String survivor = followers.get(1).address();
+            await().atMost(TIMEOUT)
+                    .until(() -> Orca.run("status", survivor, "--ready").exitCode() == 1);
+            Orca.run("status", survivor, "--alive").assertExit(0);
+            Orca.run("status", leader.address(), "--alive").assertExit(1);
+        }
+    }
+
+    @Test
+    void worksOverTlsAndSaysWhatToWhitelist(@TempDir Path dir) throws Exception {
+        Path store = selfSignedStore(dir);
+        int securePort;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            securePort = free.getLocalPort();
+        }
+        try (Ensemble ensemble = Ensemble.builder()
+                .voters(1)
+                .config("4lw.commands.whitelist", "ruok")
+                .config("secureClientPort", securePort)
+                .config("secureClientPortAddress", "127.0.0.1")
+                .config("serverCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory")
+                .config("ssl.keyStore.location", store)
+                .config("ssl.keyStore.password", "secret")
+                .config("ssl.trustStore.location", store)
+                .config("ssl.trustStore.password", "secret")
+                .start()) {
+            Path config = ensemble.server(1).configFile();
+            Path client = Files.writeString(
+                    dir.resolve("client.properties"), Files.readString(config).replace("\nssl.", "\nzookeeper.ssl."));
+
+            assertThat(Orca.run("status", "--tls", "--config", config, "--timeout", 60)
+                            .assertExit(0))
+                    .containsPattern(securePort + " +- +leader")
+                    .contains("add mntr to 4lw.commands.whitelist");
+            Orca.run("status", securePort, "--tls", "--client-config", client, "--ready", "--timeout", 60)
+                    .assertExit(0);
+            assertThat(Orca.run("status", securePort, "--timeout", 1).assertExit(1))
+                    .contains("--tls");
+            // Without the trust store, the server's certificate is a stranger's.
+            Orca.run("status", securePort, "--tls").assertExit(1);
+        }
+    }
+
+    private static Path selfSignedStore(Path dir) throws Exception {
+        Path store = dir.resolve("store.p12");
+        List<String> keytool = new ArrayList<>(
+                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.toString()));
+        keytool.addAll(List.of(
+                "-genkeypair -keyalg EC -storepass secret -dname CN=localhost -ext SAN=ip:127.0.0.1".split(" ")));
+        assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
+        char[] password = "secret".toCharArray();
+        KeyStore keys = KeyStore.getInstance(store.toFile(), password);
+        keys.setCertificateEntry("trusted", keys.getCertificate("mykey"));
+        try (OutputStream out = Files.newOutputStream(store)) {
+            keys.store(out, password);
+        }
+        return store;
+    }
+}
