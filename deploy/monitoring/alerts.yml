@@ -3,7 +3,7 @@ groups:
   - name: orca
     rules:
       - alert: OrcaWaitsForIntactServers
-        expr: max by (job) (orca_waiting) == 1
+        expr: max by (job) (orca_waiting) == 1 unless count by (job) (leader_uptime)
         for: 30s
         labels: {severity: critical}
         annotations:
