@@ -17,6 +17,10 @@
       <artifactId>local-ensemble</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.orca</groupId>
+      <artifactId>saucr-mode</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

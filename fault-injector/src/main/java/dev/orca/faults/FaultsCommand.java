@@ -1,5 +1,6 @@
 package dev.orca.faults;
 
+import dev.orca.faults.simulation.SimulateCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -8,7 +9,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "faults",
         description = "Breaks real servers under load, and checks what their clients were told.",
-        subcommands = {RunCommand.class, RecheckCommand.class, TablesCommand.class})
+        subcommands = {RunCommand.class, RecheckCommand.class, TablesCommand.class, SimulateCommand.class})
 public final class FaultsCommand {
     @Option(
             names = {"-h", "--help"},

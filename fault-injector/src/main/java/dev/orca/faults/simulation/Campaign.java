@@ -1,0 +1,96 @@
+package dev.orca.faults.simulation;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs consecutive seeds until one violates an invariant. It finds the same one with any number of threads. The
+ * campaign's own lock guards the totals.
+ */
+final class Campaign {
+    private final long firstSeed;
+    private final long schedules;
+    private final Bug bug;
+    private final AtomicLong started = new AtomicLong();
+
+    private final Map<Mark, Long> marks = new EnumMap<>(Mark.class);
+    private long finished;
+    private long events;
+    private @Nullable Outcome failure;
+
+    Campaign(long firstSeed, long schedules, Bug bug) {
+        this.firstSeed = firstSeed;
+        this.schedules = schedules;
+        this.bug = bug;
+    }
+
+    /**
+     * Returns when the campaign is over.
+     *
+     * @param progress is given the number of finished schedules after each, by one thread at a time
+     */
+    Campaign run(int threads, LongConsumer progress) throws InterruptedException {
+        List<Callable<Object>> workers = new ArrayList<>();
+        for (int i = 0; i < threads; i++) {
+            workers.add(Executors.callable(() -> work(progress)));
+        }
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try {
+            for (Future<Object> worker : pool.invokeAll(workers)) {
+                worker.get();
+            }
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("the simulator failed", e);
+        } finally {
+            pool.shutdownNow();
+        }
+        return this;
+    }
+
+    private void work(LongConsumer progress) {
+        while (failure().isEmpty() && !Thread.currentThread().isInterrupted()) {
+            long index = started.getAndIncrement();
+            if (index >= schedules) {
+                return;
+            }
+            add(new World(firstSeed + index, bug, null).run(), progress);
+        }
+    }
+
+    private synchronized void add(Outcome outcome, LongConsumer progress) {
+        events += outcome.events();
+        outcome.marks().forEach(mark -> marks.merge(mark, 1L, Long::sum));
+        if (outcome.violation() != null && (failure == null || outcome.seed() - failure.seed() < 0)) {
+            failure = outcome;
+        }
+        progress.accept(++finished);
+    }
+
+    synchronized Optional<Outcome> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    synchronized long finished() {
+        return finished;
+    }
+
+    synchronized long events() {
+        return events;
+    }
+
+    /** The number of schedules that took this branch. */
+    synchronized long reached(Mark mark) {
+        return marks.getOrDefault(mark, 0L);
+    }
+}
