@@ -1,9 +1,6 @@
 package org.apache.zookeeper.server;
 
 import dev.orca.server.engine.Replica;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.ServerSocketChannel;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -23,17 +20,5 @@ public interface OrcaFactory {
             return OrcaNettyFactory.class.getName();
         }
         return named.equals(NIOServerCnxnFactory.class.getName()) ? OrcaNioFactory.class.getName() : named;
-    }
-
-    /**
-     * For a field named {@code ss}. Curator's {@code TestingCluster.killServer} closes the field of that name in the
-     * factory's own class, and leaves the server running if there is none.
-     */
-    static ServerSocketChannel closedChannel() {
-        try (ServerSocketChannel channel = ServerSocketChannel.open()) {
-            return channel;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -8,7 +8,6 @@ import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.nio.channels.Channel;
 import java.util.Objects;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +22,6 @@ public final class OrcaNettyFactory extends NettyServerCnxnFactory implements Or
     private @Nullable EventLoopGroup workers;
 
     private volatile @Nullable Replica replica;
-
-    @SuppressWarnings({"UnusedVariable", "HidingField"})
-    private final Channel ss = OrcaFactory.closedChannel();
 
     public OrcaNettyFactory() {}
 

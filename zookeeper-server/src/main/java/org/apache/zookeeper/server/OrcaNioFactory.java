@@ -2,7 +2,6 @@ package org.apache.zookeeper.server;
 
 import dev.orca.server.engine.Replica;
 import java.io.IOException;
-import java.nio.channels.Channel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.NullMarked;
@@ -12,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 @NullMarked
 public final class OrcaNioFactory extends NIOServerCnxnFactory implements OrcaFactory {
     private volatile @Nullable Replica replica;
-
-    @SuppressWarnings({"UnusedVariable", "HidingField"})
-    private final Channel ss = OrcaFactory.closedChannel();
 
     public OrcaNioFactory() {}
 
