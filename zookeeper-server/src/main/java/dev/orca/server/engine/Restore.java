@@ -14,7 +14,6 @@ import org.apache.zookeeper.server.ExitCode;
 import org.apache.zookeeper.server.ServerMetrics;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.ZooKeeperServer;
-import org.apache.zookeeper.server.quorum.Leader;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.util.ZxidUtils;
 import org.slf4j.Logger;
@@ -102,9 +101,8 @@ public final class Restore {
     private void awaitLeadingAfter(long epoch) throws IOException {
         long deadline = Clock.now() + TimeUnit.MILLISECONDS.toNanos((long) peer.getInitLimit() * peer.getTickTime());
         while (Clock.now() < deadline) {
-            Leader leader = peer.leader;
             if (peer.getCurrentEpoch() > epoch && peer.getZabState() == QuorumPeer.ZabState.BROADCAST) {
-                if (leader == null) {
+                if (peer.getPeerState() != QuorumPeer.ServerState.LEADING) {
                     throw new IOException("the restore may be lost: server " + peer.getLeaderId() + " took the lead");
                 }
                 return;

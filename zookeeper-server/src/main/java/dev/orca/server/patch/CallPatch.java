@@ -10,6 +10,24 @@ sealed interface CallPatch {
     /** Wraps a method's visitor, and counts each call that it changes. */
     MethodVisitor apply(MethodVisitor method, AtomicInteger changed);
 
+    /** The patched class's superclass, given the one that it has. */
+    default String superclass(String current) {
+        return current;
+    }
+
+    /** Puts a subclass of ours between a class and its superclass. The call that changes is in the constructor. */
+    record Extend(String original, String subclass) implements CallPatch {
+        @Override
+        public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
+            return new Construct(original, subclass).apply(method, changed);
+        }
+
+        @Override
+        public String superclass(String current) {
+            return current.equals(original) ? subclass : current;
+        }
+    }
+
     /** Makes a subclass whose constructor takes the same arguments. */
     record Construct(String original, String subclass) implements CallPatch {
         @Override

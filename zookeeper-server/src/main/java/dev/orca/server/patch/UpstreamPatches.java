@@ -43,6 +43,11 @@ public final class UpstreamPatches {
                     new Construct(QUORUM + "QuorumPeer", QUORUM + "OrcaPeer")),
             new Patch(QUORUM + "QuorumPeerMain", "initializeAndRun", READ_ZOO_CFG),
             new Patch(SERVER + "ServerConfig", "parse", READ_ZOO_CFG),
+            // So does ZooKeeperServerEmbedded, and with it Curator's TestingCluster.
+            new Patch(
+                    SERVER + "embedded/ZooKeeperServerEmbeddedImpl$1$1",
+                    "<init>",
+                    new CallPatch.Extend(QUORUM + "QuorumPeer", QUORUM + "OrcaPeer")),
             // The leader builds its learners' handlers privately.
             new Patch(
                     QUORUM + "Leader$LearnerCnxAcceptor$LearnerCnxAcceptorHandler",
@@ -116,6 +121,17 @@ public final class UpstreamPatches {
         AtomicInteger changed = new AtomicInteger();
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         ClassVisitor patcher = new ClassVisitor(OpenedClassReader.ASM_API, writer) {
+            @Override
+            public void visit(
+                    int version,
+                    int access,
+                    String name,
+                    @Nullable String signature,
+                    String parent,
+                    String[] interfaces) {
+                super.visit(version, access, name, signature, patch.change().superclass(parent), interfaces);
+            }
+
             @Override
             public MethodVisitor visitMethod(
                     int access, String name, String type, @Nullable String signature, String @Nullable [] exceptions) {

@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /** ZooKeeper's peer with Orca's storage and roles. {@code QuorumPeerMain} is patched to make one. Internal to Orca. */
 @NullMarked
-public final class OrcaPeer extends QuorumPeer {
+public class OrcaPeer extends QuorumPeer {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaPeer.class);
 
     private final OrcaConfig config = OrcaConfig.fromSystemProperties();
