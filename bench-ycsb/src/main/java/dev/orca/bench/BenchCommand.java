@@ -120,6 +120,9 @@ public final class BenchCommand implements Callable<Integer> {
             }
         }
         List<Plan> plans = new Planner(options, this::progress).plans();
+        if (outputs.svg != null && plans.stream().noneMatch(Plan::timesAClosedLoop)) {
+            throw new IllegalArgumentException(Outputs.NO_CHART);
+        }
         if (dir != null && !((dir.toFile().mkdirs() || Files.isDirectory(dir)) && Files.isWritable(dir))) {
             throw new IllegalArgumentException("cannot write to the folder " + dir);
         }

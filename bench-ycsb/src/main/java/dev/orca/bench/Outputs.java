@@ -14,6 +14,8 @@ import picocli.CommandLine.Option;
 
 /** The report files that were asked for. */
 final class Outputs {
+    static final String NO_CHART = "--svg needs the throughput of a closed loop";
+
     @Option(names = "--json", paramLabel = "FILE", description = "Write every single run as JSON.")
     @Nullable
     Path json;
@@ -52,7 +54,7 @@ final class Outputs {
                     report.comparisons().stream()
                             .flatMap(comparison -> Charts.headline(comparison).stream())
                             .findFirst()
-                            .orElseThrow(() -> new IOException("--svg needs the throughput of a closed loop")));
+                            .orElseThrow(() -> new IOException(NO_CHART)));
         }
     }
 }

@@ -28,6 +28,11 @@ record Plan(
         return measures.contains(measure);
     }
 
+    boolean timesAClosedLoop() {
+        return wants(Measure.THROUGHPUT)
+                && throughput.tasks().stream().anyMatch(task -> task.load().closedLoop());
+    }
+
     /** For measurements that drive one load only. */
     Task firstTask() {
         return throughput.tasks().get(0);

@@ -32,7 +32,7 @@ class OwnServersTest {
     @Test
     void comparesAModeWithABaselineBeforeAndAfter() throws IOException {
         List<Findings> systems =
-                measure("--no-etcd --baselines strong --modes cad --workloads A --fsync-ms 20 --three-sites");
+                measure("--no-etcd --baselines strong --modes cad --workloads W --fsync-ms 20 --three-sites");
 
         assertThat(systems).extracting(Findings::system).containsExactly("strong", "orca cad");
         assertThat(systems.get(0).runs()).extracting(Run::secondPass).containsExactly(false, true);
@@ -46,7 +46,7 @@ class OwnServersTest {
 
     @Test
     void measuresFootprintAndFailures() throws IOException {
-        Findings orca = measure("--no-etcd --baselines none --modes linearizable --workloads A --watchers 5"
+        Findings orca = measure("--no-etcd --baselines none --modes linearizable --workloads F --watchers 5"
                         + " --measure throughput,heap,idle,soak,timeline,failover --idle 100ms --soak 150ms")
                 .get(0);
 

@@ -22,6 +22,7 @@ class UsageTest {
             --zoo-cfg snapCount                          | KEY=VALUE
             --zoo-cfg forceSync=no                       | would change what is compared
             --html no/such/folder/r.html                 | cannot write
+            --svg target/chart.svg --rate 100            | closed loop
             --from no-such.json                          | no-such.json
             --connect 127.0.0.1:port                     | host:port
             --connect 127.0.0.1:port --servers 3         | no meaning with --connect
