@@ -46,13 +46,12 @@ class FencingTest {
         try (Ensemble ensemble = builder().flavor(Flavor.ZOOKEEPER).start()) {
             Server emptied = emptyOneHolderOfAWrite(ensemble, new Ledger(ensemble));
 
-            assertThat(Ledger.read(emptied.awaitServing())).containsOnlyKeys("n0");
+            assertThat(Ledger.read(emptied.awaitServing())).isEmpty();
         }
     }
 
-    /** Leaves the emptied server running with the one that never got the second write. */
+    /** Leaves the emptied server running with the one that never got a write, and so has only its epoch to show. */
     private static Server emptyOneHolderOfAWrite(Ensemble ensemble, Ledger ledger) throws Exception {
-        ledger.write(1);
         List<Server> followers = ensemble.followers();
         Server stale = followers.get(0);
         Server emptied = followers.get(1);

@@ -7,7 +7,11 @@ import dev.orca.ensemble.Damage;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Fault;
 import dev.orca.ensemble.Server;
+import java.util.Collections;
 import java.util.List;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooDefs;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -96,6 +100,28 @@ class HealingTest {
         ensemble.start();
 
         ledger.assertHeldByAll();
+    }
+
+    @Test
+    void closingASessionWithThousandsOfEphemeralsLeavesALogThatIsReadBack() throws Exception {
+        try (Ledger.Session session = new Ledger.Session(ensemble.awaitLeader())) {
+            session.client().create("/locks", null, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+            Op create = Op.create(
+                    "/locks/" + "e".repeat(183), null, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL_SEQUENTIAL);
+            for (int batch = 0; batch < 30; batch++) {
+                session.client().multi(Collections.nCopies(500, create));
+            }
+        }
+        ledger.write(1);
+        ensemble.kill(ensemble.servers());
+
+        ensemble.start();
+
+        ledger.assertHeldByAll();
+        for (Server server : ensemble.servers()) {
+            assertThat(server.metric("zk_orca_repairs")).isZero();
+            assertThat(server.metric("zk_ephemerals_count")).isZero();
+        }
     }
 
     @Test

@@ -59,7 +59,7 @@ public final class ElectionGate {
         this.wire = wire;
         this.repair = repair;
         this.fetchedBytes = fetchedBytes;
-        this.emptyStart = new EmptyStart(member, wire);
+        this.emptyStart = new EmptyStart(member::otherVoters, wire::connected, storage::founding);
     }
 
     /** True if the server must show -1 as its last zxid, in the election and to a leader. */
@@ -105,6 +105,13 @@ public final class ElectionGate {
                 }
                 return !outdated;
             }
+        }
+    }
+
+    /** Called by the peer's thread when a round has given it a role. */
+    public void beforeRole() throws IOException {
+        if (!abstaining && isEmptyVoter()) {
+            storage.beginFounding();
         }
     }
 

@@ -101,15 +101,6 @@ record Epochs(long current, long accepted) {
         }
     }
 
-    /** The current epoch in the copy; higher than any if there is no good copy. */
-    static long copiedCurrent(DataFolder folder) throws IOException {
-        try {
-            return readCopy(folder).map(Epochs::current).orElse(Long.MAX_VALUE);
-        } catch (SideFile.DamagedException e) {
-            return Long.MAX_VALUE;
-        }
-    }
-
     static Optional<Epochs> readCopy(DataFolder folder) throws IOException {
         Path path = folder.sideDir().resolve(FILE_NAME);
         Optional<ByteBuffer> payload = SideFile.read(path, VERSION).map(ByteBuffer::wrap);

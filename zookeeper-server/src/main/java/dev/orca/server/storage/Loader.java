@@ -21,8 +21,12 @@ final class Loader {
     static void recover(DataFolder folder) throws IOException {
         if (folder.dataFiles().isEmpty() && !Epochs.filesExist(folder)) {
             // Removing version-2 is how operators reset a server, so it counts as empty and not as damaged.
-            for (String name :
-                    List.of(FolderChange.FILE_NAME, FlushMark.FILE_NAME, Fence.FILE_NAME, Epochs.FILE_NAME)) {
+            for (String name : List.of(
+                    FolderChange.FILE_NAME,
+                    FlushMark.FILE_NAME,
+                    Fence.FILE_NAME,
+                    Epochs.FILE_NAME,
+                    Storage.FOUNDING_FILE)) {
                 SideFile.delete(folder.sideDir().resolve(name));
             }
         }

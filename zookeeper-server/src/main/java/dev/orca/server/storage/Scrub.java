@@ -2,6 +2,7 @@ package dev.orca.server.storage;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,26 +45,30 @@ public final class Scrub {
         long generation = storage.generation();
         try {
             if (storage.ifUnchanged(generation, storage::mendSideFiles)) {
-                List<Map.Entry<Long, Path>> covered = folder.snapshots().descendingMap().entrySet().stream()
-                        .limit(SNAPSHOTS_COVERED)
-                        .toList();
-                long newestGood = scrubSnapshots(covered, generation, pace);
-                scrubLog(
-                        covered.isEmpty() ? 0 : covered.get(covered.size() - 1).getKey(), newestGood, generation, pace);
+                scrubSnapshots(generation, pace);
+                // Listed again: reading takes long enough for new snapshots and a purge.
+                List<Long> good = covered().stream().map(Map.Entry::getKey).toList();
+                if (!good.isEmpty()) {
+                    scrubLog(good.get(good.size() - 1), good.get(0), generation, pace);
+                }
             }
         } catch (NoSuchFileException | FileNotFoundException e) {
             LOG.debug("A file went while it was being scrubbed; the next pass sees what is left", e);
         }
     }
 
-    private long scrubSnapshots(List<Map.Entry<Long, Path>> covered, long generation, LongConsumer pace)
-            throws IOException {
-        long newestGood = Zxids.NONE;
+    /** Newest first. */
+    private List<Map.Entry<Long, Path>> covered() throws IOException {
+        return folder.snapshots().descendingMap().entrySet().stream()
+                .limit(SNAPSHOTS_COVERED)
+                .toList();
+    }
+
+    private void scrubSnapshots(long generation, LongConsumer pace) throws IOException {
+        List<Map.Entry<Long, Path>> covered = covered();
         for (Map.Entry<Long, Path> entry : covered) {
             Path file = entry.getValue();
-            if (SnapshotFile.verify(file, entry.getKey(), pace).isPresent()) {
-                newestGood = Math.max(newestGood, entry.getKey());
-            } else {
+            if (SnapshotFile.verify(file, entry.getKey(), pace).isEmpty() && Files.exists(file)) {
                 storage.ifUnchanged(generation, () -> {
                     new FolderChange(folder)
                             .setAside(file, SetAside.Reason.DAMAGED)
@@ -75,7 +80,6 @@ public final class Scrub {
         if (covered.isEmpty()) {
             storage.ifUnchanged(generation, () -> replaceBySnapshot(folder.snapDir() + " holds no snapshot"));
         }
-        return newestGood;
     }
 
     private void scrubLog(long base, long newestSnapshot, long generation, LongConsumer pace)

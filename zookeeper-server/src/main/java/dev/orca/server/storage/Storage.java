@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -37,6 +38,7 @@ public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
     private static final String ADOPTING_FILE = "adopting";
     private static final String INITIALIZE_FILE = "initialize";
+    static final String FOUNDING_FILE = "founding";
 
     private final DataFolder folder;
     private final FlushMark mark;
@@ -194,6 +196,7 @@ public final class Storage implements Closeable {
         for (Path file : initializeFiles()) {
             SideFile.delete(file);
         }
+        SideFile.delete(folder.sideDir().resolve(FOUNDING_FILE));
     }
 
     /** Stores the accepted epoch durably, in ZooKeeper's file and in Orca's copy. */
@@ -209,6 +212,15 @@ public final class Storage implements Closeable {
     /** True if ZooKeeper's {@code initialize} file says that this server may vote without data. */
     public boolean toldToInitialize() {
         return initializeFiles().stream().anyMatch(Files::exists);
+    }
+
+    /** Notes durably that this empty server has voted to start a new ensemble. Joining an epoch ends that. */
+    public synchronized void beginFounding() throws IOException {
+        SideFile.write(folder.sideDir().resolve(FOUNDING_FILE), 1, new byte[0]);
+    }
+
+    public boolean founding() {
+        return Files.exists(folder.sideDir().resolve(FOUNDING_FILE));
     }
 
     private List<Path> initializeFiles() {
@@ -321,7 +333,9 @@ public final class Storage implements Closeable {
         mark.close();
         database.clear();
         distrusted = false;
+        long startNanos = System.nanoTime();
         Assessment found = Assessment.of(folder);
+        LOG.info("Checked the files in {} ms", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
         if (found.whole()) {
             loadWhole(found);
         } else {
@@ -364,10 +378,8 @@ public final class Storage implements Closeable {
             fencedFor = found.problem();
             LOG.error("This server neither votes nor serves until it is repaired: {}", found.problem());
         }
-        if (found.epochs().current() > Epochs.copiedCurrent(folder)) {
-            // Storing the epochs hides that ZooKeeper has run here, which is what voids the old mark.
-            FlushMark.write(folder, new FlushMark.Reading(found.lastZxid(), false));
-        }
+        // A partial repair removes the bad bytes, and what is left of the hole must not pass for a torn tail.
+        FlushMark.write(folder, new FlushMark.Reading(found.lastZxid(), true));
         storeEpochs(found.epochs());
         log.resumeAfter(Zxids.NONE, 0, 0);
         database.setlastProcessedZxid(Zxids.NONE);

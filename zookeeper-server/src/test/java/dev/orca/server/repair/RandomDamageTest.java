@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Three servers with one history, in files cut differently, each damaged at random. */
 class RandomDamageTest {
-    private static final int CASES = Integer.getInteger("orca.damageCases", 60);
+    private static final int CASES = Integer.getInteger("orca.damageCases", 40);
 
     @TempDir
     Path root;

@@ -93,6 +93,20 @@ class RepairTest {
     }
 
     @Test
+    void whatAPartialRepairLeavesIsNoTornTail() throws Exception {
+        a.write(1, 1, 3).writeUnforced(1, 4, 20);
+        a.spoil(zxid(1, 8));
+        a.spoil(zxid(1, 9));
+        b.write(1, 1, 20).spoil(zxid(1, 8));
+        a.startWithoutStopping();
+        b.restart();
+
+        new Lenders(b).repair(a);
+
+        assertThat(a.storage().fenced()).get().asString().contains("lacks transaction 0x100000008 ");
+    }
+
+    @Test
     void aHoleLargerThanOneAnswerIsFilled() throws Exception {
         a.write(1, 1, 30_000).cutAt(zxid(1, 2));
         b.write(1, 1, 30_000);

@@ -62,7 +62,7 @@ public final class TestServer implements AutoCloseable {
         return this;
     }
 
-    void writeUnforced(long epoch, int from, int to) {
+    public void writeUnforced(long epoch, int from, int to) {
         for (int counter = from; counter <= to; counter++) {
             Request request = create(zxid(epoch, counter), 100);
             storage.log().append(request.zxid, request.getSerializeData());
@@ -88,7 +88,7 @@ public final class TestServer implements AutoCloseable {
     }
 
     /** As after kill -9: the old storage is dropped with its files as they are. */
-    Storage startWithoutStopping() throws IOException {
+    public Storage startWithoutStopping() throws IOException {
         storage = open();
         return storage;
     }

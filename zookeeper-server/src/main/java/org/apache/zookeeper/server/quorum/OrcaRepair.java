@@ -76,13 +76,22 @@ final class OrcaRepair implements Member, Wire {
                 throw interruption;
             }
             if (stands) {
-                return outcome;
+                return outcome == null ? null : accept(outcome);
             }
             peer.setPeerState(QuorumPeer.ServerState.LOOKING);
             // The void round swallowed the others' votes. They repeat them for a round that is new to them.
             election.logicalclock.accumulateAndGet(Objects.requireNonNull(links).highestRound(), Math::max);
         }
         throw new InterruptedException("the server is stopping");
+    }
+
+    private Vote accept(Vote outcome) {
+        try {
+            healer.gate().beforeRole();
+            return outcome;
+        } catch (IOException e) {
+            throw new UncheckedIOException(replica.diskFailed(e));
+        }
     }
 
     private void beginRound() throws InterruptedException {
