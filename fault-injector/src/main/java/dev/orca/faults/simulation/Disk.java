@@ -26,7 +26,7 @@ final class Disk {
     Roster roster = Roster.EMPTY;
     long slowUntil;
 
-    /** ZooKeeper renames its config file into place, and a power cut can undo that. */
+    /** ZooKeeper renames its config file into place, and a power cut can undo that until the next reconfig. */
     private Membership earlierMembership;
 
     private Found marker = CLEAR;
@@ -124,7 +124,8 @@ final class Disk {
             world.mark(Mark.MARKER_TORN);
         }
         processDied();
-        if (membership.zxid() != earlierMembership.zxid() && world.dice.percent(70)) {
+        boolean lastRename = membership.zxid() >= logged.membership.zxid();
+        if (membership.zxid() != earlierMembership.zxid() && world.dice.percent(70) && lastRename) {
             membership = earlierMembership;
         }
         while (logged != flushed && world.dice.percent(90)) {
