@@ -45,7 +45,7 @@ final class RunCommand extends Subcommand {
             names = "--check",
             split = ",",
             paramLabel = "CHECK",
-            description = "durability, monotonic, linearizable, watches, locks, trees, availability (default: all"
+            description = "durability, monotonic, linearizable, fifo, watches, locks, trees, availability (default: all"
                     + " that the mode promises).")
     List<String> checkNames = new ArrayList<>();
 

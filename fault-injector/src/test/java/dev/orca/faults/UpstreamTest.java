@@ -24,7 +24,7 @@ class UpstreamTest {
         assertThat(run.exitCode()).isEqualTo(1);
         assertThat(run.out()).as(run.toString()).contains("violation (monotonic)");
         assertThat(Run.of("check", folder, "--check", "linearizable").out()).contains("violation (linearizable)");
-        assertThat(Run.of("check", folder, "--check", "durability,trees,availability")
+        assertThat(Run.of("check", folder, "--check", "durability,fifo,trees,availability")
                         .exitCode())
                 .isZero();
     }

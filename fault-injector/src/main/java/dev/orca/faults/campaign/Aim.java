@@ -34,7 +34,7 @@ public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
     public static boolean feeds(Set<Workload> workloads, Check check) {
         return switch (check) {
             case WATCHES, LOCKS -> workloads.containsAll(workloads(check));
-            case DURABILITY, MONOTONIC, LINEARIZABLE -> !workloads.equals(Set.of(Workload.LOCKS));
+            case DURABILITY, MONOTONIC, LINEARIZABLE, FIFO -> !workloads.equals(Set.of(Workload.LOCKS));
             case TREES, AVAILABILITY -> true;
         };
     }
@@ -44,6 +44,7 @@ public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
             case DURABILITY -> Set.of(POWER_CUT);
             case MONOTONIC -> Set.of(POWER_CUT, DELAY, PAUSE, ISOLATE);
             case LINEARIZABLE -> Set.of(POWER_CUT, DELAY, PAUSE, HALVES, ISOLATE, BRIDGE, ONE_WAY, CLOCK);
+            case FIFO -> Set.of(DELAY, PAUSE, SLOW_DISK);
             case WATCHES -> Set.of(POWER_CUT, KILL, DELAY, ISOLATE);
             case LOCKS -> Set.of(POWER_CUT, PAUSE, HALVES, ISOLATE);
             case TREES -> Set.of(POWER_CUT, KILL, ISOLATE, ONE_WAY, SLOW_DISK, FAILING_DISK, FULL_DISK);
@@ -56,7 +57,7 @@ public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
             case DURABILITY, MONOTONIC, LINEARIZABLE, TREES -> Set.of(Workload.REGISTERS, Workload.SET);
             case WATCHES -> Set.of(Workload.WATCHES);
             case LOCKS -> Set.of(Workload.LOCKS);
-            case AVAILABILITY -> Set.of(Workload.REGISTERS);
+            case FIFO, AVAILABILITY -> Set.of(Workload.REGISTERS);
         };
     }
 }

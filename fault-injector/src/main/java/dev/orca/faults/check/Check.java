@@ -12,6 +12,7 @@ public enum Check {
     DURABILITY,
     MONOTONIC,
     LINEARIZABLE,
+    FIFO,
     WATCHES,
     LOCKS,
     TREES,
@@ -19,7 +20,7 @@ public enum Check {
 
     /** The weak baselines promise little, and are held to what ZooKeeper promises: that shows their price. */
     public static Set<Check> promisedBy(Target target) {
-        Set<Check> checks = EnumSet.of(DURABILITY, WATCHES, LOCKS, TREES, AVAILABILITY);
+        Set<Check> checks = EnumSet.of(DURABILITY, FIFO, WATCHES, LOCKS, TREES, AVAILABILITY);
         if (target.promisesMonotonicReads()) {
             checks.add(MONOTONIC);
         }
@@ -50,6 +51,7 @@ public enum Check {
             case DURABILITY -> DurabilityChecker.check(history, target);
             case MONOTONIC -> MonotonicChecker.check(history);
             case LINEARIZABLE -> LinearizabilityChecker.check(history);
+            case FIFO -> FifoChecker.check(history);
             case WATCHES -> WatchChecker.check(history);
             case LOCKS -> LockChecker.check(history);
             case TREES -> TreeChecker.check(history);

@@ -41,7 +41,9 @@ record Maintenance(Ensemble ensemble, Recorder recorder, Processes processes, Se
                 victims.stream().map(id -> ensemble.server(id).voterSpec()).toList(),
                 List.of());
         victims.forEach(id -> recorder.event(Event.Type.FAULT_END, id, ""));
-        service.await(live, Driver.STEADY_WAIT);
+        if (service.state() != Service.State.STALLED) {
+            service.await(live, Driver.STEADY_WAIT);
+        }
     }
 
     /** Making the same change twice is harmless, so one with an unknown outcome is simply repeated. */
@@ -52,7 +54,9 @@ record Maintenance(Ensemble ensemble, Recorder recorder, Processes processes, Se
             try {
                 admin = new ZooKeeperAdmin(
                         ensemble.server(through).address(), (int) SESSION_TIMEOUT.toMillis(), event -> {});
-                admin.reconfigure(joining, leaving, List.of(), -1, null);
+                // ZooKeeper refuses an empty list where it means none.
+                admin.reconfigure(
+                        joining.isEmpty() ? null : joining, leaving.isEmpty() ? null : leaving, null, -1, null);
                 return true;
             } catch (KeeperException | IOException e) {
                 refusal.replace(0, refusal.length(), String.valueOf(e.getMessage()));
@@ -64,7 +68,7 @@ record Maintenance(Ensemble ensemble, Recorder recorder, Processes processes, Se
             }
         });
         if (!done) {
-            recorder.event(Event.Type.STALL, 0, "reconfig kept failing: " + refusal);
+            service.stalled("reconfig kept failing: " + refusal);
         }
     }
 }

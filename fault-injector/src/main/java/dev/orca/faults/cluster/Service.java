@@ -53,11 +53,17 @@ final class Service {
             return seen.isPresent();
         });
         if (!settled) {
-            recorder.event(Event.Type.STALL, 0, ensemble.describe());
+            stalled(ensemble.describe());
         } else if (state == State.WAITING) {
             recorder.event(Event.Type.WAIT, 0, reason);
         }
         return state;
+    }
+
+    /** Ends the schedule: further steps would only wait out the patience again. */
+    void stalled(String how) {
+        state = State.STALLED;
+        recorder.event(Event.Type.STALL, 0, how);
     }
 
     State state() {

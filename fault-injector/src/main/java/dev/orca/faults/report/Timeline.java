@@ -76,10 +76,12 @@ final class Timeline {
 
     private void modes() {
         label("mode", laneTop(0) + 11);
-        List<Event> modes = history.events(Event.Type.MODE);
+        List<Event> modes = history.events().stream()
+                .filter(event -> event.type() == Event.Type.MODE || event.type() == Event.Type.WAIT)
+                .toList();
         for (int index = 0; index < modes.size(); index++) {
             Event mode = modes.get(index);
-            String style = mode.text().endsWith("slow") ? "mode slow" : "mode";
+            String style = mode.type() == Event.Type.WAIT || mode.text().endsWith("slow") ? "mode slow" : "mode";
             if (!mode.text().isEmpty()) {
                 bar(style, mode.atMicros(), endOf(modes, index), laneTop(0), 14, mode.text());
             }

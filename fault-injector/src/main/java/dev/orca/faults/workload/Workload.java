@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 
 /** The applications that run during a sequence. Each has keys of its own, so any of them can run together. */
 public enum Workload {
-    /** Reads, writes and compare-and-set through every server. */
+    /** Reads, writes and compare-and-set through every server, and bursts of them in flight together. */
     REGISTERS(Shape.REGISTER, List.of("r0", "r1", "r2"), Map.of(Kind.READ, 25, Kind.WRITE, 12)),
     /** Sets that only grow. Some additions are followed by a sync. */
     SET(Shape.SET, List.of("s0", "s1", "s2", "s3"), Map.of(Kind.ADD, 12, Kind.LIST, 20)),
@@ -33,6 +33,7 @@ public enum Workload {
     }
 
     private static final int MAX_READS_IN_FLIGHT = 200;
+    private static final int PIPELINE_DEPTH = 8;
 
     final Shape shape;
 
@@ -64,6 +65,7 @@ public enum Workload {
                 onEach(servers, roles, 40, session -> impatient(() -> session.read(anyKey())));
                 onEach(servers, roles, 20 * servers, session -> () -> update(session));
                 roles.add(new Role(Role.ROAMS, 60, session -> () -> update(session)));
+                roles.add(new Role(Role.ROAMS, 200, session -> () -> pipeline(session)));
             }
             case SET -> {
                 onEach(servers, roles, 30 * servers, session -> impatient(() -> session.list(anyKey())));
@@ -119,6 +121,15 @@ public enum Workload {
         if (read.ok() && read.version() >= 0) {
             session.compareAndSet(key, read.version()).join();
         }
+    }
+
+    private void pipeline(Session session) {
+        String key = anyKey();
+        List<CompletableFuture<Operation>> inFlight = new ArrayList<>();
+        for (int sent = 0; sent < PIPELINE_DEPTH; sent++) {
+            inFlight.add(oneIn(2) ? session.write(key) : session.read(key));
+        }
+        inFlight.forEach(CompletableFuture::join);
     }
 
     private void add(Session session) {
