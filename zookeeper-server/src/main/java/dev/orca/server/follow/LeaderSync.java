@@ -201,7 +201,10 @@ final class LeaderSync {
         if (nextLeader != null && peer.processReconfig(proposal.configuration(peer), nextLeader, zxid, true)) {
             throw new IOException("a reconfig has changed this server's role or its leader");
         }
-        if (!fromSnapshot) {
+        if (fromSnapshot) {
+            // A fuzzy snapshot may be ahead of this transaction, so comparing digests would raise a false alarm.
+            proposal.request().setTxnDigest(null);
+        } else {
             try {
                 storage.log().append(zxid, proposal.bytes());
             } catch (UncheckedIOException e) {
