@@ -3,6 +3,7 @@ package dev.orca.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,6 +19,20 @@ class OrcaTest {
             """)
     void keepsItsPromises(String mode, String schedule, @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
         Run run = Run.of("run", "--servers=3", "--mode=" + mode, "--schedule=" + schedule, "--out=" + folder);
+        assertThat(run.exitCode()).as(run.toString()).isZero();
+    }
+
+    /** The many small writes of the set keep changing the tree while a snapshot of it is sent. */
+    @Test
+    void aSyncBySnapshotUnderLoadRaisesNoDigestAlarm(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
+        Run run = Run.of(
+                "run",
+                "--servers=3",
+                "--mode=stock",
+                "--check=trees",
+                "--config=forceSnapshotSync=true",
+                "--schedule=123+isolate:follower+hold:2500 123+isolate:follower+hold:2500",
+                "--out=" + folder);
         assertThat(run.exitCode()).as(run.toString()).isZero();
     }
 }

@@ -30,6 +30,9 @@ public final class Driver {
     /** Longer than any election, since the loss is then accepted for good. */
     private static final Duration STEADY_FINAL_WAIT = Duration.ofSeconds(5);
 
+    /** A busy machine can keep SAUCR in slow mode, which the timeline then shows. */
+    private static final Duration FAST_MODE_LIMIT = Duration.ofSeconds(5);
+
     private static final int HURRY_MILLIS = 80;
 
     private final Ensemble ensemble;
@@ -88,6 +91,19 @@ public final class Driver {
             readBack(inspector);
         }
         processes.noteExits();
+        // ZooKeeper raises this alarm falsely after a sync by snapshot.
+        if (!setup.target().upstream()) {
+            noteDigestMismatches();
+        }
+    }
+
+    private void noteDigestMismatches() {
+        for (Server server : ensemble.servers()) {
+            String count = server.mntr().getOrDefault("zk_digest_mismatches_count", "0");
+            if (!count.equals("0")) {
+                recorder.event(Event.Type.DIGEST_MISMATCH, server.id(), count);
+            }
+        }
     }
 
     /** Servers crash while the last step's faults still hold: a lagging server is then behind when it matters. */
@@ -96,6 +112,7 @@ public final class Driver {
         List<Integer> leaving =
                 before.stream().filter(id -> !step.live().contains(id)).toList();
         if (!leaving.isEmpty()) {
+            awaitFastMode(before);
             clients.hurry(true);
             Thread.sleep(HURRY_MILLIS);
             processes.crash(leaving, step.crash());
@@ -117,6 +134,14 @@ public final class Driver {
             }
         }
         Thread.sleep(step.holdMillis());
+    }
+
+    /** SAUCR has something to lose only in fast mode, which it enters a little after a server has joined. */
+    private void awaitFastMode(List<Integer> live) throws InterruptedException {
+        boolean fastQuorum = live.size() > setup.servers() / 2 + 1;
+        if (setup.target().mayWaitForOperator() && fastQuorum && !saboteur.isStriking()) {
+            new Patience(FAST_MODE_LIMIT).until(monitor::fast);
+        }
     }
 
     private void heal() throws InterruptedException {

@@ -78,6 +78,12 @@ final class Monitor implements Servers, AutoCloseable {
         return ensemble.server(server).role() == Role.LEADER;
     }
 
+    /** Asks the leader now. */
+    boolean fast() {
+        pollMode();
+        return mode.get().endsWith(" fast");
+    }
+
     Role role(int server) {
         return roles.getOrDefault(server, Role.UNREACHABLE);
     }

@@ -59,6 +59,10 @@ final class Saboteur {
         }
     }
 
+    boolean isStriking() {
+        return !cures.isEmpty();
+    }
+
     void heal() {
         cures.forEach(Runnable::run);
         cures.clear();

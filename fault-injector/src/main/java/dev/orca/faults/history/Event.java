@@ -29,6 +29,8 @@ public record Event(Type type, long atMicros, int server, String text) {
         STALL,
         /** A majority served nothing, and said that it waits for intact servers. */
         WAIT,
+        /** The server counts transactions after which its whole tree was not the leader's. */
+        DIGEST_MISMATCH,
         /** All servers are started and all faults are healed. */
         HEALED,
         /** After healing, the ensemble said that it waits for an operator, and was told to accept the loss. */

@@ -2,6 +2,7 @@ package dev.orca.faults.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Operation.Kind;
 import dev.orca.faults.history.Story;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,11 @@ class TreeCheckerTest extends CheckerTest {
             story.op(Kind.TREE, "").on(server).value(42);
         }
         assertThat(verdict(story)).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void rejectsAMismatchThatAServerReports() {
+        rejects(story.event(Event.Type.DIGEST_MISMATCH, 2, "4"), "server 2 counts 4 digest mismatches");
     }
 
     @Test
