@@ -78,7 +78,7 @@ final class RunCommand extends Subcommand {
             split = ",",
             paramLabel = "FAULT",
             description = "What to draw from: power-cut, kill, stop, pause, halves, isolate, bridge, one-way, delay,"
-                    + " slow-disk, failing-disk, full-disk, clock, reconfig, rolling-restart (default: those that"
+                    + " slow-disk, failing-disk, full-disk, clock, reconfig, rolling-restart, damage (default: those that"
                     + " test the checks).")
     List<String> faultNames = new ArrayList<>();
 

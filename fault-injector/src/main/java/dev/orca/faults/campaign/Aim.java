@@ -48,7 +48,8 @@ public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
             case WATCHES -> Set.of(POWER_CUT, KILL, DELAY, ISOLATE);
             case LOCKS -> Set.of(POWER_CUT, PAUSE, HALVES, ISOLATE);
             case TREES -> Set.of(POWER_CUT, KILL, ISOLATE, ONE_WAY, SLOW_DISK, FAILING_DISK, FULL_DISK);
-            case AVAILABILITY -> EnumSet.allOf(FaultKind.class);
+            // Damage is left to those who ask for it, since ZooKeeper does not promise to survive it.
+            case AVAILABILITY -> EnumSet.complementOf(EnumSet.of(FaultKind.DAMAGE));
         };
     }
 

@@ -25,7 +25,9 @@ final class AvailabilityChecker {
             violations.add(Violation.of("a healthy majority did not serve: " + stall.text()));
         }
         for (Event wait : history.events(Event.Type.WAIT)) {
-            if (!target.mayWaitForOperator() || !lostMemoryBefore(history, wait)) {
+            boolean fenced =
+                    history.events(Event.Type.DAMAGE).stream().anyMatch(damage -> damage.atMicros() < wait.atMicros());
+            if (!fenced && !(target.mayWaitForOperator() && lostMemoryBefore(history, wait))) {
                 violations.add(Violation.of("a majority waited with no cause: " + wait.text()));
             }
         }

@@ -130,6 +130,7 @@ public final class Driver {
             switch (fault.kind()) {
                 case ROLLING_RESTART -> maintenance.rollingRestart(victims, step.live());
                 case RECONFIG -> maintenance.removeAndAdd(victims, step.live(), step.holdMillis());
+                case DAMAGE -> saboteur.damage(fault, victims, step.text().hashCode());
                 default -> saboteur.strike(fault, victims, step.live());
             }
         }

@@ -1,15 +1,18 @@
 package dev.orca.faults.cluster;
 
+import dev.orca.ensemble.Damage;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Server;
 import dev.orca.faults.Names;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Recorder;
+import dev.orca.faults.schedule.Crash;
 import dev.orca.faults.schedule.Fault;
 import dev.orca.faults.schedule.FaultKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 
 /** Switches on the faults that last for a step, and heals them. Owned by the driver's thread. */
 final class Saboteur {
@@ -61,6 +64,18 @@ final class Saboteur {
 
     boolean isStriking() {
         return !cures.isEmpty();
+    }
+
+    /** The seed picks the place. Nothing cures it: that is up to the servers. */
+    void damage(Fault fault, List<Integer> victims, long seed) throws InterruptedException {
+        processes.crash(victims, new Crash(FaultKind.KILL, 0));
+        Random random = new Random(seed);
+        for (int victim : victims) {
+            new Damage(ensemble.server(victim))
+                    .inflict(fault.damage().orElseThrow(), random)
+                    .ifPresent(done -> recorder.event(Event.Type.DAMAGE, victim, done));
+        }
+        processes.start(victims);
     }
 
     void heal() {

@@ -68,7 +68,7 @@ public record Setup(Target target, int servers, boolean kernelPowerCut, Duration
             case FAILING_DISK, FULL_DISK -> builder.allow(Fault.DISK_ERRORS);
             case CLOCK -> builder.allow(Fault.CLOCK);
             case RECONFIG -> builder.reconfigurable();
-            case KILL, STOP, PAUSE, ROLLING_RESTART -> {}
+            case KILL, STOP, PAUSE, ROLLING_RESTART, DAMAGE -> {}
         }
     }
 }

@@ -19,6 +19,8 @@ public record Event(Type type, long atMicros, int server, String text) {
         POWER_CUT,
         /** The process ended by itself, with no fault to explain it. */
         EXIT,
+        /** The server's files were spoiled; the text says how. */
+        DAMAGE,
         FAULT_BEGIN,
         FAULT_END,
         /** The text is leader, follower, observer or looking. */

@@ -94,8 +94,7 @@ final class Timeline {
         List<Event> own = history.events().stream()
                 .filter(event -> event.server() == server)
                 .toList();
-        List<Event> states =
-                own.stream().filter(event -> !style(event).isEmpty()).toList();
+        List<Event> states = states(own);
         for (int index = 0; index < states.size(); index++) {
             Event state = states.get(index);
             String words = state.type() == Event.Type.ROLE
@@ -107,12 +106,33 @@ final class Timeline {
         for (Event event : own) {
             if (event.type() == Event.Type.FAULT_BEGIN) {
                 open.add(event);
+            } else if (event.type() == Event.Type.DAMAGE) {
+                bar(
+                        "fault",
+                        event.atMicros(),
+                        Math.min(lengthMicros, event.atMicros() + lengthMicros / 8),
+                        top + 14,
+                        13,
+                        event.text());
             } else if (event.type() == Event.Type.FAULT_END && !open.isEmpty()) {
                 String words = String.join(" + ", open.stream().map(Event::text).toList());
                 bar("fault", open.get(0).atMicros(), event.atMicros(), top + 14, 13, words);
                 open.clear();
             }
         }
+    }
+
+    /** A poll that a crash cut short ends after it, and does not mean that the server is back. */
+    private static List<Event> states(List<Event> own) {
+        List<Event> states = new ArrayList<>();
+        boolean down = false;
+        for (Event event : own) {
+            if (!style(event).isEmpty() && !(down && event.type() == Event.Type.ROLE)) {
+                states.add(event);
+                down = style(event).equals("down");
+            }
+        }
+        return states;
     }
 
     private static String style(Event event) {

@@ -28,7 +28,9 @@ public enum FaultKind {
     /** The victims are removed from the voters, and added again. */
     RECONFIG,
     /** Each live server is stopped and started in turn. */
-    ROLLING_RESTART;
+    ROLLING_RESTART,
+    /** The victims are killed, their files are spoiled, and they are started again. */
+    DAMAGE;
 
     final int defaultAmount;
     final int minAmount;

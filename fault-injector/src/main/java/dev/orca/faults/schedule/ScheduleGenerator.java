@@ -1,5 +1,6 @@
 package dev.orca.faults.schedule;
 
+import dev.orca.ensemble.Damage;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -40,12 +41,12 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
         int length = MIN_STEPS + random.nextInt(MAX_STEPS - MIN_STEPS + 1);
         while (steps.size() <= length) {
             List<Integer> before = steps.get(steps.size() - 1).live();
-            boolean moves = !crashes.isEmpty() && (possibleFaults(before).isEmpty() || random.nextInt(5) < 2);
+            boolean moves = !crashes.isEmpty() && (possibleFaults(before, steps).isEmpty() || random.nextInt(5) < 2);
             List<Integer> live = moves ? otherSubset(before, random) : before;
             Crash crash = live.containsAll(before)
                     ? Crash.DEFAULT
                     : new Crash(pick(crashes, random), gapMillis.orElse(pick(GAPS_MILLIS, random)));
-            List<Fault> faults = moves && random.nextBoolean() ? List.of() : faults(live, random);
+            List<Fault> faults = moves && random.nextBoolean() ? List.of() : faults(live, steps, random);
             steps.add(new Step(live, crash, faults, faults.isEmpty() ? 0 : pick(HOLDS_MILLIS, random)));
         }
         return new Schedule(servers, steps);
@@ -59,17 +60,25 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
         return live;
     }
 
-    /** Without a majority nothing is served, and a fault would test nothing. */
-    private List<FaultKind> possibleFaults(List<Integer> live) {
+    /**
+     * Without a majority nothing is served, and a fault would test nothing. Damage stays rare enough for
+     * every record to keep a good copy.
+     */
+    private List<FaultKind> possibleFaults(List<Integer> live, List<Step> earlier) {
+        long damages = earlier.stream()
+                .flatMap(step -> step.faults().stream())
+                .filter(fault -> fault.kind() == FaultKind.DAMAGE)
+                .count();
         return kinds.stream()
                 .filter(kind -> !kind.isCrash() && live.size() > servers / 2)
+                .filter(kind -> kind != FaultKind.DAMAGE || damages < (servers - 1) / 2)
                 .filter(kind -> kind != FaultKind.RECONFIG || live.size() == servers)
                 .sorted()
                 .toList();
     }
 
-    private List<Fault> faults(List<Integer> live, Random random) {
-        List<FaultKind> possible = possibleFaults(live);
+    private List<Fault> faults(List<Integer> live, List<Step> earlier, Random random) {
+        List<FaultKind> possible = possibleFaults(live, earlier);
         if (possible.isEmpty()) {
             return List.of();
         }
@@ -90,6 +99,11 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
             case HALVES -> new Fault(kind, new Victims.Numbered(subset(live, live.size() / 2, random)), 0);
             case DELAY, SLOW_DISK -> new Fault(kind, one, pick(DELAYS_MILLIS, random));
             case CLOCK -> new Fault(kind, one, pick(CLOCK_PERCENTS, random));
+            case DAMAGE -> {
+                Damage.Kind how = pick(List.of(Damage.Kind.values()), random);
+                boolean everywhere = how == Damage.Kind.FLIP_LOG_BYTE && random.nextBoolean();
+                yield Fault.damage(everywhere ? Victims.Role.ALL : one, how);
+            }
             case ROLLING_RESTART -> new Fault(kind, Victims.Role.ALL, 0);
             default -> new Fault(kind, one, kind.defaultAmount);
         };

@@ -1,5 +1,6 @@
 package dev.orca.faults.schedule;
 
+import dev.orca.ensemble.Damage;
 import dev.orca.faults.BadInputException;
 import dev.orca.faults.Names;
 import dev.orca.faults.TextFile;
@@ -99,7 +100,7 @@ public final class ScheduleParser {
         if (fields.size() < 2 && kind != FaultKind.ROLLING_RESTART) {
             throw new BadInputException(name + " needs its victims, as in " + name + ":2 or " + name + ":leader");
         }
-        if (fields.size() > 2 && !kind.hasAmount()) {
+        if (fields.size() > 2 && !kind.hasAmount() && kind != FaultKind.DAMAGE) {
             throw new BadInputException(name + " takes no amount");
         }
         Victims victims = fields.size() < 2 ? Victims.Role.ALL : victims(fields.get(1));
@@ -109,6 +110,10 @@ public final class ScheduleParser {
         }
         if (kind == FaultKind.RECONFIG && (live.size() < servers || servers - struck.size() < 2)) {
             throw new BadInputException("reconfig needs every server live, and must leave two voters");
+        }
+        if (kind == FaultKind.DAMAGE) {
+            String how = String.join(":", fields.subList(2, fields.size()));
+            return Fault.damage(victims, Names.parse(Damage.Kind.class, "damage", how));
         }
         return new Fault(kind, victims, lastNumber(fields, 2, kind.defaultAmount, kind.minAmount, kind.maxAmount));
     }

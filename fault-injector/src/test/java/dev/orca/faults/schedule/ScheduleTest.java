@@ -57,6 +57,7 @@ class ScheduleTest {
             123+pause:boss         | unknown victim 'boss'
             123+delay:1:soon       | delay takes a whole number from 1 to 60000, not 'soon'
             123+kill:99999999999   | kill takes a whole number
+            123+damage:1           | unknown damage ''; choose from flip-log-byte
             123+reconfig:1         | needs every server live
             12345+reconfig:1+pause:2 | no other fault
             ,                      | 1 to 1000 steps
