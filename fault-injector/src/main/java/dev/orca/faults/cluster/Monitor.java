@@ -80,8 +80,7 @@ final class Monitor implements Servers, AutoCloseable {
 
     /** Asks the leader now. */
     boolean fast() {
-        pollMode();
-        return mode.get().endsWith(" fast");
+        return pollMode().endsWith(" fast");
     }
 
     Role role(int server) {
@@ -108,7 +107,7 @@ final class Monitor implements Servers, AutoCloseable {
         }
     }
 
-    private void pollMode() {
+    private String pollMode() {
         int leader = leader();
         Map<String, String> mntr =
                 leader == 0 ? Map.of() : ensemble.server(leader).mntr();
@@ -117,5 +116,6 @@ final class Monitor implements Servers, AutoCloseable {
         if (!mode.getAndSet(now).equals(now)) {
             recorder.event(Event.Type.MODE, 0, now);
         }
+        return now;
     }
 }

@@ -22,7 +22,9 @@ public record Fault(FaultKind kind, Victims victims, int amount, Optional<Damage
         if (kind == FaultKind.ROLLING_RESTART && victims == Victims.Role.ALL) {
             return Names.of(kind);
         }
-        String argument = kind.hasAmount() ? ":" + amount : damage.map(how -> ":" + Names.of(how)).orElse("");
+        String argument = kind.hasAmount()
+                ? ":" + amount
+                : damage.map(how -> ":" + Names.of(how)).orElse("");
         return Names.of(kind) + ":" + victims.text() + argument;
     }
 }
