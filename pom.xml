@@ -264,6 +264,13 @@
   </build>
 
   <profiles>
+    <!-- ZooKeeper's and Curator's own tests; see docs/compatibility-tests.md. -->
+    <profile>
+      <id>outside-suites</id>
+      <modules>
+        <module>outside-suites</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given. `mvn spotless:apply` formats. -->
     <profile>
       <id>lint</id>
