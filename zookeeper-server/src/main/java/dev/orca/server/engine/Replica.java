@@ -148,9 +148,10 @@ public final class Replica {
         }
         if (!hasFailed()) {
             try {
+                roster.save();
                 storage.close();
             } catch (IOException e) {
-                LOG.error("Could not close the log", e);
+                LOG.error("Could not save everything before the stop", e);
             }
         }
     }
