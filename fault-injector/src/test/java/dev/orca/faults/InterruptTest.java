@@ -44,7 +44,9 @@ class InterruptTest {
 
             await().atMost(PATIENCE).until(() -> !run.isAlive());
             await().atMost(PATIENCE).until(() -> children.stream().allMatch(process -> state(process) == 'Z'));
-            assertThat(temporary).isEmptyDirectory();
+            assertThat(temporary.toFile().list())
+                    .as("only the cache of class archives, which all runs share")
+                    .allMatch(name -> name.startsWith("orca-class-archives-"));
             assertThat(folder.resolve("out"))
                     .as("no verdict on half a sequence")
                     .isEmptyDirectory();
