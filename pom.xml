@@ -264,6 +264,39 @@
   </build>
 
   <profiles>
+    <!-- Keeps `mvn verify` under 15 minutes on 2 cores. -Dall-tests runs these too, and so does naming them in -Dtest. -->
+    <profile>
+      <id>without-long-tests</id>
+      <activation>
+        <property>
+          <name>!all-tests</name>
+        </property>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <excludes>
+                  <exclude>**/*$*</exclude>
+                  <exclude>dev/orca/bench/OwnServersTest.java</exclude>
+                  <exclude>dev/orca/compat/AdminServerTest.java</exclude>
+                  <exclude>dev/orca/compat/ClientFeaturesTest.java</exclude>
+                  <exclude>dev/orca/compat/EdgeServersTest.java</exclude>
+                  <exclude>dev/orca/compat/OneServerTest.java</exclude>
+                  <exclude>dev/orca/compat/TakeoverTest.java</exclude>
+                  <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
+                  <exclude>dev/orca/faults/OrcaTest.java</exclude>
+                  <exclude>dev/orca/system/StuckLeaderTest.java</exclude>
+                  <exclude>dev/orca/system/storage/RunningServerTest.java</exclude>
+                </excludes>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- ZooKeeper's and Curator's own tests; see docs/compatibility-tests.md. -->
     <profile>
       <id>outside-suites</id>
