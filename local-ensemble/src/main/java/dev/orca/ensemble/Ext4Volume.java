@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class Ext4Volume implements Volume, AutoCloseable {
     private static final long SIZE_BYTES = 1L << 30;
 
-    /** EXT4_IOC_SHUTDOWN with EXT4_GOING_FLAGS_NOLOGFLUSH. Java 17 cannot make an ioctl. */
+    /**
+     * EXT4_IOC_SHUTDOWN with EXT4_GOING_FLAGS_NOLOGFLUSH. Java 17 cannot make an ioctl. On a folder that is no longer a
+     * mount point it would shut down the machine's own file system, so the devices are compared first.
+     */
     private static final String SHUT_DOWN = "open(my $d, '<', $ARGV[0]) or die \"$!\\n\"; my $flags = pack('L', 2);"
+            + " my ($own) = stat $d; my ($outer) = stat \"$ARGV[0]/..\";"
+            + " defined $outer && $own != $outer or die \"$ARGV[0] is not mounted\\n\";"
             + " ioctl($d, 0x8004587d, $flags) or die \"$!\\n\";";
 
     private final Path image;
