@@ -102,11 +102,12 @@ final class RunCommand extends Subcommand {
     @Override
     int execute() throws IOException, InterruptedException {
         Plan plan = plan();
+        int jobs = serverOptions.jobs();
         String now = LocalDateTime.now(ZoneId.systemDefault()).format(DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss"));
         Archive archive = Archive.create(Objects.requireNonNullElse(folder, Path.of("faults-" + now)));
         archive.clear();
         out().println(plan.command());
-        return conclude(Campaign.run(plan, archive, out()), archive.report());
+        return conclude(Campaign.run(plan, archive, out(), jobs), archive.report());
     }
 
     Plan plan() {

@@ -8,6 +8,8 @@ import picocli.CommandLine.Option;
 
 /** The options of every subcommand that starts servers. */
 final class ServerOptions {
+    private static final int MAX_JOBS = 64;
+
     @Option(names = "--kernel-power-cut", description = "Lets the kernel cut the power, on ext4 images. Needs root.")
     boolean kernelPowerCut;
 
@@ -19,6 +21,16 @@ final class ServerOptions {
 
     @Option(names = "--config", paramLabel = "KEY=VALUE", description = "A further line for each zoo.cfg.")
     List<String> config = new ArrayList<>();
+
+    @Option(
+            names = "--jobs",
+            paramLabel = "N",
+            description = "How many sequences run at once, each on an ensemble of its own (default: ${DEFAULT-VALUE}).")
+    int jobs = 1;
+
+    int jobs() {
+        return Subcommand.inRange("--jobs", jobs, 1, MAX_JOBS);
+    }
 
     Setup setup(Target target, int servers) {
         for (String line : config) {

@@ -77,7 +77,8 @@ final class TablesCommand extends Subcommand {
                 if (count(row) > 0 && (targets.isEmpty() || targets.contains(row.target()))) {
                     Plan plan = plan(row);
                     err().println(plan.command());
-                    Tally tally = Campaign.run(plan, Archive.create(folder.resolve(row.folderName())), err());
+                    Tally tally = Campaign.run(
+                            plan, Archive.create(folder.resolve(row.folderName())), err(), serverOptions.jobs());
                     lines.add(table.markdownRow(row, tally));
                     promisesHeld &= !isPromised(row) || tally.verdict().acceptable();
                 }

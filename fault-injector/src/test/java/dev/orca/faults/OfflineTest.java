@@ -56,6 +56,7 @@ class OfflineTest {
             run --schedule-file no-such-file        | no such file
             run --check locks --workload set        | nothing to judge
             run --config tickTime                   | KEY=VALUE
+            run --jobs 0                            | from 1 to 64
             check no-such-file                      | no such file
             tables --mode stock                     | select no row
             """)

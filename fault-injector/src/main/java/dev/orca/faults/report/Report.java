@@ -26,6 +26,9 @@ public final class Report {
     /** A timeline takes about 20 KB. Further sequences get their findings only. */
     private static final int MAX_TIMELINES_PER_VERDICT = 50;
 
+    private static final Comparator<SequenceResult> WORST_FIRST =
+            Comparator.comparing(SequenceResult::verdict).reversed().thenComparingInt(SequenceResult::number);
+
     private record Section(SequenceResult result, Markup heading, Markup body) {}
 
     private final String title;
@@ -108,7 +111,7 @@ public final class Report {
         }
         page.add("</table></div><h2>Sequences, worst first</h2>");
         List<Section> worstFirst = sections.stream()
-                .sorted(Comparator.comparing(section -> section.result().verdict(), Comparator.reverseOrder()))
+                .sorted(Comparator.comparing(Section::result, WORST_FIRST))
                 .toList();
         for (int index = 0; index < worstFirst.size(); index++) {
             Section section = worstFirst.get(index);
