@@ -17,5 +17,9 @@
       <artifactId>asm</artifactId>
       <version>9.8</version>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
   </dependencies>
 </project>

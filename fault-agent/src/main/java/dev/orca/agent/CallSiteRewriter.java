@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -21,6 +22,7 @@ final class CallSiteRewriter implements ClassFileTransformer {
     private static final String FAULTY_FILE_STREAM = "dev/orca/agent/FaultyFileOutputStream";
     private static final String DISK = "dev/orca/agent/DiskHooks";
     private static final String NETWORK = "dev/orca/agent/NetworkHooks";
+    private static final String MANAGEMENT = "dev/orca/agent/ManagementHooks";
     private static final int METHOD_REFERENCE_TAG = 10;
 
     /** By owner, name and descriptor of the original. Filled by the constructor, like the next field. */
@@ -28,25 +30,29 @@ final class CallSiteRewriter implements ClassFileTransformer {
 
     private final Set<String> owners = new HashSet<>();
 
-    CallSiteRewriter(ControlFile control) {
-        if (control.has(Hook.FORCE)) {
+    CallSiteRewriter(Predicate<Hook> wanted, boolean withManagement) {
+        if (wanted.test(Hook.FORCE)) {
             redirect(FILE_CHANNEL, "force", "(Z)V", DISK);
             redirect("java/io/FileDescriptor", "sync", "()V", DISK);
         }
-        if (control.has(Hook.WRITE)) {
+        if (wanted.test(Hook.WRITE)) {
             redirect(FILE_CHANNEL, "write", "(Ljava/nio/ByteBuffer;)I", DISK);
             redirect(FILE_CHANNEL, "write", "(Ljava/nio/ByteBuffer;J)I", DISK);
             redirect(FILE_CHANNEL, "write", "([Ljava/nio/ByteBuffer;)J", DISK);
             redirect(FILE_CHANNEL, "write", "([Ljava/nio/ByteBuffer;II)J", DISK);
             owners.add(FILE_STREAM);
         }
-        if (control.has(Hook.CONNECT)) {
+        if (wanted.test(Hook.CONNECT)) {
             redirect("java/net/Socket", "connect", "(Ljava/net/SocketAddress;)V", NETWORK);
             redirect("java/net/Socket", "connect", "(Ljava/net/SocketAddress;I)V", NETWORK);
             redirect("java/nio/channels/SocketChannel", "connect", "(Ljava/net/SocketAddress;)Z", NETWORK);
         }
-        if (control.has(Hook.CLOCK)) {
+        if (wanted.test(Hook.CLOCK)) {
             add("java/lang/System", "nanoTime", "()J", "dev/orca/agent/ClockHooks", "()J");
+        }
+        if (withManagement) {
+            String type = "()Ljavax/management/MBeanServer;";
+            add("java/lang/management/ManagementFactory", "getPlatformMBeanServer", type, MANAGEMENT, type);
         }
     }
 
@@ -76,8 +82,7 @@ final class CallSiteRewriter implements ClassFileTransformer {
             return null;
         }
         try {
-            ClassReader reader = new ClassReader(bytes);
-            return callsHookedMethod(reader) ? rewrite(reader) : null;
+            return rewriteIfHooked(bytes);
         } catch (RuntimeException e) {
             // The JVM would swallow this, and the server would run on with no faults and pass every test.
             System.err.println("ERROR the fault agent cannot rewrite " + name + ": " + e);
@@ -86,7 +91,12 @@ final class CallSiteRewriter implements ClassFileTransformer {
         }
     }
 
-    private static boolean belongsToServer(String name) {
+    byte @Nullable [] rewriteIfHooked(byte[] bytes) {
+        ClassReader reader = new ClassReader(bytes);
+        return callsHookedMethod(reader) ? rewrite(reader) : null;
+    }
+
+    static boolean belongsToServer(String name) {
         return name.startsWith("org/apache/zookeeper/")
                 || (name.startsWith("dev/orca/") && !name.startsWith("dev/orca/agent/"));
     }

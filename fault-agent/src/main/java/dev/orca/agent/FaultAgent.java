@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * {@link DurableImage}, each byte on the standard input asks it to force every file.
  */
 public final class FaultAgent {
+    /** {@link OpenFiles} reads their private fields. */
+    static final List<String> OPENED_PACKAGES = List.of("java.io", "sun.nio.ch");
+
     // Rewritten call sites can reach only statics. Both are set once, before the server's main method runs.
     private static @Nullable ControlFile control;
     private static @Nullable DurableImage image;
@@ -21,19 +26,24 @@ public final class FaultAgent {
     private FaultAgent() {}
 
     public static void premain(String serverFolder, Instrumentation instrumentation) throws IOException {
-        ControlFile opened = ControlFile.open(Path.of(serverFolder));
+        Set<Module> agent = Set.of(FaultAgent.class.getModule());
+        Map<String, Set<Module>> opens = new HashMap<>();
+        OPENED_PACKAGES.forEach(name -> opens.put(name, agent));
+        instrumentation.redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+        install(Path.of(serverFolder));
+        instrumentation.addTransformer(new CallSiteRewriter(control()::has, false));
+    }
+
+    static void install(Path serverFolder) throws IOException {
+        ControlFile opened = ControlFile.open(serverFolder);
         control = opened;
         if (opened.has(Hook.DURABLE_IMAGE)) {
-            Set<Module> agent = Set.of(FaultAgent.class.getModule());
-            Map<String, Set<Module>> opens = Map.of("java.io", agent, "sun.nio.ch", agent);
-            instrumentation.redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
-            DurableImage durable = DurableImage.open(Path.of(serverFolder));
+            DurableImage durable = DurableImage.open(serverFolder);
             image = durable;
             Thread syncer = new Thread(() -> syncOnRequest(durable, opened), "fault-agent-sync");
             syncer.setDaemon(true);
             syncer.start();
         }
-        instrumentation.addTransformer(new CallSiteRewriter(opened));
     }
 
     private static void syncOnRequest(DurableImage durable, ControlFile requests) {

@@ -38,12 +38,13 @@ public final class NetworkHooks {
 
     @SuppressWarnings("AddressSelection")
     private static SocketAddress route(SocketAddress target, int timeoutMs) throws IOException {
-        if (!(target instanceof InetSocketAddress address)
+        ControlFile control = FaultAgent.control();
+        if (!control.has(Hook.CONNECT)
+                || !(target instanceof InetSocketAddress address)
                 || address.isUnresolved()
                 || !address.getAddress().isLoopbackAddress()) {
             return target;
         }
-        ControlFile control = FaultAgent.control();
         try (Socket switchboard = new Socket()) {
             switchboard.connect(new InetSocketAddress("127.0.0.1", control.switchboardPort()), timeoutMs);
             switchboard.setSoTimeout(timeoutMs);

@@ -2,6 +2,7 @@ package dev.orca.ensemble;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orca.agent.RewrittenClasses;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -23,29 +25,53 @@ import java.util.stream.Stream;
  * loading. Whatever goes wrong here, servers start without one.
  */
 final class ClassArchives {
-    private static final int KEPT = 16;
+    static final String WRITE_OPTION = "-XX:ArchiveClassesAtExit=";
+
+    private static final String ARCHIVE = ".jsa";
+    private static final int KEPT = 32;
     private static final Set<Path> ATTEMPTED = ConcurrentHashMap.newKeySet();
 
     private ClassArchives() {}
 
     static Optional<Path> find(List<Path> classPath) {
-        return placeFor(classPath).filter(Files::isRegularFile);
+        return placeFor(classPath, ARCHIVE).filter(Files::isRegularFile);
     }
 
     /** If there is no archive yet, has {@code training} run a server with the given JVM option, and stop it cleanly. */
     static void prepare(List<Path> classPath, Consumer<String> training) {
-        Path archive = placeFor(classPath).orElse(null);
+        Path archive = placeFor(classPath, ARCHIVE).orElse(null);
         if (archive == null || Files.exists(archive) || !ATTEMPTED.add(archive)) {
             return;
         }
         Path draft = archive.resolveSibling(UUID.randomUUID() + ".draft");
         try {
-            training.accept("-XX:ArchiveClassesAtExit=" + draft);
+            training.accept(WRITE_OPTION + draft);
             Files.move(draft, archive, StandardCopyOption.ATOMIC_MOVE);
             prune(archive.resolveSibling(""));
         } catch (IOException | EnsembleException e) {
             draft.toFile().delete();
         }
+    }
+
+    /** The class path behind a jar of its {@link RewrittenClasses}, unless that cannot be cached. */
+    static synchronized Optional<List<Path>> withRewrittenClasses(List<Path> classPath) {
+        Path jar = placeFor(classPath, ".jar").orElse(null);
+        if (jar == null) {
+            return Optional.empty();
+        }
+        if (!Files.exists(jar)) {
+            Path draft = jar.resolveSibling(UUID.randomUUID() + ".draft");
+            try {
+                RewrittenClasses.write(classPath, draft);
+                Files.move(draft, jar, StandardCopyOption.ATOMIC_MOVE);
+            } catch (IOException e) {
+                draft.toFile().delete();
+                return Optional.empty();
+            }
+        }
+        List<Path> longer = new ArrayList<>(List.of(jar));
+        longer.addAll(classPath);
+        return Optional.of(longer);
     }
 
     private static void prune(Path cache) throws IOException {
@@ -60,7 +86,7 @@ final class ClassArchives {
     private record Dated(Path path, long modifiedMs) {}
 
     /** Empty if the class path has a folder, which the JVM cannot archive. */
-    private static Optional<Path> placeFor(List<Path> classPath) {
+    private static Optional<Path> placeFor(List<Path> classPath, String suffix) {
         StringBuilder key = new StringBuilder(System.getProperty("java.home") + Runtime.version());
         try {
             for (Path entry : classPath) {
@@ -70,7 +96,7 @@ final class ClassArchives {
                 key.append(entry).append(Files.size(entry)).append(Files.getLastModifiedTime(entry));
             }
             return Optional.of(
-                    cache().resolve(UUID.nameUUIDFromBytes(key.toString().getBytes(UTF_8)) + ".jsa"));
+                    cache().resolve(UUID.nameUUIDFromBytes(key.toString().getBytes(UTF_8)) + suffix));
         } catch (IOException e) {
             return Optional.empty();
         }

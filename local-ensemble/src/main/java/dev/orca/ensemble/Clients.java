@@ -54,14 +54,6 @@ final class Clients {
         }
     }
 
-    static void openAndCloseSession(Server server) {
-        try {
-            server.connect().close();
-        } catch (InterruptedException e) {
-            throw EnsembleException.interrupted(e);
-        }
-    }
-
     static String command(int port, String word, Duration timeout) throws IOException {
         try (Socket socket = new Socket()) {
             socket.connect(Ports.address(port), (int) timeout.toMillis());

@@ -13,6 +13,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -153,7 +154,7 @@ public final class EnsembleBuilder {
         Cleanup cleanup = new Cleanup();
         try {
             if (preset == JvmPreset.FAST_START) {
-                ClassArchives.prepare(ClassPaths.of(flavor), this::train);
+                prepareClassArchive();
             }
             return assemble(cleanup);
         } catch (IOException e) {
@@ -165,15 +166,14 @@ public final class EnsembleBuilder {
         }
     }
 
-    private void train(String archiveOption) {
-        try (Ensemble trainee = new EnsembleBuilder()
-                .voters(1)
-                .flavor(flavor)
-                .jvmOptions(archiveOption)
-                .start()) {
-            Clients.openAndCloseSession(trainee.server(1));
-            trainee.server(1).stop();
-        }
+    private void prepareClassArchive() throws IOException {
+        List<Path> plain = ClassPaths.of(flavor);
+        Optional<List<Path>> rewritten =
+                hooks().isEmpty() ? Optional.empty() : ClassArchives.withRewrittenClasses(plain);
+        List<Fault> faults = rewritten.isEmpty()
+                ? List.of()
+                : List.of(Fault.POWER_CUT.isAvailable() ? Fault.POWER_CUT : Fault.SLOW_DISK);
+        ClassArchives.prepare(rewritten.orElse(plain), option -> ArchiveTraining.run(flavor, faults, option));
     }
 
     private void validate() {

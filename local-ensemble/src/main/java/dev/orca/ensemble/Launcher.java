@@ -1,12 +1,15 @@
 package dev.orca.ensemble;
 
 import dev.orca.agent.FaultAgent;
+import dev.orca.agent.RewrittenClasses;
+import dev.orca.agent.log.PlainLogProvider;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -26,11 +29,8 @@ final class Launcher {
             "-Xmx256m",
             "-Xlog:cds*=off");
 
-    /** Log4j2's core takes longer to start than all of ZooKeeper. */
-    private static final List<String> SIMPLE_LOGGER = List.of(
-            "-Dlog4j2.provider=org.apache.logging.log4j.simple.internal.SimpleProvider",
-            "-Dlog4j2.simplelogShowdatetime=true",
-            "-Dlog4j2.simplelogDateTimeFormat=HH:mm:ss.SSS");
+    /** By name, since Maven hides SLF4J 2 from a plugin. */
+    private static final String PLAIN_LOGGER = "-Dslf4j.provider=dev.orca.agent.log.PlainLogProvider";
 
     private final JvmPreset preset;
     private final String logLevel;
@@ -59,15 +59,17 @@ final class Launcher {
     List<String> command(Flavor flavor, List<String> jvmOptions, Path configFile) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        List<Path> classPath = ClassPaths.of(flavor);
+        List<Path> plain = ClassPaths.of(flavor);
+        Optional<List<Path>> rewritten = preset == JvmPreset.FAST_START && withAgent
+                ? ClassArchives.withRewrittenClasses(plain)
+                : Optional.empty();
+        List<Path> classPath = rewritten.orElse(plain);
         if (preset == JvmPreset.FAST_START) {
-            command.addAll(FAST_JVM);
-            ClassArchives.find(classPath).ifPresent(archive -> command.add("-XX:SharedArchiveFile=" + archive));
-            if (jvmOptions.stream().noneMatch(option -> option.startsWith(LOG_CONFIG_OPTION))) {
-                command.addAll(SIMPLE_LOGGER);
-            }
+            command.addAll(fastStartOptions(classPath, jvmOptions));
         }
-        if (withAgent) {
+        if (rewritten.isPresent()) {
+            command.addAll(RewrittenClasses.jvmOptions());
+        } else if (withAgent) {
             // Relative, because the option cannot carry a path with an equals sign.
             command.add("-javaagent:../" + AGENT_JAR + "=.");
         }
@@ -76,8 +78,23 @@ final class Launcher {
         command.addAll(jvmOptions);
         command.add("-cp");
         command.add(classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+        if (rewritten.isPresent()) {
+            command.addAll(List.of(RewrittenClasses.class.getName(), "."));
+        }
         command.add(MAIN_CLASS);
         command.add(configFile.toString());
         return command;
+    }
+
+    private List<String> fastStartOptions(List<Path> classPath, List<String> jvmOptions) {
+        List<String> options = new ArrayList<>(FAST_JVM);
+        if (jvmOptions.stream().noneMatch(option -> option.startsWith(ClassArchives.WRITE_OPTION))) {
+            ClassArchives.find(classPath).ifPresent(archive -> options.add("-XX:SharedArchiveFile=" + archive));
+        }
+        if (jvmOptions.stream().noneMatch(option -> option.startsWith(LOG_CONFIG_OPTION))) {
+            options.addAll(List.of(PLAIN_LOGGER, "-Dslf4j.internal.verbosity=WARN"));
+            options.add("-D" + PlainLogProvider.LEVEL + "=" + logLevel);
+        }
+        return options;
     }
 }

@@ -101,7 +101,7 @@ class ModuleBordersTest {
                 .resideInAPackage(AGENT)
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(AGENT, ANNOTATIONS, "java..", "org.objectweb.asm..", "")
+                .resideInAnyPackage(AGENT, ANNOTATIONS, "java..", "javax..", "org.objectweb.asm..", "org.slf4j..", "")
                 .check(ORCA);
         noClasses()
                 .that()

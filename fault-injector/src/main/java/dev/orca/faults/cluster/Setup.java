@@ -1,5 +1,6 @@
 package dev.orca.faults.cluster;
 
+import dev.orca.agent.ManagementHooks;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
 import dev.orca.ensemble.Fault;
@@ -25,6 +26,7 @@ public record Setup(Target target, int servers, boolean kernelPowerCut, Duration
         EnsembleBuilder builder = Ensemble.builder()
                 .voters(servers)
                 .flavor(flavor())
+                .jvmOptions("-D" + ManagementHooks.UNWATCHED + "=true")
                 .timeout(patience.multipliedBy(2))
                 .config("tickTime", TICK_MILLIS)
                 .config("syncLimit", 2000 / TICK_MILLIS)
