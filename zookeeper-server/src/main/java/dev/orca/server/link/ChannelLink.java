@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 /** A plain socket, moved onto the event loop that also serves clients, so that no packet changes threads. */
 final class ChannelLink extends Link {
     private static final Logger LOG = LoggerFactory.getLogger(ChannelLink.class);
-    private static final int CHUNK_BYTES = 128 * 1024;
+    private static final int CHUNK_BYTES = 64 * 1024;
 
     private final SocketChannel socket;
     private final InputStream handshakeInput;
@@ -62,7 +62,8 @@ final class ChannelLink extends Link {
     public void flush() {
         Channel out = channel;
         while (out != null && hasQueued() && out.isWritable()) {
-            ByteBuf chunk = out.alloc().directBuffer((int) Math.min(CHUNK_BYTES, Math.max(0, queuedBytes())));
+            // With room for the packet that crosses the line, or the whole chunk would be copied to grow it.
+            ByteBuf chunk = out.alloc().directBuffer((int) Math.min(2 * CHUNK_BYTES, Math.max(0, queuedBytes())));
             QuorumPacket packet;
             while (chunk.readableBytes() < CHUNK_BYTES && (packet = nextQueued()) != null) {
                 PacketCodec.write(packet, chunk);

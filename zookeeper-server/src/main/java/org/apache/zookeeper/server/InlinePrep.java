@@ -1,6 +1,7 @@
 package org.apache.zookeeper.server;
 
 import dev.orca.server.link.Packets;
+import dev.orca.server.link.Records;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.zookeeper.KeeperException.Code;
@@ -53,7 +54,7 @@ public final class InlinePrep extends PrepRequestProcessor {
             // ZooKeeper rolls back a multi that it refuses, but not one that breaks off at a malformed part.
             forgetChanges(request);
         }
-        byte[] bytes = request.getSerializeData();
+        byte[] bytes = Records.serialise(request.getHdr(), request.getTxn(), request.getTxnDigest());
         if (bytes.length <= Packets.MAX_DATA_BYTES) {
             return bytes;
         }

@@ -1,5 +1,6 @@
 package org.apache.zookeeper.server;
 
+import dev.orca.server.link.Records;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Outbox;
 import io.netty.buffer.ByteBuf;
@@ -7,6 +8,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.apache.jute.Record;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,11 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
         } else {
             outbox.add(buffers);
         }
+    }
+
+    @Override
+    protected byte[] serializeRecord(Record record) {
+        return Records.serialise(record);
     }
 
     @Override

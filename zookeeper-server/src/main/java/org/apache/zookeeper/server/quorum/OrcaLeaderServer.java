@@ -13,7 +13,9 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.function.BiConsumer;
 import org.apache.zookeeper.server.ContainerManager;
+import org.apache.zookeeper.server.OrcaThrottler;
 import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.RequestThrottler;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.jspecify.annotations.NullMarked;
@@ -75,6 +77,11 @@ final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
         return new Restore(term, this).onLeader(snapshot);
+    }
+
+    @Override
+    protected RequestThrottler createRequestThrottler() {
+        return new OrcaThrottler(this);
     }
 
     @Override

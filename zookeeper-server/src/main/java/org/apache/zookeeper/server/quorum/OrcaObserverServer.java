@@ -10,7 +10,9 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.BiConsumer;
+import org.apache.zookeeper.server.OrcaThrottler;
 import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.RequestThrottler;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.jspecify.annotations.NullMarked;
@@ -43,6 +45,11 @@ final class OrcaObserverServer extends ObserverZooKeeperServer implements Gated 
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
         return new Restore(session.role().term(), this).onLearner(snapshot);
+    }
+
+    @Override
+    protected RequestThrottler createRequestThrottler() {
+        return new OrcaThrottler(this);
     }
 
     @Override
