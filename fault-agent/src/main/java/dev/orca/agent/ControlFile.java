@@ -28,7 +28,8 @@ public final class ControlFile {
         FORCES_FAIL,
         WRITES_FAIL,
         CLOCK_RATE,
-        SYNCS_DONE
+        SYNCS_DONE,
+        FORCES_TO_LIVE
     }
 
     private final ByteBuffer slots;
@@ -55,6 +56,7 @@ public final class ControlFile {
         control.setForcesFail(false);
         control.setWritesFail(false);
         control.setClockRate(1);
+        control.setForcesToLive(0);
         return control;
     }
 
@@ -76,6 +78,20 @@ public final class ControlFile {
 
     public void setWritesFail(boolean fail) {
         set(Slot.WRITES_FAIL, fail ? 1 : 0);
+    }
+
+    /** The server dies as the last of this many further forces begins. Zero lets it live. */
+    public void setForcesToLive(int count) {
+        set(Slot.FORCES_TO_LIVE, count);
+    }
+
+    /** Counts a force, and returns whether it is the one to die at. */
+    synchronized boolean isLastForce() {
+        long left = get(Slot.FORCES_TO_LIVE);
+        if (left > 0) {
+            set(Slot.FORCES_TO_LIVE, left - 1);
+        }
+        return left == 1;
     }
 
     public void setClockRate(double rate) {

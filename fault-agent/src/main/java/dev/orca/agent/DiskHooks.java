@@ -13,6 +13,9 @@ public final class DiskHooks {
     /** How soon a force that is under way notices a shorter delay. */
     private static final long RECHECK_NANOS = 20_000_000;
 
+    /** The exit code that a shell reports after SIGKILL. */
+    private static final int KILLED = 137;
+
     private DiskHooks() {}
 
     public static void force(FileChannel channel, boolean metadata) throws IOException {
@@ -72,6 +75,9 @@ public final class DiskHooks {
     /** Like the system call, this cannot be interrupted. */
     private static void awaitDisk() throws IOException {
         ControlFile control = FaultAgent.control();
+        if (control.isLastForce()) {
+            Runtime.getRuntime().halt(KILLED);
+        }
         long startNanos = System.nanoTime();
         boolean interrupted = false;
         long leftNanos = control.forceDelayNanos();

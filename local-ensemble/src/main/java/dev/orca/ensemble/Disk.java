@@ -48,6 +48,15 @@ public final class Disk {
         control.setWritesFail(true);
     }
 
+    /**
+     * Makes the server die, once, as it begins its n-th fsync from now; zero calls that off. {@link Server#powerCut}
+     * then leaves the disk as it was at that step. Needs {@link Fault#POWER_CUT}.
+     */
+    public void dieAtFsync(int n) {
+        require(Fault.POWER_CUT);
+        control.setForcesToLive(n);
+    }
+
     /** Ends {@link #fail} and {@link #fill}. */
     public void repair() {
         control.setForcesFail(false);
