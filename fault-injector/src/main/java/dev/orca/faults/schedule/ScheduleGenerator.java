@@ -35,6 +35,15 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
 
     private Schedule generate(long seed, int sequence) {
         Random random = new Random(mix(mix(seed) + sequence));
+        Schedule schedule = draw(random);
+        // Damage is drawn only on request, and whoever asks for it counts sequences as cases of damage.
+        while (kinds.contains(FaultKind.DAMAGE) && !schedule.kinds().contains(FaultKind.DAMAGE)) {
+            schedule = draw(random);
+        }
+        return schedule;
+    }
+
+    private Schedule draw(Random random) {
         List<FaultKind> crashes =
                 kinds.stream().filter(FaultKind::isCrash).sorted().toList();
         List<Step> steps = new ArrayList<>(List.of(Step.of(Schedule.everyone(servers))));

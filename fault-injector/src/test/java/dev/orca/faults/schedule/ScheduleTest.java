@@ -101,6 +101,7 @@ class ScheduleTest {
         for (Schedule schedule : generator.campaign(servers, 500)) {
             assertThat(new ScheduleParser(servers, Crash.DEFAULT).parse(schedule.text()))
                     .isEqualTo(schedule);
+            assertThat(schedule.kinds()).contains(FaultKind.DAMAGE);
             drawn.addAll(schedule.kinds());
         }
         assertThat(drawn).containsExactly(FaultKind.values());
