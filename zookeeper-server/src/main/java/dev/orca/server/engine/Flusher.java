@@ -3,6 +3,7 @@ package dev.orca.server.engine;
 import dev.orca.saucr.Marker;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.storage.LogWriter;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;
 
@@ -38,8 +39,7 @@ final class Flusher {
         this.intervalNanos = replica.config().flushInterval().toNanos();
         this.written = onDisk;
         this.persisted = onDisk;
-        this.thread = new Thread(this::run, "orca-flusher");
-        thread.setDaemon(true);
+        this.thread = new DefaultThreadFactory("orca-flusher", true).newThread(this::run);
         thread.start();
     }
 

@@ -160,6 +160,7 @@ public final class Replica {
     public IOException diskFailed(Exception cause) {
         if (failed.compareAndSet(false, true)) {
             recovery.eraseRunNote();
+            storage.doubtPageCache();
             LOG.error("Stopping, because a write to disk failed: {}", cause.toString(), cause);
             inBackground(() -> {
                 Role current = role.get();

@@ -2,10 +2,12 @@ package dev.orca.server.engine;
 
 import dev.orca.server.storage.LogWriter;
 import dev.orca.server.storage.PendingSnapshot;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -22,6 +24,7 @@ public final class Snapshots {
 
     private final Term term;
     private final ZooKeeperServer server;
+    private final ThreadFactory threads = new DefaultThreadFactory("orca-snapshot", true);
     private final AtomicBoolean inBackground = new AtomicBoolean();
     private final ReentrantLock writing = new ReentrantLock();
 
@@ -39,9 +42,7 @@ public final class Snapshots {
             } catch (UncheckedIOException e) {
                 throw term.replica().diskFailed(e);
             }
-            Thread thread = new Thread(this::takeInBackground, "orca-snapshot");
-            thread.setDaemon(true);
-            thread.start();
+            threads.newThread(this::takeInBackground).start();
         }
     }
 

@@ -1,14 +1,10 @@
 package dev.orca.server.recovery;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.orca.saucr.Standing.Found;
+import dev.orca.server.storage.SideFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.CRC32C;
@@ -58,19 +54,7 @@ public final class MarkerFile {
 
     /** Sets the marker for a run, or clears it with zero, and forces it. */
     void write(long runId) throws IOException {
-        boolean created = !Files.exists(file);
-        try (FileChannel channel = FileChannel.open(file, CREATE, WRITE)) {
-            ByteBuffer bytes = encode(runId);
-            while (bytes.hasRemaining()) {
-                channel.write(bytes);
-            }
-            channel.truncate(BYTES).force(false);
-        }
-        if (created) {
-            try (FileChannel folder = FileChannel.open(file.getParent(), READ)) {
-                folder.force(true);
-            }
-        }
+        SideFile.overwrite(file, encode(runId).array());
     }
 
     private static ByteBuffer encode(long runId) {

@@ -13,6 +13,7 @@ import org.slf4j.LoggerFactory;
 public final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
+    private final Storage storage;
     private final MarkerFile marker;
     private final RunNote note;
     private final LossConsent consent;
@@ -21,6 +22,7 @@ public final class Recovery {
     private volatile Standing standing;
 
     public Recovery(Storage storage, Path runDir) throws IOException {
+        this.storage = storage;
         this.marker = new MarkerFile(storage.sideDir());
         this.note = new RunNote(runDir, storage.sideDir());
         this.consent = new LossConsent(storage.sideDir());
@@ -56,6 +58,9 @@ public final class Recovery {
         if (standing == Standing.RECOVERING) {
             becomeIntact();
             LOG.info("This server is intact again");
+            if (atStart instanceof Found.Unreadable) {
+                storage.noteRepair(marker.path() + " was missing or unreadable; rewrote it after a sync");
+            }
         }
     }
 

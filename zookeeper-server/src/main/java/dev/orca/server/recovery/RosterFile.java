@@ -12,6 +12,7 @@ import org.slf4j.LoggerFactory;
 /** This server's copy of the roster. Any thread may use it. */
 public final class RosterFile {
     private static final Logger LOG = LoggerFactory.getLogger(RosterFile.class);
+    private static final String NAME = "roster";
     private static final int VERSION = 1;
 
     private final Path file;
@@ -19,8 +20,8 @@ public final class RosterFile {
     private Roster saved;
 
     public RosterFile(Path sideDir) {
-        this.file = sideDir.resolve("roster");
-        this.saved = load(file);
+        this.file = sideDir.resolve(NAME);
+        this.saved = load(sideDir);
         this.current = saved;
     }
 
@@ -41,10 +42,14 @@ public final class RosterFile {
         }
     }
 
-    private static Roster load(Path file) {
+    static Roster read(Path sideDir) throws IOException {
+        Optional<byte[]> bytes = SideFile.read(sideDir.resolve(NAME), VERSION);
+        return bytes.isPresent() ? Control.roster(bytes.get()) : Roster.EMPTY;
+    }
+
+    private static Roster load(Path sideDir) {
         try {
-            Optional<byte[]> bytes = SideFile.read(file, VERSION);
-            return bytes.isPresent() ? Control.roster(bytes.get()) : Roster.EMPTY;
+            return read(sideDir);
         } catch (IOException e) {
             LOG.warn("Starting with an empty roster, to be filled from the other servers: {}", e.getMessage());
             return Roster.EMPTY;

@@ -1,12 +1,12 @@
 package dev.orca.server.recovery;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.orca.saucr.Standing.Note;
+import dev.orca.server.storage.RunFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -29,7 +29,6 @@ import org.slf4j.LoggerFactory;
  */
 final class RunNote {
     private static final Logger LOG = LoggerFactory.getLogger(RunNote.class);
-    private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
     private static final int MAGIC = 0x4f52554e;
     private static final int VERSION = 1;
     private static final int RUN_ID_AT = 8;
@@ -38,15 +37,16 @@ final class RunNote {
     private static final int BYTES = WORD_AT + Long.BYTES;
     private static final long COUNTER_MASK = 0xffff_ffffL;
 
+    private final RunFolder folder;
     private final Path file;
     // The flusher owns these while it sets the marker, and the engine from then until the marker is cleared.
     private @Nullable ByteBuffer mapped;
     private byte[] header = new byte[0];
     private boolean warned;
 
-    RunNote(Path runDir, Path dataDir) {
-        String owner = dataDir.toAbsolutePath().normalize().toString();
-        this.file = runDir.resolve(UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)) + ".note");
+    RunNote(Path runDir, Path sideDir) {
+        this.folder = new RunFolder(runDir, sideDir);
+        this.file = folder.file(".note");
     }
 
     /** The note of this boot, if there is a whole one and it has the same owner as the marker. */
@@ -103,8 +103,7 @@ final class RunNote {
     }
 
     private ByteBuffer create() throws IOException {
-        Files.createDirectories(
-                file.getParent(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        folder.create();
         Files.deleteIfExists(file);
         try (FileChannel channel = FileChannel.open(
                 file,
@@ -117,7 +116,7 @@ final class RunNote {
     }
 
     private static byte[] header(long runId, long epochStart) throws IOException {
-        UUID boot = UUID.nameUUIDFromBytes(Files.readAllBytes(BOOT_ID));
+        UUID boot = RunFolder.bootId();
         return ByteBuffer.allocate(WORD_AT)
                 .putInt(MAGIC)
                 .putInt(VERSION)

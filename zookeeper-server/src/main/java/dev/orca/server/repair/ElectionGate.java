@@ -71,7 +71,7 @@ public final class ElectionGate {
     public void prepareRound() throws IOException, InterruptedException {
         storage.applyDistrust();
         if (storage.fenced().isPresent()) {
-            member.otherVoters().forEach(wire::connect);
+            member.otherServers().forEach(wire::connect);
             long deadline = System.nanoTime() + CONNECT_GRACE.toNanos();
             while (!member.otherVoters().stream().allMatch(wire::connected) && System.nanoTime() - deadline < 0) {
                 Thread.sleep(10);
@@ -178,14 +178,14 @@ public final class ElectionGate {
         }
         long fetchedBefore = fetchedBytes.getAsLong();
         try {
-            Map<Long, Message.Status> survey = repair.survey(member.otherVoters());
+            Map<Long, Message.Status> survey = repair.survey(member.otherServers());
             lastSurveyNanos = System.nanoTime();
             boolean consent = member.acceptsLoss();
             boolean stale = start - lastAttemptNanos > RETRY_UNCHANGED.toNanos();
             if (first || consent || stale || !survey.equals(lastSurvey)) {
                 lastSurvey = survey;
                 lastAttemptNanos = start;
-                member.otherVoters().forEach(wire::connect);
+                member.otherServers().forEach(wire::connect);
                 repair.attempt(survey);
             }
             // Servers that start together get the time to offer what they have, and a leader to be found.

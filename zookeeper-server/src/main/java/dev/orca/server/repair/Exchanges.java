@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -63,7 +64,7 @@ final class Exchanges implements Peers, AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new ArrayBlockingQueue<>(MAX_WAITING_QUESTIONS),
-            Healer.daemons("orca-lend"),
+            new DefaultThreadFactory("orca-lend", true),
             new ThreadPoolExecutor.DiscardPolicy());
 
     Exchanges(Wire wire, Answers answers) {

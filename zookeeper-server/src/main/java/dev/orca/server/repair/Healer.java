@@ -2,12 +2,12 @@ package dev.orca.server.repair;
 
 import dev.orca.server.storage.Scrub;
 import dev.orca.server.storage.Storage;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
@@ -49,7 +49,7 @@ public final class Healer implements AutoCloseable {
         digests = new DigestWatch(storage, member, wire, exchanges, answers);
         scrub = new Scrub(
                 storage,
-                hole -> repair.fetch(hole, repair.survey(member.otherVoters()).keySet()));
+                hole -> repair.fetch(hole, repair.survey(member.otherServers()).keySet()));
     }
 
     /** Each chore may block for seconds, so each has a thread. */
@@ -89,7 +89,7 @@ public final class Healer implements AutoCloseable {
     }
 
     private void repeat(String name, Duration pause, Chore chore) {
-        Thread thread = daemons(name).newThread(() -> {
+        Thread thread = new DefaultThreadFactory(name, true).newThread(() -> {
             while (!closed) {
                 try {
                     Thread.sleep(pause.toMillis());
@@ -103,14 +103,6 @@ public final class Healer implements AutoCloseable {
         });
         threads.add(thread);
         thread.start();
-    }
-
-    static ThreadFactory daemons(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 
     @Override

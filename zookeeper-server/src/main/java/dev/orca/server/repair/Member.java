@@ -7,6 +7,9 @@ import java.util.Set;
 public interface Member {
     Set<Long> otherVoters();
 
+    /** Observers too, which may hold the last good copy of a record. */
+    Set<Long> otherServers();
+
     boolean isVoter();
 
     boolean isQuorum(Set<Long> servers);

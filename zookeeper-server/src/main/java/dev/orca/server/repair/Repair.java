@@ -48,6 +48,7 @@ final class Repair {
 
     /** Does what these peers make possible. A leader among them can do the rest by an ordinary resync. */
     void attempt(Map<Long, Message.Status> statuses) throws IOException, InterruptedException {
+        mender.finishInterruptedChange();
         boolean leaderless = statuses.values().stream().allMatch(Message.Status::looking);
         fillHoles(statuses.keySet(), leaderless ? Long.MAX_VALUE : BUDGET_BESIDE_LEADER_BYTES);
         if (!leaderless || mender.formerLastZxid().isEmpty()) {

@@ -110,6 +110,19 @@ record Assessment(
         return Boolean.getBoolean(FileTxnSnapLog.ZOOKEEPER_SNAPSHOT_TRUST_EMPTY);
     }
 
+    /**
+     * If the log has lost its end and the mark may lag, nothing says where the log ended. Filling it up to the mark
+     * would make a server that votes without writes which it acknowledged, so only a leader can heal this one.
+     */
+    Assessment withLaggingMark() {
+        Hole last = holes.isEmpty() ? null : holes.get(holes.size() - 1);
+        if (last == null || !last.atEnd() || last.isOneSpoiltRecord()) {
+            return this;
+        }
+        Fence unknownEnd = new Fence(last.describe() + ", and after a power cut it may lack later ones too", false);
+        return new Assessment(base, badSnapshots, holes, lastZxid, logEnd, epochs, unknownEnd, flaws);
+    }
+
     boolean whole() {
         return holes.isEmpty() && fence == null;
     }

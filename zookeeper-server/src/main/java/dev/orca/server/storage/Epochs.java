@@ -80,6 +80,15 @@ record Epochs(long current, long accepted) {
         return new Epochs(raised, Math.max(accepted, raised));
     }
 
+    /** A running server knows its epochs, so unlike a start it need not believe a file that is ahead. */
+    List<String> flawsOfFiles(DataFolder folder) throws IOException {
+        Verdict found = judge(folder);
+        return !found.flaws().isEmpty() || found.epochs().equals(this)
+                ? found.flaws()
+                : List.of(acceptedFile(folder) + " should hold " + accepted + " and holds "
+                        + found.epochs().accepted());
+    }
+
     /** Makes the files and the copy say this, durably. */
     void store(DataFolder folder) throws IOException {
         storeNumber(acceptedFile(folder), accepted);

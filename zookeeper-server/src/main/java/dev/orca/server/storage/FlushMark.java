@@ -39,6 +39,8 @@ final class FlushMark implements Closeable {
     }
 
     private final Path path;
+    private final MarkWitness witness;
+    private final CpuSampler writes = new CpuSampler();
 
     // Guarded by this.
     private @Nullable SteadyFile file;
@@ -46,8 +48,9 @@ final class FlushMark implements Closeable {
     private int slot;
     private boolean dirty;
 
-    FlushMark(DataFolder folder) {
-        path = folder.sideDir().resolve(FILE_NAME);
+    FlushMark(DataFolder folder, MarkWitness witness) {
+        this.path = folder.sideDir().resolve(FILE_NAME);
+        this.witness = witness;
     }
 
     /** Unknown if the file is missing. Throws {@link SideFile.DamagedException} if neither slot can be read. */
@@ -98,6 +101,7 @@ final class FlushMark implements Closeable {
     synchronized void startAt(long flushedZxid) throws IOException {
         close();
         write(path, new Reading(flushedZxid, true));
+        witness.begin();
         file = SteadyFile.edit(path);
         zxid = flushedZxid;
     }
@@ -107,9 +111,11 @@ final class FlushMark implements Closeable {
     }
 
     synchronized void advance(long flushedZxid) throws IOException {
-        if (file != null && flushedZxid > zxid) {
+        SteadyFile open = file;
+        if (open != null && flushedZxid > zxid) {
             slot ^= 1;
-            file.write(ByteBuffer.wrap(encode(new Reading(flushedZxid, true))), (long) slot * SLOT_SPACING);
+            writes.run(() ->
+                    open.write(ByteBuffer.wrap(encode(new Reading(flushedZxid, true))), (long) slot * SLOT_SPACING));
             zxid = flushedZxid;
             dirty = true;
         }
@@ -148,9 +154,21 @@ final class FlushMark implements Closeable {
     /** Notes a clean stop. The log must be forced. */
     synchronized void stop() throws IOException {
         if (file != null) {
-            close();
-            write(path, new Reading(zxid, false));
+            restAt(new Reading(zxid, false));
+            LOG.info("Moved the flush mark {} times, for {} ns of CPU each", writes.runs(), writes.meanNanos());
         }
+    }
+
+    /** Stops following the log, and leaves a mark on disk that no power cut can set back. */
+    synchronized void restAt(Reading reading) throws IOException {
+        close();
+        write(path, reading);
+        witness.end();
+    }
+
+    /** True if the last run may have flushed, and acknowledged, more than the file says. */
+    synchronized boolean mayLag() {
+        return witness.markMayLag();
     }
 
     @Override

@@ -36,6 +36,11 @@ public record Hole(
         return to == null;
     }
 
+    /** True if the log ends in a record that is bad but still in place, which shows that none followed it. */
+    boolean isOneSpoiltRecord() {
+        return atEnd() && kind == Kind.GARBLED && (anchor == after + 1 || Zxids.opensEpoch(anchor));
+    }
+
     /** Names the transactions, for an operator. */
     public String transactions() {
         long last = atEnd() ? anchor : anchor - 1;

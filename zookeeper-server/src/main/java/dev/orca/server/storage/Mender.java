@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
@@ -45,6 +46,17 @@ public final class Mender {
         return damage == null || (damage.fence() != null && !damage.fence().knowsPosition())
                 ? OptionalLong.empty()
                 : OptionalLong.of(damage.lastZxid());
+    }
+
+    /** Completes a change that a failed write broke off. Until then the holes that were found describe other files. */
+    public void finishInterruptedChange() throws IOException {
+        synchronized (storage) {
+            Optional<FolderChange> interrupted = FolderChange.read(folder);
+            if (interrupted.isPresent()) {
+                interrupted.get().resume();
+                storage.loadAfterRepair("finished a repair that had failed");
+            }
+        }
     }
 
     public void apply(LogPatch patch) throws IOException {
@@ -121,6 +133,11 @@ public final class Mender {
         // The server must not outrank one whose log is more complete. Lowered first, since the change lifts the fence.
         storage.lowerCurrentEpoch(Zxids.epoch(kept));
         commit(change, "dropped all after " + Zxids.hex(kept) + " with the operator's consent");
+        SnapshotFile base = damage.base();
+        // A snapshot can hold effects of what was dropped, and the tree would then differ from others at that zxid.
+        if (base != null && SnapshotEnds.endOf(folder, base) > kept && !storage.truncate(kept)) {
+            LOG.warn("No snapshot is old enough to be free of what was dropped, so the tree may show some of it");
+        }
     }
 
     private void stageLogBefore(Hole hole, FolderChange change) throws IOException {

@@ -47,6 +47,19 @@ public final class SideFile {
         }
     }
 
+    /** Writes bytes with a frame of the caller's own in place, and forces them. A crash may tear them. */
+    public static void overwrite(Path file, byte[] content) throws IOException {
+        boolean created = !Files.exists(file);
+        try (SteadyFile open = created ? SteadyFile.create(file) : SteadyFile.edit(file)) {
+            open.write(ByteBuffer.wrap(content), 0);
+            open.cut(content.length);
+            open.force(false);
+        }
+        if (created) {
+            SteadyFile.force(DataFolder.parentOf(file));
+        }
+    }
+
     /** Removes the file durably, if it exists. */
     public static void delete(Path file) throws IOException {
         if (Files.deleteIfExists(file)) {

@@ -41,6 +41,7 @@ public final class Storage implements Closeable {
     static final String FOUNDING_FILE = "founding";
 
     private final DataFolder folder;
+    private final MarkWitness witness;
     private final FlushMark mark;
     private final LogWriter log;
     private final OrcaSnapLog snapLog;
@@ -59,9 +60,10 @@ public final class Storage implements Closeable {
     private boolean distrusted;
     private boolean closed;
 
-    private Storage(DataFolder folder, boolean forceSync) throws IOException {
+    private Storage(DataFolder folder, boolean forceSync, @Nullable Path runDir) throws IOException {
         this.folder = folder;
-        mark = new FlushMark(folder);
+        witness = new MarkWitness(folder, runDir);
+        mark = new FlushMark(folder, witness);
         log = new LogWriter(folder.logDir(), forceSync, mark);
         snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), this);
         database = new OrcaDatabase(snapLog, this);
@@ -74,12 +76,18 @@ public final class Storage implements Closeable {
      * @param dataDir the folder above the snapshots' {@code version-2}
      * @param dataLogDir the folder above the logs' {@code version-2}
      * @param forceSync false makes {@link LogWriter#force} return without an fsync
+     * @param runDir {@code orca.runDir}; without it, a kill counts as a power cut
      */
-    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
-        Storage storage = new Storage(new DataFolder(dataDir, dataLogDir), forceSync);
+    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync, @Nullable Path runDir)
+            throws IOException {
+        Storage storage = new Storage(new DataFolder(dataDir, dataLogDir), forceSync, runDir);
         Loader.recover(storage.folder);
         storage.loadIfCleared();
         return storage;
+    }
+
+    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
+        return open(dataDir, dataLogDir, forceSync, null);
     }
 
     private static boolean prepareSideDir(DataFolder folder) throws IOException {
@@ -183,6 +191,11 @@ public final class Storage implements Closeable {
     /** Narrows the time in which a power cut can set the flush mark back. */
     public void forceFlushMark() throws IOException {
         mark.force();
+    }
+
+    /** After a failed write or fsync the kernel may have dropped pages, so the next start must assume a power cut. */
+    public void doubtPageCache() {
+        witness.eraseCopy();
     }
 
     /** Names the highest zxid that has begun to change the tree. It is asked from the thread that writes a snapshot. */
@@ -339,7 +352,7 @@ public final class Storage implements Closeable {
         if (found.whole()) {
             loadWhole(found);
         } else {
-            fence(found);
+            fence(mark.mayLag() ? found.withLaggingMark() : found);
         }
         database.restoreConfigNode();
         database.markLoaded();
@@ -379,7 +392,7 @@ public final class Storage implements Closeable {
             LOG.error("This server neither votes nor serves until it is repaired: {}", found.problem());
         }
         // A partial repair removes the bad bytes, and what is left of the hole must not pass for a torn tail.
-        FlushMark.write(folder, new FlushMark.Reading(found.lastZxid(), true));
+        mark.restAt(new FlushMark.Reading(found.lastZxid(), true));
         storeEpochs(found.epochs());
         log.resumeAfter(Zxids.NONE, 0, 0);
         database.setlastProcessedZxid(Zxids.NONE);
@@ -401,7 +414,7 @@ public final class Storage implements Closeable {
 
     /** Rewrites from memory the small files that have gone bad. */
     synchronized void mendSideFiles() throws IOException {
-        List<String> flaws = new ArrayList<>(Epochs.judge(folder).flaws());
+        List<String> flaws = new ArrayList<>(epochs.flawsOfFiles(folder));
         if (!flaws.isEmpty()) {
             storeEpochs(epochs);
         }
@@ -423,7 +436,8 @@ public final class Storage implements Closeable {
         return mark.zxid();
     }
 
-    void noteRepair(String what) {
+    /** Logs and counts damage that has been healed. */
+    public void noteRepair(String what) {
         LOG.warn("Repaired: {}", what);
         lastRepair = what;
         repairs.incrementAndGet();

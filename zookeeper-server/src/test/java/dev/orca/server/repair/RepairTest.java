@@ -3,6 +3,7 @@ package dev.orca.server.repair;
 import static dev.orca.server.storage.TestServer.zxid;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orca.server.storage.Hole;
 import dev.orca.server.storage.Mender;
 import dev.orca.server.storage.TestServer;
 import java.io.IOException;
@@ -17,6 +18,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RepairTest {
     @TempDir
@@ -147,6 +150,84 @@ class RepairTest {
         new Lenders(b.write(2, 1, 3)).repair(a);
         assertThat(a.nodes()).isEqualTo(b.nodes());
         assertThat(a.storage().currentEpoch()).isEqualTo(2);
+    }
+
+    @Test
+    void aLogThatLostItsEndInAPowerCutIsNotWholeOnceItReachesTheMark() throws Exception {
+        a.write(1, 1, 20).cutAt(zxid(1, 5));
+        b.write(1, 1, 15);
+
+        a.startAfterPowerCut(zxid(1, 10));
+        new Lenders(b).repair(a);
+
+        assertThat(a.restart().fenced())
+                .as("with its vote, b would be elected without writes 16 to 20")
+                .get()
+                .asString()
+                .contains("0x100000005 to 0x10000000a", "later ones");
+        new Mender(a.storage()).acceptLoss();
+        assertThat(a.nodes()).hasSize(4);
+    }
+
+    @Test
+    void afterAKillOrACleanStopTheMarkSaysWhereTheLogEnded() throws Exception {
+        a.write(1, 1, 20).cutAt(zxid(1, 5));
+        b.write(1, 1, 20).close();
+        b.cutAt(zxid(1, 5));
+        c.write(1, 1, 20);
+
+        a.startWithoutStopping();
+        b.startAfterPowerCut(zxid(1, 20));
+        for (TestServer server : List.of(a, b)) {
+            assertThat(server.startAfterPowerCut(zxid(1, 20)).fenced()).isPresent();
+            new Lenders(c).repair(server);
+            assertThat(server.nodes()).hasSize(20);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 20})
+    void aPowerCutDoesNotHinderTheRepairOfALogThatKeptItsEnd(int spoilt) throws Exception {
+        a.write(1, 1, 20).spoil(zxid(1, spoilt));
+
+        a.startAfterPowerCut(zxid(1, 10));
+        new Lenders(b.write(1, 1, 20)).repair(a);
+
+        assertThat(a.nodes()).hasSize(20);
+    }
+
+    @Test
+    void aRepairThatAFailedWriteBrokeOffIsFinishedWithoutARestart() throws Exception {
+        a.write(1, 1, 20).spoil(zxid(1, 5));
+        Lenders lenders = new Lenders(b.write(1, 1, 10));
+        Hole hole = new Mender(a.restart()).holes().get(0);
+
+        a.breakOff(new Repair(a.storage(), lenders).fetch(hole, lenders.ids()).orElseThrow());
+        lenders.repair(a);
+
+        assertThat(a.nodes()).hasSize(20);
+    }
+
+    @Test
+    void anAcceptedLossLeavesNoSnapshotThatMayHoldWhatWasDropped() throws Exception {
+        a.write(1, 1, 10).storage().setApplyingZxid(() -> zxid(1, 13));
+        a.snapshot().write(1, 11, 20).spoil(zxid(1, 12));
+
+        new Mender(a.restart()).acceptLoss();
+
+        assertThat(a.lastZxid()).isEqualTo(zxid(1, 11));
+        assertThat(a.snapshots()).singleElement().asString().endsWith("snapshot.0");
+    }
+
+    @Test
+    void theScrubLowersARaisedEpochWhichAStartWouldHaveToBelieve() throws Exception {
+        a.write(1, 1, 3);
+        Files.writeString(a.snapshots().get(0).resolveSibling("acceptedEpoch"), "9");
+
+        new Lenders().scrub(a);
+
+        assertThat(a.storage().repairs()).isEqualTo(1);
+        assertThat(a.restart().acceptedEpoch()).isEqualTo(1);
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.orca.server.storage;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +20,12 @@ import org.apache.zookeeper.txn.TxnHeader;
 /** A storage with a tree that tests write to as a server would: log first, then apply. */
 public final class TestServer implements AutoCloseable {
     private final DataFolder folder;
+    private final Path runDir;
     private Storage storage;
 
     public TestServer(Path root) throws IOException {
         folder = new DataFolder(root.resolve("data"), root.resolve("log"));
+        runDir = root.resolve("run");
         storage = open();
     }
 
@@ -43,7 +46,7 @@ public final class TestServer implements AutoCloseable {
     }
 
     private Storage open() throws IOException {
-        return Storage.open(folder.dataDir(), folder.dataLogDir(), true);
+        return Storage.open(folder.dataDir(), folder.dataLogDir(), true, runDir);
     }
 
     public Storage storage() {
@@ -91,6 +94,24 @@ public final class TestServer implements AutoCloseable {
     public Storage startWithoutStopping() throws IOException {
         storage = open();
         return storage;
+    }
+
+    /** As after a power cut that kept the log, and the flush mark as it was when it was last forced. */
+    public Storage startAfterPowerCut(long forcedMark) throws IOException {
+        FlushMark.write(folder, new FlushMark.Reading(forcedMark, true));
+        for (Path file : DataFolder.list(runDir)) {
+            Files.delete(file);
+        }
+        return startWithoutStopping();
+    }
+
+    /** Leaves a repair as a failed write would: planned, with the original set aside and nothing in its place. */
+    public void breakOff(LogPatch patch) throws IOException {
+        FolderChange change = patch.stage(folder);
+        change.writePlan();
+        for (int step = 0; !logs().isEmpty(); step++) {
+            change.carryOut(step);
+        }
     }
 
     public long lastZxid() {

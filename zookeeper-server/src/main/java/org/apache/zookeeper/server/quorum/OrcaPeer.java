@@ -54,7 +54,8 @@ public class OrcaPeer extends QuorumPeer {
             storage = Storage.open(
                     stock.getSnapDir().getParentFile().toPath(),
                     stock.getDataLogDir().getParentFile().toPath(),
-                    !(unforced && stockMode));
+                    !(unforced && stockMode),
+                    config.runDir());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -114,9 +114,18 @@ final class OrcaRepair implements Member, Wire {
 
     @Override
     public Set<Long> otherVoters() {
-        Set<Long> voters = new HashSet<>(peer.getVotingView().keySet());
-        voters.remove(peer.getMyId());
-        return voters;
+        return others(peer.getVotingView().keySet());
+    }
+
+    @Override
+    public Set<Long> otherServers() {
+        return others(peer.getView().keySet());
+    }
+
+    private Set<Long> others(Set<Long> servers) {
+        Set<Long> others = new HashSet<>(servers);
+        others.remove(peer.getMyId());
+        return others;
     }
 
     @Override

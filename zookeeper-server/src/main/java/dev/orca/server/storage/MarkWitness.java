@@ -1,0 +1,90 @@
+package dev.orca.server.storage;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells whether a power cut may have set the {@link FlushMark} back. While the mark is written without being forced, a
+ * side file names this run, and the run folder holds a copy with the boot id. Only a kernel that kept the copy has kept
+ * the mark's last write too. The mark's lock guards it.
+ */
+final class MarkWitness {
+    static final String FILE_NAME = "run";
+
+    private static final Logger LOG = LoggerFactory.getLogger(MarkWitness.class);
+    private static final int VERSION = 1;
+    private static final int MAX_BYTES = 256;
+    private static final String SUFFIX = ".run";
+
+    private final Path file;
+    private final @Nullable RunFolder runFolder;
+    private boolean begun;
+
+    MarkWitness(DataFolder folder, @Nullable Path runDir) {
+        this.file = folder.sideDir().resolve(FILE_NAME);
+        this.runFolder = runDir == null ? null : new RunFolder(runDir, folder.sideDir());
+    }
+
+    /** True if an earlier run ended abruptly, and nothing shows that only its process died. */
+    boolean markMayLag() {
+        if (begun || !Files.exists(file)) {
+            return false;
+        }
+        try {
+            byte[] run = SideFile.read(file, VERSION).orElse(new byte[0]);
+            return runFolder == null || !Arrays.equals(SteadyFile.head(runFolder.file(SUFFIX), MAX_BYTES), copyOf(run));
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
+    /** Must come before the mark's first unforced write. */
+    void begin() throws IOException {
+        if (begun) {
+            return;
+        }
+        byte[] run = UUID.randomUUID().toString().getBytes(US_ASCII);
+        SideFile.write(file, VERSION, run);
+        begun = true;
+        eraseCopy();
+        try {
+            if (runFolder != null) {
+                runFolder.create();
+                Files.write(runFolder.file(SUFFIX), copyOf(run), StandardOpenOption.CREATE_NEW);
+            }
+        } catch (IOException | UnsupportedOperationException e) {
+            LOG.info("Cannot use orca.runDir, so a kill will count as a power cut: {}", e.toString());
+        }
+    }
+
+    /** The mark on disk is exact, and stays so until the next {@link #begin}. */
+    void end() throws IOException {
+        SideFile.delete(file);
+        begun = false;
+        eraseCopy();
+    }
+
+    /** Needs no lock. */
+    void eraseCopy() {
+        try {
+            if (runFolder != null) {
+                Files.deleteIfExists(runFolder.file(SUFFIX));
+            }
+        } catch (IOException e) {
+            LOG.debug("Cannot erase this run's file in orca.runDir", e);
+        }
+    }
+
+    private static byte[] copyOf(byte[] run) throws IOException {
+        return (new String(run, US_ASCII) + " " + RunFolder.bootId()).getBytes(US_ASCII);
+    }
+}
