@@ -3,6 +3,7 @@ package dev.orca.cli;
 import dev.orca.saucr.Standing.Found;
 import dev.orca.server.config.ZooCfg;
 import dev.orca.server.recovery.MarkerFile;
+import dev.orca.server.recovery.StandingFiles;
 import dev.orca.server.storage.DataFolderCheck;
 import dev.orca.server.storage.DataFolderCheck.Report;
 import java.io.IOException;
@@ -22,7 +23,7 @@ record DataFolders(Path dataDir, Path dataLogDir) {
         return MarkerFile.inspect(dataDir) instanceof Found.Clear;
     }
 
-    /** Storage's report, after a line on the marker if that is not clear. */
+    /** Storage's report, after what there is to say of the marker and the roster. */
     Report inspect() throws IOException {
         Report storage;
         try {
@@ -31,13 +32,12 @@ record DataFolders(Path dataDir, Path dataLogDir) {
             throw new Failure(e.getFile() + ": permission denied; run this as the server's user");
         }
         List<String> lines = new ArrayList<>();
-        Found marker = MarkerFile.inspect(dataDir);
-        if (marker instanceof Found.Set) {
+        if (MarkerFile.inspect(dataDir) instanceof Found.Set) {
             lines.add("marker: set; the server is running, or was acknowledging from memory when it ended");
-        } else if (marker instanceof Found.Unreadable) {
-            lines.add("marker: missing or unreadable; the server will start as recovering");
         }
+        List<String> flaws = StandingFiles.flaws(dataDir);
+        flaws.forEach(flaw -> lines.add("damage: " + flaw));
         lines.addAll(storage.lines());
-        return new Report(lines, storage.damaged());
+        return new Report(lines, storage.damaged() || !flaws.isEmpty());
     }
 }

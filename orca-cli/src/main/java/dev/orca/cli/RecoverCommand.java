@@ -32,7 +32,7 @@ import picocli.CommandLine.Spec;
 /** {@code orca recover}. Its only act is a file in a data folder, so it takes access to one. */
 @Command(
         name = "recover",
-        description = "Resume an ensemble that waits for intact servers after a power loss.",
+        description = "Resume an ensemble that waits after a power loss, or for data that no server has any more.",
         sortOptions = false)
 final class RecoverCommand implements Callable<Integer> {
     private static final Duration RESUME_TIMEOUT = Duration.ofSeconds(90);
@@ -127,6 +127,15 @@ final class RecoverCommand implements Callable<Integer> {
         }
         confirm();
         local.forEach(folders -> grant(folders.dataDir()));
+        long abstaining = status.servers().stream()
+                .filter(one -> one.waiting()
+                        .filter(why -> why.startsWith("this server is"))
+                        .isPresent())
+                .count();
+        if (abstaining > local.size()) {
+            out().println(abstaining
+                    + " servers are fenced or empty. Run this on more of them, until a quorum can vote.");
+        }
         return awaitService(status);
     }
 

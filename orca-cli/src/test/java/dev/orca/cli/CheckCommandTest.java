@@ -11,6 +11,7 @@ import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooKeeper;
@@ -61,6 +62,14 @@ class CheckCommandTest {
             server.stop();
             Object[] check = {"check", server.dataDir(), "--data-log-dir", server.dataLogDir()};
             Orca.run(check).assertExit(0);
+
+            for (String name : List.of("marker", "roster")) {
+                Path file = server.dataDir().resolve("orca").resolve(name);
+                byte[] good = Files.readAllBytes(file);
+                Files.writeString(file, "garbage");
+                assertThat(Orca.run(check).assertExit(1)).contains("damage: " + file);
+                Files.write(file, good);
+            }
 
             for (File log : server.dataLogDir().resolve("version-2").toFile().listFiles()) {
                 try (RandomAccessFile file = new RandomAccessFile(log, "rw")) {
