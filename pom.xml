@@ -281,6 +281,7 @@
                 <excludes>
                   <exclude>**/*$*</exclude>
                   <exclude>dev/orca/bench/OwnServersTest.java</exclude>
+                  <exclude>dev/orca/bench/StorageCostsTest.java</exclude>
                   <exclude>dev/orca/compat/AdminServerTest.java</exclude>
                   <exclude>dev/orca/compat/ClientFeaturesTest.java</exclude>
                   <exclude>dev/orca/compat/EdgeServersTest.java</exclude>
@@ -289,7 +290,10 @@
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>
+                  <exclude>dev/orca/system/storage/EachVictimTest.java</exclude>
+                  <exclude>dev/orca/system/storage/InterruptedChangeTest.java</exclude>
                   <exclude>dev/orca/system/storage/RunningServerTest.java</exclude>
+                  <exclude>dev/orca/system/storage/SecuredRepairTest.java</exclude>
                 </excludes>
               </configuration>
             </plugin>

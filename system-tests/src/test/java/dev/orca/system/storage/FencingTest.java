@@ -7,6 +7,7 @@ import dev.orca.cad.Mode;
 import dev.orca.ensemble.Damage;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
+import dev.orca.ensemble.Fault;
 import dev.orca.ensemble.Flavor;
 import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
@@ -62,6 +63,31 @@ class FencingTest {
         stale.start();
         await().atMost(Ledger.PATIENCE).until(() -> stale.log().contains("LOOKING"));
         return emptied.start();
+    }
+
+    @Test
+    void aLogThatLostItsEndInAPowerCutDoesNotElectOneThatMissedAWrite() throws Exception {
+        try (Ensemble ensemble = builder().allow(Fault.POWER_CUT).start()) {
+            Ledger ledger = new Ledger(ensemble);
+            Server stale = ensemble.followers().get(0);
+            Server cut = ensemble.followers().get(1);
+            long first = ledger.write(1).get(0);
+            ensemble.syncDisks();
+            stale.kill();
+            // Only these two have this write, and their flush marks on disk may not show it yet.
+            ledger.write(1);
+            ensemble.powerCut(ensemble.running());
+            Damage damage = new Damage(cut);
+            damage.cut(damage.record(first), 0);
+
+            ensemble.launch(List.of(stale, cut));
+
+            assertThat(Ledger.awaitWaiting(cut, "may lack later ones")).contains("--accept-loss");
+            await().atMost(Ledger.PATIENCE).until(() -> cut.log().contains("Waiting: this server is fenced"));
+            assertThat(ensemble.leader()).isEmpty();
+            ensemble.start();
+            ledger.assertHeldByAll();
+        }
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
@@ -46,6 +47,10 @@ final class Ledger {
             assertHeldBy(server);
         }
         return zxids;
+    }
+
+    Set<String> names() {
+        return Set.copyOf(acknowledged.keySet());
     }
 
     void assertHeldByAll() throws KeeperException, InterruptedException {

@@ -32,6 +32,10 @@ class RunningServerTest {
             await().atMost(Ledger.PATIENCE).until(() -> leader.metric("zk_orca_repairs") == 1);
             assertThat(damage.records()).extracting(Damage.LogRecord::zxid).contains(zxid - 1, zxid, zxid + 1);
 
+            Damage idle = new Damage(ensemble.followers().get(1));
+            idle.deleteSnapshots();
+            await().atMost(Ledger.PATIENCE).until(() -> !idle.snapshots().isEmpty());
+
             Server wrong = ensemble.followers().get(0);
             wrong.stop();
             forgeSnapshot(wrong, "/n1");
