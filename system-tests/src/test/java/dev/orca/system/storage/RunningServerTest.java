@@ -1,5 +1,7 @@
 package dev.orca.system.storage;
 
+import org.apache.zookeeper.admin.ZooKeeperAdmin;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -50,6 +52,30 @@ class RunningServerTest {
                             wrong.mntr().getOrDefault("zk_orca_last_repair", "").contains("differs"));
             ledger.assertHeldByAll();
             assertThat(leader.metric("zk_orca_repairs")).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aVoterThatAReconfigAddedIsLentRecords() throws Exception {
+        try (Ensemble ensemble = Ensemble.builder()
+                .mode(Mode.STOCK)
+                .voters(2)
+                .spares(1)
+                .timeout(Ledger.PATIENCE)
+                .start()) {
+            Server added = ensemble.spares().get(0).start().awaitServing();
+            ZooKeeperAdmin admin = ensemble.connect();
+            admin.reconfigure(added.voterSpec(), null, null, -1, null);
+            admin.close();
+            Ledger ledger = new Ledger(ensemble);
+            List<Long> written = ledger.write(8);
+            added.stop();
+            Harm.FLIPPED_BYTE.inflict(added, written);
+
+            added.start();
+
+            ledger.assertHeldByAll();
+            assertThat(added.mntr().get("zk_orca_last_repair")).contains("fetched the records");
         }
     }
 

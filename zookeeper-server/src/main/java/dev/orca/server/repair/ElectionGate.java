@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import java.util.stream.Collectors;
 import dev.orca.server.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
@@ -38,6 +39,7 @@ public final class ElectionGate {
 
     // Guarded by repairLock.
     private Map<Long, Message.Status> lastSurvey = Map.of();
+    private Set<Long> asked = Set.of();
     private long lastSurveyNanos;
     private long lastAttemptNanos;
     private long lastRepeatNanos = System.nanoTime();
@@ -93,6 +95,23 @@ public final class ElectionGate {
         abstaining = mustAbstain();
         outdated = false;
         electing = Thread.currentThread();
+    }
+
+    /**
+     * Called by the peer's thread when a round has found a leader. A connection that came up late, as one with TLS may,
+     * gets its chance before the server falls back on a resync.
+     */
+    public void beforeResync() throws InterruptedException {
+        synchronized (repairLock) {
+            if (storage.fenced().isPresent() && !asked.containsAll(connectedServers())) {
+                tryRepair(true);
+                reviewRound();
+            }
+        }
+    }
+
+    private Set<Long> connectedServers() {
+        return member.otherServers().stream().filter(wire::connected).collect(Collectors.toSet());
     }
 
     /** Called by the peer's thread after a round, however it ended. Returns false if its outcome is void. */
@@ -178,7 +197,8 @@ public final class ElectionGate {
         }
         long fetchedBefore = fetchedBytes.getAsLong();
         try {
-            Map<Long, Message.Status> survey = repair.survey(member.otherServers());
+            asked = connectedServers();
+            Map<Long, Message.Status> survey = repair.survey(asked);
             lastSurveyNanos = System.nanoTime();
             boolean consent = member.acceptsLoss();
             boolean stale = start - lastAttemptNanos > RETRY_UNCHANGED.toNanos();

@@ -29,9 +29,9 @@ final class OrcaElectionLinks extends QuorumCnxManager {
                 peer.quorumCnxnThreadsSize,
                 peer.isQuorumSaslAuthEnabled());
         this.healer = healer;
-        for (long voter : peer.getVotingView().keySet()) {
-            if (voter != peer.getMyId()) {
-                queueSendMap.put(voter, new Outgoing(voter));
+        for (long server : peer.getView().keySet()) {
+            if (server != peer.getMyId()) {
+                queueSendMap.put(server, new Outgoing(server));
             }
         }
     }
@@ -82,13 +82,23 @@ final class OrcaElectionLinks extends QuorumCnxManager {
                     return old;
                 }
                 Outgoing replacement = new Outgoing(id);
-                ByteBuffer vote = old == null ? null : old.peek();
+                ByteBuffer vote = old == null ? null : takeVote(old);
                 if (vote != null) {
                     replacement.offer(vote);
                 }
                 return replacement;
             });
             ((Outgoing) queue).offerFrame(ByteBuffer.wrap(frame));
+        }
+    }
+
+    /** From the queue that ZooKeeper makes for a server that a reconfig added. It supports only the timed poll. */
+    private static ByteBuffer takeVote(BlockingQueue<ByteBuffer> queue) {
+        try {
+            return queue.poll(0, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return null;
         }
     }
 

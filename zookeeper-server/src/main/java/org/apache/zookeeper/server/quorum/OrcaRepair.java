@@ -67,6 +67,9 @@ final class OrcaRepair implements Member, Wire {
             boolean stands;
             try {
                 outcome = election.lookForLeader();
+                if (outcome != null) {
+                    healer.gate().beforeResync();
+                }
             } catch (InterruptedException e) {
                 interruption = e;
             } finally {
