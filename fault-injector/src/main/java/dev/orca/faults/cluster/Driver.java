@@ -1,5 +1,6 @@
 package dev.orca.faults.cluster;
 
+import dev.orca.faults.schedule.FaultKind;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Server;
 import dev.orca.faults.Target;
@@ -120,7 +121,9 @@ public final class Driver {
         }
         saboteur.heal();
         processes.start(step.live());
-        service.await(step.live(), STEADY_WAIT);
+        // Damage to a second server while the first is still fenced could hit the last good copy.
+        boolean damages = step.faults().stream().anyMatch(fault -> fault.kind() == FaultKind.DAMAGE);
+        service.await(step.live(), damages ? STEADY_FINAL_WAIT : STEADY_WAIT);
 
         int leader = monitor.leader();
         for (Fault fault : step.faults()) {

@@ -71,16 +71,17 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
 
     /**
      * Without a majority nothing is served, and a fault would test nothing. Damage stays rare enough for
-     * every record to keep a good copy.
+     * every record to keep a good copy. Where no server is ever left down, each damage is healed before the next.
      */
     private List<FaultKind> possibleFaults(List<Integer> live, List<Step> earlier) {
         long damages = earlier.stream()
                 .flatMap(step -> step.faults().stream())
                 .filter(fault -> fault.kind() == FaultKind.DAMAGE)
                 .count();
+        boolean mayDamage = damages < (servers - 1) / 2 || kinds.stream().noneMatch(FaultKind::isCrash);
         return kinds.stream()
                 .filter(kind -> !kind.isCrash() && live.size() > servers / 2)
-                .filter(kind -> kind != FaultKind.DAMAGE || damages < (servers - 1) / 2)
+                .filter(kind -> kind != FaultKind.DAMAGE || mayDamage)
                 .filter(kind -> kind != FaultKind.RECONFIG || live.size() == servers)
                 .sorted()
                 .toList();
