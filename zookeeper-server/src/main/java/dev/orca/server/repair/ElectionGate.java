@@ -1,6 +1,5 @@
 package dev.orca.server.repair;
 
-import java.util.stream.Collectors;
 import dev.orca.server.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
