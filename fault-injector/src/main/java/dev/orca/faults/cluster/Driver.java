@@ -1,12 +1,12 @@
 package dev.orca.faults.cluster;
 
-import dev.orca.faults.schedule.FaultKind;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Server;
 import dev.orca.faults.Target;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Recorder;
 import dev.orca.faults.schedule.Fault;
+import dev.orca.faults.schedule.FaultKind;
 import dev.orca.faults.schedule.Schedule;
 import dev.orca.faults.schedule.Step;
 import dev.orca.faults.workload.Clients;

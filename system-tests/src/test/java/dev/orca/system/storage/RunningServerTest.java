@@ -1,7 +1,5 @@
 package dev.orca.system.storage;
 
-import org.apache.zookeeper.admin.ZooKeeperAdmin;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,6 +9,8 @@ import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Fault;
 import dev.orca.ensemble.Server;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.zookeeper.admin.ZooKeeperAdmin;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.junit.jupiter.api.Test;
