@@ -89,9 +89,9 @@ sealed interface CallPatch {
      * Calls another static method with the same arguments.
      *
      * @param call the original's name and the start of its descriptor, such as {@code getProperty(Ljava}
-     * @param caller the class of {@code this}, to pass that as the only argument; or empty
+     * @param passed the descriptor of the patched method's first variable, to pass that as the only argument; or empty
      */
-    record Redirect(String call, String targetClass, String target, boolean targetIsInterface, String caller)
+    record Redirect(String call, String targetClass, String target, boolean targetIsInterface, String passed)
             implements CallPatch {
         @Override
         public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
@@ -103,10 +103,10 @@ sealed interface CallPatch {
                         return;
                     }
                     changed.incrementAndGet();
-                    if (!caller.isEmpty()) {
+                    if (!passed.isEmpty()) {
                         super.visitVarInsn(Opcodes.ALOAD, 0);
                     }
-                    String descriptor = caller.isEmpty() ? type : type.replace("()", "(L" + caller + ";)");
+                    String descriptor = type.replace("()", "(" + passed + ")");
                     super.visitMethodInsn(opcode, targetClass, target, descriptor, targetIsInterface);
                 }
             };

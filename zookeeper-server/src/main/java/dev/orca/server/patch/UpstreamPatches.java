@@ -68,7 +68,7 @@ public final class UpstreamPatches {
             new Patch(
                     NETTY,
                     "<init>",
-                    new Redirect("newNioOrEpollEventLoopGroup()", ORCA_NETTY, "newWorkers", false, NETTY)),
+                    new Redirect("newNioOrEpollEventLoopGroup()", ORCA_NETTY, "newWorkers", false, "L" + NETTY + ";")),
             new Patch(
                     NETTY,
                     "<init>",
@@ -78,6 +78,11 @@ public final class UpstreamPatches {
                     SERVER + "NettyServerCnxn",
                     "checkFourLetterWord",
                     new Construct(SERVER + "command/CommandExecutor", SERVER + "command/OrcaCommandExecutor")),
+            // A session's close is parsed as it was written, whatever this server's own setting.
+            new Patch(
+                    SERVER + "util/SerializeUtils",
+                    "deserializeTxn",
+                    new Redirect("isCloseSessionTxnEnabled(", SERVER + "OrcaCloseSession", "listsPaths", false, "[B")),
             // mntr has something to say while there is no leader.
             new Patch(
                     SERVER + "command/CommandExecutor",
