@@ -8,9 +8,15 @@ import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.Promise;
+import java.lang.invoke.MethodHandles;
+import java.net.InetSocketAddress;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * ZooKeeper's Netty factory on event loops that the quorum's sockets can share. Those are the JDK's own channels, so
@@ -18,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 @NullMarked
 public final class OrcaNettyFactory extends NettyServerCnxnFactory implements OrcaFactory {
+    private static final Logger LOG = LoggerFactory.getLogger(OrcaNettyFactory.class);
+
     /** Set during the superclass's constructor, so it must have no initialiser. */
     private @Nullable EventLoopGroup workers;
 
@@ -39,6 +47,34 @@ public final class OrcaNettyFactory extends NettyServerCnxnFactory implements Or
 
     public static Class<? extends ServerSocketChannel> serverChannel() {
         return NioServerSocketChannel.class;
+    }
+
+    /**
+     * Closes the old port first, as ZooKeeper's default factory does. The superclass closes it last, so it cannot move to
+     * another address with the same port, and after a failure it takes the old address for still open.
+     */
+    @Override
+    public void reconfigure(InetSocketAddress address) {
+        try {
+            getParentChannel().close().syncUninterruptibly();
+            awaitNextSelect(getParentChannel().eventLoop());
+            MethodHandles.privateLookupIn(NettyServerCnxnFactory.class, MethodHandles.lookup())
+                    .findVarHandle(NettyServerCnxnFactory.class, "localAddress", InetSocketAddress.class)
+                    .set(this, address);
+            start();
+        } catch (Exception e) {
+            LOG.error("Cannot listen for clients on {}: {}", address, e.toString());
+        }
+    }
+
+    /** Only then does the JDK free a closed channel's port. What a loop schedules itself runs after its next select. */
+    private static void awaitNextSelect(EventLoop loop) {
+        Promise<Boolean> selected = loop.newPromise();
+        loop.execute(() -> {
+            var unused = loop.schedule(() -> selected.trySuccess(true), 0, TimeUnit.SECONDS);
+        });
+        // Bounded, since a loop that shuts down drops what it has scheduled.
+        selected.awaitUninterruptibly(1, TimeUnit.SECONDS);
     }
 
     public EventLoop loop() {
