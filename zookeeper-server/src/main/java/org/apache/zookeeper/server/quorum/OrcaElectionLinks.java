@@ -13,7 +13,9 @@ final class OrcaElectionLinks extends QuorumCnxManager {
     private static final int MAX_QUEUED_FRAMES = 128;
     private static final int VOTE_BYTES = 36;
     private static final int STATE_LOOKING = 0;
+    private static final long NOBODY = Long.MIN_VALUE;
 
+    private final QuorumPeer peer;
     private final Healer healer;
     private final AtomicLong highestRound = new AtomicLong();
 
@@ -28,6 +30,7 @@ final class OrcaElectionLinks extends QuorumCnxManager {
                 peer.getQuorumListenOnAllIPs(),
                 peer.quorumCnxnThreadsSize,
                 peer.isQuorumSaslAuthEnabled());
+        this.peer = peer;
         this.healer = healer;
         for (long server : peer.getView().keySet()) {
             if (server != peer.getMyId()) {
@@ -64,7 +67,20 @@ final class OrcaElectionLinks extends QuorumCnxManager {
         if (looking) {
             highestRound.accumulateAndGet(vote.getLong(20), Math::max);
         }
-        return healer.gate().admitVote(server, looking, vote.getLong(12), vote.getLong(28));
+        boolean admitted = healer.gate().admitVote(server, looking, vote.getLong(12), vote.getLong(28));
+        if (looking && vote.getLong(4) == NOBODY && peer.getVotingView().containsKey(mySid)) {
+            keepOnlyTheRound(vote);
+        }
+        return admitted;
+    }
+
+    /**
+     * The joiner of a pending reconfig votes for nobody at first. ZooKeeper drops such a vote, round and all, and the
+     * joiner drops votes of earlier rounds: voters that restarted would never catch up with a joiner that they need.
+     * This one has a valid candidate, and a log that neither beats nor equals any real one.
+     */
+    private void keepOnlyTheRound(ByteBuffer vote) {
+        vote.putLong(4, mySid).putLong(12, Long.MIN_VALUE).putLong(28, Long.MIN_VALUE);
     }
 
     void repeatVote() {
