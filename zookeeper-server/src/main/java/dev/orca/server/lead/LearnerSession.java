@@ -202,7 +202,12 @@ public final class LearnerSession {
             connection.write(Feed.commit(proposal));
             synced = proposal.zxid();
         }
-        return learner.observer() && !next.isOrca() ? awaitDurable(synced) : synced;
+        return learner.observer() && !next.isOrca() && !helpsToOpen(next.server()) ? awaitDurable(synced) : synced;
+    }
+
+    /** Nothing becomes durable before a quorum has synced, and a reconfig that was cut short may need this observer. */
+    private boolean helpsToOpen(long server) {
+        return peer.getCurrentAndNextConfigVoters().contains(server) && !engine.call(leading::isOpen);
     }
 
     private void send(SyncPlan plan, ZKDatabase database) throws IOException, InterruptedException {
