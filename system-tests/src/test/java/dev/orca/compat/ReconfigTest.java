@@ -48,6 +48,8 @@ class ReconfigTest {
             reconfigure(admin, null, "3");
             List<Server> voters = List.of(rig.server(2), observer, spare);
             rig.ensemble.awaitLeader(voters);
+            eventually().until(() -> rig.server(3).role() == Role.FOLLOWER);
+            assertThat(rig.server(3).metric("zk_unrecoverable_error_count")).isZero();
             rig.server(3).stop();
             load.awaitProgress();
 

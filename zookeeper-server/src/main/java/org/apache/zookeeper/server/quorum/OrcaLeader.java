@@ -6,7 +6,6 @@ import dev.orca.server.lead.Leading;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.nio.channels.ServerSocketChannel;
 import java.util.Optional;
 import org.jspecify.annotations.NullMarked;
 import org.slf4j.Logger;
@@ -47,15 +46,7 @@ final class OrcaLeader extends Leader implements LeaderSeam {
             return super.createServerSocket(address, portUnification, tls);
         }
         try {
-            ServerSocket socket = ServerSocketChannel.open().socket();
-            try {
-                socket.setReuseAddress(true);
-                socket.bind(recreateInetSocketAddr(address.getHostString(), address.getPort()));
-            } catch (IOException e) {
-                socket.close();
-                throw e;
-            }
-            return Optional.of(socket);
+            return Optional.of(new ChannelListener(recreateInetSocketAddr(address.getHostString(), address.getPort())));
         } catch (IOException e) {
             LOG.error("Cannot listen on {}: {}", address, e.toString());
             return Optional.empty();
