@@ -54,6 +54,21 @@ class OneServerTest {
     }
 
     @Test
+    void anInitializeFileLetsAnEmptyVoterStartOnce() throws Exception {
+        try (Ensemble ensemble = Rig.builder(Rig.emptyFolder("initialize"))
+                .voters(1)
+                .config("db.autocreate", false)
+                .build()) {
+            Path permit = Files.createDirectories(ensemble.server(1).dataDir()).resolve("initialize");
+            Files.createFile(permit);
+
+            ensemble.start();
+
+            assertThat(permit).doesNotExist();
+        }
+    }
+
+    @Test
     void anEmbeddedServerIsOrcaToo() throws Exception {
         try (Ensemble ensemble = Rig.builder(Rig.emptyFolder("embedded"))
                         .voters(1)

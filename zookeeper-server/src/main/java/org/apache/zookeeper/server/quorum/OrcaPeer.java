@@ -176,10 +176,14 @@ public class OrcaPeer extends QuorumPeer {
 
     @Override
     void writeLongToFile(String name, long epoch) throws IOException {
-        if (name.equals(CURRENT_EPOCH_FILENAME)) {
-            Objects.requireNonNull(storage).storeCurrentEpoch(epoch);
+        Storage files = Objects.requireNonNull(storage);
+        if (!name.equals(CURRENT_EPOCH_FILENAME)) {
+            files.storeAcceptedEpoch(epoch);
+        } else if (epoch == 0 && files.currentEpoch() == 0) {
+            // A first start only creates the files. Joining an epoch would use the initialize file up before any vote.
+            files.storeAcceptedEpoch(files.acceptedEpoch());
         } else {
-            Objects.requireNonNull(storage).storeAcceptedEpoch(epoch);
+            files.storeCurrentEpoch(epoch);
         }
     }
 
