@@ -227,6 +227,14 @@ public class ZooCfg extends MembershipConfig {
                     + orca.mode().name()
                     + "; for a one-voter ensemble add a server.N line and standaloneEnabled=false");
         }
+        Setting oracle = settings.get("oraclePath");
+        if (oracle != null
+                && isDistributed()
+                && getQuorumVerifier().getVotingMembers().size() == 2
+                && !orca.mode().equals(Mode.STOCK)) {
+            warnings.add(oracle.remark("it lets one of two voters decide alone, so the promise of mode "
+                    + orca.mode().name() + " does not hold"));
+        }
     }
 
     /** Ties a refusal by ZooKeeper's parser to the line that it is about. */

@@ -221,6 +221,18 @@ class ZooCfgTest {
         assertThat(parsed(new ZooCfg()).warnings()).singleElement().asString().contains("runs in mode stock, not cad");
     }
 
+    @Test
+    void anOracleForTwoVotersVoidsThePromiseOfAMode() throws Exception {
+        Files.writeString(file, basics + MEMBERS + "oraclePath=/oracle\n");
+        assertThat(parsed(new ZooCfg()).warnings()).isEmpty();
+
+        Files.writeString(file, basics + MEMBERS + "oraclePath=/oracle\norca.mode=cad\n");
+        assertThat(parsed(new ZooCfg()).warnings())
+                .singleElement()
+                .asString()
+                .contains(":9: oraclePath:", "the promise of mode cad does not hold");
+    }
+
     private <C extends QuorumPeerConfig> C parsed(C config) throws ConfigException {
         config.parse(file.toString());
         return config;
