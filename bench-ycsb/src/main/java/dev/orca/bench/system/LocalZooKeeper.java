@@ -13,6 +13,9 @@ import dev.orca.ensemble.JvmPreset;
 import dev.orca.ensemble.Server;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -164,9 +167,16 @@ public final class LocalZooKeeper implements Cluster {
 
     /** ZooKeeper's own purge runs hourly at most, by when a soak has filled the disk. */
     public void purgeLogs() throws IOException {
-        for (Server server : ensemble.running()) {
-            File data = server.dataDir().toFile();
-            PurgeTxnLog.purge(data, data, SNAPSHOTS_KEPT);
+        // It names each file on standard output, where the tables go.
+        PrintStream out = System.out;
+        System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
+        try {
+            for (Server server : ensemble.running()) {
+                File data = server.dataDir().toFile();
+                PurgeTxnLog.purge(data, data, SNAPSHOTS_KEPT);
+            }
+        } finally {
+            System.setOut(out);
         }
     }
 
