@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.FinalRequestProcessor;
@@ -31,8 +32,8 @@ import org.slf4j.LoggerFactory;
 public final class ClientRequests implements RequestProcessor {
     private static final Logger LOG = LoggerFactory.getLogger(ClientRequests.class);
 
-    /** A write has no footprint here, and waits for its commit. */
-    private record Queued(Request request, @Nullable Footprint footprint, Wait until) {}
+    /** A write has no footprint here, and waits for its commit. Only a write counts its bytes. */
+    private record Queued(Request request, @Nullable Footprint footprint, Wait until, int bytes) {}
 
     /** A session's unanswered requests. Their number is bounded by ZooKeeper's {@code globalOutstandingLimit}. */
     private static final class Session {
@@ -57,6 +58,8 @@ public final class ClientRequests implements RequestProcessor {
     private final Map<Long, Session> sessions = new HashMap<>();
     /** Sessions whose first request is a read that waits. */
     private final Set<Session> blocked = new LinkedHashSet<>();
+
+    private final AtomicLong unansweredWriteBytes = new AtomicLong();
 
     public ClientRequests(
             Replica replica,
@@ -93,6 +96,11 @@ public final class ClientRequests implements RequestProcessor {
         role.close();
     }
 
+    /** Any thread may call this. */
+    long unansweredWriteBytes() {
+        return unansweredWriteBytes.get();
+    }
+
     private void submitWrite(Request write) throws IOException {
         if (!leads && !PacketCodec.canCarry(write.authInfo)) {
             LOG.warn(
@@ -112,7 +120,10 @@ public final class ClientRequests implements RequestProcessor {
             role.forward(upgrade);
         }
         if (write.cnxn != null) {
-            sessions.computeIfAbsent(write.sessionId, Session::new).queue.add(new Queued(write, null, Wait.NONE));
+            byte[] body = write.readRequestBytes();
+            Queued queued = new Queued(write, null, Wait.NONE, body == null ? 0 : body.length);
+            sessions.computeIfAbsent(write.sessionId, Session::new).queue.add(queued);
+            unansweredWriteBytes.addAndGet(queued.bytes());
         }
         role.forward(write);
     }
@@ -150,7 +161,7 @@ public final class ClientRequests implements RequestProcessor {
         if (leads && read.type != OpCode.createSession && read.type != OpCode.closeSession) {
             checkSession(read);
         }
-        Queued queued = new Queued(read, footprint, wait);
+        Queued queued = new Queued(read, footprint, wait, 0);
         boolean ready = gate.ready(wait);
         if (!ready) {
             engine.wake();
@@ -226,9 +237,11 @@ public final class ClientRequests implements RequestProcessor {
         }
         // Reads that came before this write must not see it. They may stop waiting: the write was proposed after
         // they arrived, so the tree has all that anyone could have seen by then.
-        for (Queued read = session.queue.remove(); read.footprint() != null; read = session.queue.remove()) {
-            run(read, read.footprint(), gate.applied());
+        Queued next = session.queue.remove();
+        for (; next.footprint() != null; next = session.queue.remove()) {
+            run(next, next.footprint(), gate.applied());
         }
+        unansweredWriteBytes.addAndGet(-next.bytes());
         own.setHdr(committed.getHdr());
         own.setTxn(committed.getTxn());
         own.setTxnDigest(committed.getTxnDigest());

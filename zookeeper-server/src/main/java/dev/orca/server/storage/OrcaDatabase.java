@@ -144,6 +144,14 @@ final class OrcaDatabase extends ZKDatabase {
         initConfigInZKDatabase(config);
     }
 
+    /** Keeps only the transaction. A client's request would double the memory of each of the last 500 writes. */
+    @Override
+    public void addCommittedProposal(Request request) {
+        boolean bare = request.cnxn == null && request.getOwner() == null;
+        super.addCommittedProposal(
+                bare ? request : new Request(request.getHdr(), request.getTxn(), request.getTxnDigest()));
+    }
+
     /**
      * The log from the last record at or below {@code startZxid} on, or nothing if that is too much or has a hole, so
      * that the follower gets a snapshot.

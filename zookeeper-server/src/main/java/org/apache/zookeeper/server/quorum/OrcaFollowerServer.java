@@ -71,7 +71,7 @@ final class OrcaFollowerServer extends FollowerZooKeeperServer implements Gated 
 
     @Override
     public boolean shouldThrottle(long outstanding) {
-        return intake.shouldThrottle(this, outstanding);
+        return intake.shouldThrottle(this, session.role().term().requests(), outstanding);
     }
 
     @Override

@@ -93,7 +93,7 @@ final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
 
     @Override
     public boolean shouldThrottle(long outstanding) {
-        return intake.shouldThrottle(this, outstanding);
+        return intake.shouldThrottle(this, term.requests(), outstanding);
     }
 
     @Override

@@ -61,7 +61,7 @@ final class OrcaObserverServer extends ObserverZooKeeperServer implements Gated 
 
     @Override
     public boolean shouldThrottle(long outstanding) {
-        return intake.shouldThrottle(this, outstanding);
+        return intake.shouldThrottle(this, session.role().term().requests(), outstanding);
     }
 
     @Override
