@@ -13,6 +13,7 @@
 
   <properties>
     <curator.version>5.9.0</curator.version>
+    <jmockit.version>1.49</jmockit.version>
     <suites.mode>cad</suites.mode>
   </properties>
 
@@ -122,19 +123,88 @@
       <version>1.78.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <version>2.0.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
+      <version>${jetty.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jmockit</groupId>
+      <artifactId>jmockit</artifactId>
+      <version>${jmockit.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>patch-fixtures</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.orca.suites.FixturePatches</mainClass>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>${project.build.testOutputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>make-keys</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.orca.suites.SuiteKeys</mainClass>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>${project.build.directory}/src/test/resources/data/ssl</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Some of ZooKeeper's tests replace methods through JMockit. -->
+          <argLine>
+            -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+            "-javaagent:${settings.localRepository}/org/jmockit/jmockit/${jmockit.version}/jmockit-${jmockit.version}.jar"
+          </argLine>
           <dependenciesToScan>
             <dependency>org.apache.zookeeper:zookeeper:test-jar</dependency>
             <dependency>org.apache.curator:curator-framework:test-jar</dependency>
             <dependency>org.apache.curator:curator-recipes:test-jar</dependency>
           </dependenciesToScan>
           <includesFile>included.txt</includesFile>
+          <excludesFile>excluded.txt</excludesFile>
           <!-- These tests leave system properties and threads behind. -->
           <reuseForks>false</reuseForks>
           <workingDirectory>${project.build.directory}</workingDirectory>
