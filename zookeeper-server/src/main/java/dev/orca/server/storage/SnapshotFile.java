@@ -2,6 +2,7 @@ package dev.orca.server.storage;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,7 +49,7 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
         Adler32 checksum = new Adler32();
         byte[] buffer = new byte[TAIL_BYTES + BUFFER_BYTES];
         int held = 0;
-        try (InputStream in = SnapStream.getInputStream(path.toFile())) {
+        try (InputStream in = content(path)) {
             for (int read; (read = in.read(buffer, held, BUFFER_BYTES)) >= 0; ) {
                 int passed = Math.max(0, held + read - TAIL_BYTES);
                 checksum.update(buffer, 0, passed);
@@ -71,6 +72,12 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
         }
         long lastApplied = isSeal(tail, 0) ? tail.getLong(SEAL_BYTES) : Zxids.NONE;
         return Optional.of(new SnapshotFile(path, zxid, checksum.getValue(), lastApplied));
+    }
+
+    /** ZooKeeper's stream would sum every byte a second time, so it serves only where there is something to unpack. */
+    private static InputStream content(Path path) throws IOException {
+        boolean plain = SnapStream.getStreamMode(DataFolder.nameOf(path)) == SnapStream.StreamMode.CHECKED;
+        return plain ? new FileInputStream(path.toFile()) : SnapStream.getInputStream(path.toFile());
     }
 
     private static boolean isSeal(ByteBuffer tail, int at) {
