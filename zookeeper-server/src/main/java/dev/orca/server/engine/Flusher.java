@@ -106,6 +106,8 @@ final class Flusher {
             }
         } catch (IOException | RuntimeException e) {
             replica.diskFailed(e);
+        } catch (InternalError e) {
+            replica.diskFailed(new IOException("a store to the mapped flush mark failed", e));
         }
     }
 

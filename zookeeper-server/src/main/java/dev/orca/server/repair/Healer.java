@@ -20,7 +20,7 @@ public final class Healer implements AutoCloseable {
     private static final Duration MARK_INTERVAL = Duration.ofSeconds(1);
     private static final Duration DIGEST_INTERVAL = Duration.ofSeconds(2);
     private static final Duration FIRST_SCRUB = Duration.ofMinutes(1);
-    private static final long SCRUB_BYTES_PER_SECOND = 8L << 20;
+    private static final long SCRUB_BYTES_PER_SECOND = 2L << 20;
 
     private interface Chore {
         void run() throws IOException, InterruptedException;

@@ -19,7 +19,8 @@ import org.slf4j.LoggerFactory;
  * above it may be a write that a crash interrupted.
  *
  * <p>The mark is written after each fsync of the log but is forced only now and then, so it may lag and never leads.
- * Two slots in separate sectors take turns, so a torn write leaves the other.
+ * Two slots in separate sectors take turns, so a torn write leaves the other. They are mapped, since a system
+ * call for each fsync costs a busy server several percent of its CPU.
  */
 final class FlushMark implements Closeable {
     static final String FILE_NAME = "flushed";
@@ -44,6 +45,7 @@ final class FlushMark implements Closeable {
 
     // Guarded by this.
     private @Nullable SteadyFile file;
+    private @Nullable ByteBuffer slots;
     private long zxid = Zxids.NONE;
     private int slot;
     private boolean dirty;
@@ -103,6 +105,7 @@ final class FlushMark implements Closeable {
         write(path, new Reading(flushedZxid, true));
         witness.begin();
         file = SteadyFile.edit(path);
+        slots = SteadyFile.map(path);
         zxid = flushedZxid;
     }
 
@@ -111,11 +114,10 @@ final class FlushMark implements Closeable {
     }
 
     synchronized void advance(long flushedZxid) throws IOException {
-        SteadyFile open = file;
-        if (open != null && flushedZxid > zxid) {
+        ByteBuffer mapped = slots;
+        if (mapped != null && flushedZxid > zxid) {
             slot ^= 1;
-            writes.run(() ->
-                    open.write(ByteBuffer.wrap(encode(new Reading(flushedZxid, true))), (long) slot * SLOT_SPACING));
+            writes.run(() -> mapped.put(slot * SLOT_SPACING, encode(new Reading(flushedZxid, true))));
             zxid = flushedZxid;
             dirty = true;
         }
@@ -176,6 +178,7 @@ final class FlushMark implements Closeable {
         if (file != null) {
             file.close();
             file = null;
+            slots = null;
         }
     }
 }

@@ -46,6 +46,19 @@ final class SteadyFile implements Closeable {
         return new SteadyFile(path, channel, StandardOpenOption.WRITE);
     }
 
+    /** The whole file, for writing. A store fails with an {@link InternalError} if someone has emptied the file. */
+    static ByteBuffer map(Path path) throws IOException {
+        OpenOption[] options = {StandardOpenOption.READ, StandardOpenOption.WRITE};
+        ByteBuffer[] mapped = new ByteBuffer[1];
+        try (SteadyFile file = new SteadyFile(path, FileChannel.open(path, options), options)) {
+            file.run(open -> {
+                mapped[0] = open.map(FileChannel.MapMode.READ_WRITE, 0, open.size());
+                return 0;
+            });
+        }
+        return mapped[0];
+    }
+
     /** Forces a file, or the entries of a folder. */
     static void force(Path path) throws IOException {
         try (SteadyFile file = read(path)) {
