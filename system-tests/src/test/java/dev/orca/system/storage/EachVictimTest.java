@@ -7,6 +7,7 @@ import dev.orca.cad.Mode;
 import dev.orca.ensemble.Damage;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Fault;
+import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
 import java.util.List;
 import java.util.Set;
@@ -111,10 +112,11 @@ class EachVictimTest {
             keepWriting(session.client(), writing, acknowledged);
             await().atMost(Ledger.PATIENCE).until(() -> acknowledged.size() > 50);
             victims.forEach(server -> server.disk().fill());
-            for (Server server : victims) {
-                assertThat(server.awaitExit()).isNotZero();
-                assertThat(server.log()).contains("No space left");
-            }
+            await().atMost(Ledger.PATIENCE).until(() -> haveStopped(victims));
+            assertThat(victims)
+                    .filteredOn(server -> !server.isRunning())
+                    .allSatisfy(server -> assertThat(server.log()).contains("No space left"));
+            ensemble.kill(victims);
             writing.set(false);
             victims.forEach(server -> server.disk().repair());
             ensemble.start();
@@ -127,6 +129,12 @@ class EachVictimTest {
                 assertThat(session.client().getChildren("/", false)).containsAll(acknowledged);
             }
         }
+    }
+
+    /** A server that loses its quorum first may never write again, and so runs on. */
+    private static boolean haveStopped(List<Server> servers) {
+        boolean serving = servers.stream().map(Server::role).anyMatch(Role::isServing);
+        return !serving && !servers.stream().allMatch(Server::isRunning);
     }
 
     private static void keepWriting(ZooKeeper client, AtomicBoolean writing, Set<String> acknowledged) {
