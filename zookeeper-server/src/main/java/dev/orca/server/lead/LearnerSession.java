@@ -179,7 +179,7 @@ public final class LearnerSession {
             return new History(leading.term().gate().applied(), List.copyOf(database.getCommittedLog()));
         });
         handler.forwarding();
-        SyncPlan plan = learner.hello().wantsSnapshot() || Boolean.getBoolean(LearnerHandler.FORCE_SNAP_SYNC)
+        SyncPlan plan = needsSnapshot(learner)
                 ? SyncPlan.snapshot(history.head())
                 : SyncPlan.of(learner.zxid(), history.head(), history.recent(), database);
         boolean snapshot = plan.type() == Packets.SNAP;
@@ -203,6 +203,14 @@ public final class LearnerSession {
             synced = proposal.zxid();
         }
         return learner.observer() && !next.isOrca() && !helpsToOpen(next.server()) ? awaitDurable(synced) : synced;
+    }
+
+    /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
+    private boolean needsSnapshot(Learner learner) {
+        boolean soonVotes = learner.observer()
+                && !learner.feed().isOrca()
+                && peer.getCurrentAndNextConfigVoters().contains(learner.feed().server());
+        return soonVotes || learner.hello().wantsSnapshot() || Boolean.getBoolean(LearnerHandler.FORCE_SNAP_SYNC);
     }
 
     /** Nothing becomes durable before a quorum has synced, and a reconfig that was cut short may need this observer. */

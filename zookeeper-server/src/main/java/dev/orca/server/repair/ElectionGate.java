@@ -213,7 +213,7 @@ public final class ElectionGate {
             boolean leaderless = survey.values().stream().allMatch(Message.Status::looking);
             if (consent && waited && leaderless && storage.fenced().isPresent()) {
                 member.oweSessionExpiry(Math.max(storage.acceptedEpoch(), emptyStart.highestEpoch()));
-                repair.acceptLoss();
+                repair.acceptLoss(survey.keySet());
             }
         } catch (IOException e) {
             LOG.warn("A repair failed and will be tried again: {}", e.toString());

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -88,9 +89,14 @@ final class Repair {
     }
 
     private void fillHoles(Set<Long> lenders, long budgetBytes) throws IOException, InterruptedException {
+        fill(mender::holes, lenders, budgetBytes);
+    }
+
+    private void fill(Supplier<List<Hole>> holes, Set<Long> lenders, long budgetBytes)
+            throws IOException, InterruptedException {
         Set<Long> tried = new HashSet<>();
         for (long spent = 0; spent < budgetBytes; ) {
-            Optional<Hole> next = mender.holes().stream()
+            Optional<Hole> next = holes.get().stream()
                     .filter(hole -> !tried.contains(hole.anchor()))
                     .findFirst();
             if (next.isEmpty()) {
@@ -125,7 +131,9 @@ final class Repair {
         return chain.fill(hole);
     }
 
-    void acceptLoss() throws IOException {
+    /** Gives up only what no lender has. */
+    void acceptLoss(Set<Long> lenders) throws IOException, InterruptedException {
+        fill(mender::allHoles, lenders, Long.MAX_VALUE);
         mender.acceptLoss();
     }
 

@@ -85,6 +85,6 @@ final class MarkWitness {
     }
 
     private static byte[] copyOf(byte[] run) throws IOException {
-        return (new String(run, US_ASCII) + " " + RunFolder.bootId()).getBytes(US_ASCII);
+        return SideFile.frame(VERSION, (new String(run, US_ASCII) + " " + RunFolder.bootId()).getBytes(US_ASCII));
     }
 }

@@ -40,6 +40,12 @@ public final class Mender {
         return damage == null || damage.fence() != null ? List.of() : damage.holes();
     }
 
+    /** With those whose filling would not prove the folder whole, but would make an accepted loss smaller. */
+    public List<Hole> allHoles() {
+        Assessment damage = storage.damage();
+        return damage == null ? List.of() : damage.holes();
+    }
+
     /** The last zxid that this server had on disk before the damage, unless that is lost too. */
     public OptionalLong formerLastZxid() {
         Assessment damage = storage.damage();

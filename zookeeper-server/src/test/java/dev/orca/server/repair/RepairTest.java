@@ -170,6 +170,17 @@ class RepairTest {
     }
 
     @Test
+    void anAcceptedLossAfterAPowerCutKeepsWhatALenderHas() throws Exception {
+        a.write(1, 1, 20).cutAt(zxid(1, 5));
+        Lenders lenders = new Lenders(b.write(1, 1, 15));
+
+        a.startAfterPowerCut(zxid(1, 10));
+        new Repair(a.storage(), lenders).acceptLoss(lenders.ids());
+
+        assertThat(a.nodes()).hasSize(10);
+    }
+
+    @Test
     void afterAKillOrACleanStopTheMarkSaysWhereTheLogEnded() throws Exception {
         a.write(1, 1, 20).cutAt(zxid(1, 5));
         b.write(1, 1, 20).close();

@@ -13,6 +13,7 @@ final class OrcaElectionLinks extends QuorumCnxManager {
     private static final int MAX_QUEUED_FRAMES = 128;
     private static final int VOTE_BYTES = 36;
     private static final int STATE_LOOKING = 0;
+    private static final int STATE_OBSERVING = 3;
     private static final long NOBODY = Long.MIN_VALUE;
 
     private final QuorumPeer peer;
@@ -63,6 +64,10 @@ final class OrcaElectionLinks extends QuorumCnxManager {
 
     /** A vote is a state, a candidate, its zxid, the round and the candidate's epoch. */
     private boolean admitVote(long server, ByteBuffer vote) {
+        if (vote.getInt(0) == STATE_OBSERVING && !peer.getCurrentAndNextConfigVoters().contains(server)) {
+            // ZooKeeper answers whatever a non-voter sends, so two observers that a repair connected would never stop.
+            return false;
+        }
         boolean looking = vote.getInt(0) == STATE_LOOKING;
         if (looking) {
             highestRound.accumulateAndGet(vote.getLong(20), Math::max);
