@@ -10,6 +10,7 @@ import site.ycsb.ByteIterator;
 import site.ycsb.DB;
 import site.ycsb.Status;
 import site.ycsb.WorkloadException;
+import site.ycsb.generator.AcknowledgedCounterGenerator;
 import site.ycsb.generator.SkewedLatestGenerator;
 import site.ycsb.measurements.Measurements;
 import site.ycsb.workloads.CoreWorkload;
@@ -26,14 +27,12 @@ public final class OperationSource {
     }
 
     private final Dataset dataset;
-    private final boolean readFirst;
     private final SharedRecordsWorkload core = new SharedRecordsWorkload();
     private final ThreadLocal<NotingBinding> bindings;
 
     private OperationSource(Dataset dataset, boolean readFirst) {
         this.dataset = dataset;
-        this.readFirst = readFirst;
-        this.bindings = ThreadLocal.withInitial(NotingBinding::new);
+        this.bindings = ThreadLocal.withInitial(() -> new NotingBinding(readFirst));
     }
 
     static OperationSource of(Workload workload, Dataset dataset, boolean readFirst) {
@@ -93,16 +92,22 @@ public final class OperationSource {
         public void doTransactionInsert(DB db) {
             long number = dataset.newKeyNumber();
             db.insert(table, Dataset.key(number), Map.of());
-            ((NotingBinding) db).afterInsert = () -> dataset.inserts().acknowledge(number);
+            AcknowledgedCounterGenerator inserts = dataset.inserts();
+            ((NotingBinding) db).afterInsert = () -> inserts.acknowledge(number);
         }
     }
 
-    /** Owned by one thread. */
-    private final class NotingBinding extends DB {
+    /** Owned by one thread, which outlives the source. So it must not refer to the source, or each run would leak. */
+    private static final class NotingBinding extends DB {
+        private final boolean readFirst;
         private String key = "";
         private int reads;
         private boolean writes;
         private @Nullable Runnable afterInsert;
+
+        NotingBinding(boolean readFirst) {
+            this.readFirst = readFirst;
+        }
 
         @Override
         public Status read(String table, String key, @Nullable Set<String> fields, Map<String, ByteIterator> result) {
