@@ -64,7 +64,8 @@ final class OrcaElectionLinks extends QuorumCnxManager {
 
     /** A vote is a state, a candidate, its zxid, the round and the candidate's epoch. */
     private boolean admitVote(long server, ByteBuffer vote) {
-        if (vote.getInt(0) == STATE_OBSERVING && !peer.getCurrentAndNextConfigVoters().contains(server)) {
+        if (vote.getInt(0) == STATE_OBSERVING
+                && !peer.getCurrentAndNextConfigVoters().contains(server)) {
             // ZooKeeper answers whatever a non-voter sends, so two observers that a repair connected would never stop.
             return false;
         }
