@@ -38,7 +38,7 @@ final class PlainLogger extends LegacyAbstractLogger {
     }
 
     /** A formatter would load the JDK's locale data. One more nanosecond digit keeps trailing zeros in the text. */
-    @SuppressWarnings("JavaTimeDefaultTimeZone") // As Log4j2 does.
+    @SuppressWarnings({"JavaTimeDefaultTimeZone", "JavaLocalTimeGetNano"})
     private static String time() {
         LocalTime now = LocalTime.now();
         return now.withNano(now.getNano() | 1).toString().substring(0, "HH:mm:ss.SSS".length());
