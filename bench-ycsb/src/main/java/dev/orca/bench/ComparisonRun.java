@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -63,6 +64,8 @@ final class ComparisonRun implements AutoCloseable {
                 stop(software);
             } else if (running.size() >= plan.clustersAtOnce() && !running.containsKey(later.get(0))) {
                 stop(software);
+            } else {
+                Objects.requireNonNull(running.get(software)).settleDisk();
             }
         }
         return new Comparison(Machine.current(), plan.setup(), List.copyOf(findings.values()));
@@ -103,7 +106,6 @@ final class ComparisonRun implements AutoCloseable {
                 Footprint.idleCpu(cluster, plan.idle(), found);
             }
         }
-        cluster.settleDisk();
     }
 
     /** These leave servers restarted or their heaps collected, so they come after a cluster's last timed run. */

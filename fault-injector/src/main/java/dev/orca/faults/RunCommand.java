@@ -89,6 +89,10 @@ final class RunCommand extends Subcommand {
     @Nullable
     Integer gapMillis;
 
+    @Option(names = "--hold", paramLabel = "MS", description = "How long drawn faults last (default: varied).")
+    @Nullable
+    Integer holdMillis;
+
     @Option(
             names = "--workload",
             split = ",",
@@ -141,14 +145,23 @@ final class RunCommand extends Subcommand {
         if (gapMillis != null) {
             source.addAll(List.of("--gap", gapMillis.toString()));
         }
+        if (holdMillis != null) {
+            source.addAll(List.of("--hold", holdMillis.toString()));
+        }
         source.addAll(List.of("--sequences", Integer.toString(count), "--seed", Long.toString(seed)));
-        OptionalInt gap = gapMillis == null ? OptionalInt.empty() : OptionalInt.of(gapMillis);
-        return new ScheduleGenerator(servers, faults, gap).campaign(seed, count);
+        return new ScheduleGenerator(servers, faults, given(gapMillis), given(holdMillis)).campaign(seed, count);
+    }
+
+    private static OptionalInt given(@Nullable Integer option) {
+        return option == null ? OptionalInt.empty() : OptionalInt.of(option);
     }
 
     private List<Schedule> parse(Crash crash, List<String> source) {
         if (!faultNames.isEmpty()) {
             throw new BadInputException("--faults is for drawn schedules; a typed one names its own, as in 345+kill");
+        }
+        if (holdMillis != null) {
+            throw new BadInputException("--hold is for drawn schedules; a typed step has its own, as in 345+hold:300");
         }
         ScheduleParser parser = new ScheduleParser(servers, crash);
         List<Schedule> schedules =

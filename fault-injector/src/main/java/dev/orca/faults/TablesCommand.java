@@ -14,8 +14,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -43,6 +45,13 @@ final class TablesCommand extends Subcommand {
     int sevenServerSequences = 25;
 
     @Option(
+            names = "--applications",
+            paramLabel = "N",
+            description = "For each row of the applications' table (default: as --sequences).")
+    @Nullable
+    Integer applicationSequences;
+
+    @Option(
             names = "--table",
             split = ",",
             paramLabel = "TABLE",
@@ -68,14 +77,16 @@ final class TablesCommand extends Subcommand {
     int execute() throws IOException, InterruptedException {
         inRange("--sequences", sequences, 0, MAX_SEQUENCES);
         inRange("--seven", sevenServerSequences, 0, MAX_SEQUENCES);
+        inRange("--applications", count(PaperTable.APPLICATIONS), 0, MAX_SEQUENCES);
         List<Target> targets = modes.stream().map(Target::parse).toList();
         List<String> markdown = new ArrayList<>();
         boolean promisesHeld = true;
         for (PaperTable table : chosen(PaperTable.class, "table", tableNames, EnumSet.allOf(PaperTable.class))) {
             List<String> lines = new ArrayList<>();
             for (PaperTable.Row row : table.rows()) {
-                if (count(row) > 0 && (targets.isEmpty() || targets.contains(row.target()))) {
-                    Plan plan = plan(row);
+                int count = row.servers() == 7 ? sevenServerSequences : count(table);
+                if (count > 0 && (targets.isEmpty() || targets.contains(row.target()))) {
+                    Plan plan = plan(row, count);
                     err().println(plan.command());
                     Tally tally = Campaign.run(
                             plan, Archive.create(folder.resolve(row.folderName())), err(), serverOptions.jobs());
@@ -99,25 +110,28 @@ final class TablesCommand extends Subcommand {
         return !row.target().upstream() && Check.promisedBy(row.target()).containsAll(row.checks());
     }
 
-    private int count(PaperTable.Row row) {
-        return row.servers() == 7 ? sevenServerSequences : sequences;
+    private int count(PaperTable table) {
+        return table == PaperTable.APPLICATIONS
+                ? Objects.requireNonNullElse(applicationSequences, sequences)
+                : sequences;
     }
 
-    private Plan plan(PaperTable.Row row) {
+    private Plan plan(PaperTable.Row row, int count) {
         Setup setup = serverOptions.setup(row.target(), row.servers());
         Set<Workload> workloads = Set.of(row.workload());
         List<String> source = List.of(
                 "--faults", Names.join(EnumSet.copyOf(row.faults()), ","),
                 "--gap", Integer.toString(row.gapMillis()),
-                "--sequences", Integer.toString(count(row)),
+                "--hold", Integer.toString(PaperTable.HOLD_MILLIS),
+                "--sequences", Integer.toString(count),
                 "--seed", Long.toString(seed));
-        ScheduleGenerator generator =
-                new ScheduleGenerator(row.servers(), row.faults(), OptionalInt.of(row.gapMillis()));
+        ScheduleGenerator generator = new ScheduleGenerator(
+                row.servers(), row.faults(), OptionalInt.of(row.gapMillis()), OptionalInt.of(PaperTable.HOLD_MILLIS));
         return new Plan(
                 setup,
                 row.checks(),
                 workloads,
-                generator.campaign(seed, count(row)),
+                generator.campaign(seed, count),
                 Plan.command(setup, row.checks(), workloads, source));
     }
 }

@@ -57,6 +57,9 @@ class OfflineTest {
             run --check locks --workload set        | nothing to judge
             run --config tickTime                   | KEY=VALUE
             run --jobs 0                            | from 1 to 64
+            run --hold -1                           | the hold must be 0 to
+            run --hold 5 --schedule 123             | for drawn schedules
+            tables --applications -1                | from 0 to
             check no-such-file                      | no such file
             tables --mode stock                     | select no row
             """)
@@ -73,7 +76,7 @@ class OfflineTest {
             strings = {
                 "--mode linearizable",
                 "--mode zookeeper --check monotonic --workload timeline --servers 7 --sequences 3",
-                "--mode memory+local --faults kill,pause --gap 0 --config orca.leaseMs=300",
+                "--mode memory+local --faults kill,pause --gap 0 --hold 70 --config orca.leaseMs=300",
                 "--workload set --schedule 123 --gap 7 --sequences 2"
             })
     void thePrintedCommandGivesTheSamePlan(String options) {

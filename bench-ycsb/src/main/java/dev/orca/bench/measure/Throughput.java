@@ -12,6 +12,8 @@ import java.util.function.Consumer;
 
 /** The timed runs. The loads take turns, so that a slow spell of the machine spoils one run of each at most. */
 public record Throughput(List<Task> tasks, int runs, Duration length) {
+    private static final int UNTIMED_DIVISOR = 4;
+
     public void measure(Session session, boolean secondPass, Consumer<String> progress)
             throws IOException, InterruptedException {
         List<Run> timed = new ArrayList<>();
@@ -39,7 +41,7 @@ public record Throughput(List<Task> tasks, int runs, Duration length) {
         Optional<ReadCounts> counts = session.cluster().readCounts();
         for (int i = 0; i < tasks.size() && counts.isPresent(); i++) {
             ReadCounts before = counts.get();
-            session.run(tasks.get(i), length, false);
+            session.run(tasks.get(i), length.dividedBy(UNTIMED_DIVISOR), false);
             counts = session.cluster().readCounts();
             if (counts.isPresent() && counts.get().reads() > before.reads()) {
                 lastRound.set(i, lastRound.get(i).withHeldShare(counts.get().heldShareSince(before)));

@@ -3,6 +3,7 @@ package dev.orca.agent.log;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Marker;
 import org.slf4j.event.Level;
@@ -37,10 +38,10 @@ final class PlainLogger extends LegacyAbstractLogger {
         System.err.print(entry);
     }
 
-    /** A formatter would load the JDK's locale data. One more nanosecond digit keeps trailing zeros in the text. */
-    @SuppressWarnings({"JavaTimeDefaultTimeZone", "JavaLocalTimeGetNano"})
+    /** In UTC and unformatted, which loads no zone or locale data. One more nanosecond keeps the trailing zeros. */
+    @SuppressWarnings("JavaLocalTimeGetNano")
     private static String time() {
-        LocalTime now = LocalTime.now();
+        LocalTime now = LocalTime.now(ZoneOffset.UTC);
         return now.withNano(now.getNano() | 1).toString().substring(0, "HH:mm:ss.SSS".length());
     }
 

@@ -18,7 +18,7 @@ import java.util.Set;
 /** The fault experiments of the CAD and SAUCR papers. Rows of one table with one size run the same walks. */
 public enum PaperTable {
     READS("Reads going back", "mode | sequences | with a read going back | reads | reads that went back"),
-    DURABILITY("Lost writes", "servers | power cuts | mode | sequences | lost data | unavailable"),
+    DURABILITY("Lost writes", "servers | power cuts | mode | sequences | cut in fast mode | lost data | unavailable"),
     APPLICATIONS("Applications", "application | mode | sequences | reads | inconsistent reads");
 
     /** One campaign. */
@@ -28,6 +28,9 @@ public enum PaperTable {
             return String.join("-", Names.of(workload), target.name(), servers + "servers", "gap" + gapMillis);
         }
     }
+
+    /** The longest delay that is drawn. Holding a fault for longer only repeats the same reads. */
+    public static final int HOLD_MILLIS = 300;
 
     private static final int GAP_MILLIS = 50;
 
@@ -102,6 +105,7 @@ public enum PaperTable {
                         row.gapMillis() == 0 ? "at once" : row.gapMillis() + " ms apart",
                         mode,
                         sequences,
+                        row.target().upstream() ? "" : tally.cutInFastMode(),
                         tally.sequences(Check.DURABILITY, Verdict.VIOLATION),
                         sequences - tally.sequences(Check.AVAILABILITY, Verdict.PASS));
             case APPLICATIONS -> List.of(Names.of(row.workload()), mode, sequences, reads, stale);

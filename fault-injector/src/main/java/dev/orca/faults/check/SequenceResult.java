@@ -1,6 +1,7 @@
 package dev.orca.faults.check;
 
 import dev.orca.faults.Names;
+import dev.orca.faults.history.Event;
 import dev.orca.faults.history.History;
 import java.util.EnumMap;
 import java.util.List;
@@ -8,12 +9,32 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What the checkers made of one sequence. */
-public record SequenceResult(int number, Map<Check, Finding> findings) {
+/**
+ * What the checkers made of one sequence.
+ *
+ * @param cutInFastMode whether a power cut met SAUCR in fast mode; in slow mode it has nothing to lose
+ */
+public record SequenceResult(int number, Map<Check, Finding> findings, boolean cutInFastMode) {
+    public SequenceResult(int number, Map<Check, Finding> findings) {
+        this(number, findings, false);
+    }
+
     public static SequenceResult judge(int number, History history, Set<Check> checks) {
         Map<Check, Finding> findings = new EnumMap<>(Check.class);
         checks.forEach(check -> findings.put(check, check.judge(history)));
-        return new SequenceResult(number, findings);
+        return new SequenceResult(number, findings, wasCutInFastMode(history));
+    }
+
+    private static boolean wasCutInFastMode(History history) {
+        boolean fast = false;
+        for (Event event : history.events()) {
+            if (event.type() == Event.Type.MODE) {
+                fast = event.text().endsWith(" fast");
+            } else if (fast && event.type() == Event.Type.POWER_CUT) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public Verdict verdict() {

@@ -36,6 +36,10 @@ public record Tally(List<SequenceResult> results) {
         return findings(check).stream().mapToLong(Finding::violationCount).sum();
     }
 
+    public long cutInFastMode() {
+        return results.stream().filter(SequenceResult::cutInFastMode).count();
+    }
+
     /** As in "10 sequences: 9 pass, 1 violation". */
     public String summary() {
         String counts = Arrays.stream(Verdict.values())

@@ -34,6 +34,9 @@ public final class Driver {
     /** A busy machine can keep SAUCR in slow mode, which the timeline then shows. */
     private static final Duration FAST_MODE_LIMIT = Duration.ofSeconds(5);
 
+    /** Asking more often would itself keep the leader busy. */
+    private static final int FAST_MODE_POLL_MILLIS = 200;
+
     private static final int HURRY_MILLIS = 80;
 
     private final Ensemble ensemble;
@@ -144,7 +147,7 @@ public final class Driver {
     private void awaitFastMode(List<Integer> live) throws InterruptedException {
         boolean fastQuorum = live.size() > setup.servers() / 2 + 1;
         if (setup.target().mayWaitForOperator() && fastQuorum && !saboteur.isStriking()) {
-            new Patience(FAST_MODE_LIMIT).until(monitor::fast);
+            new Patience(FAST_MODE_LIMIT).until(monitor::fast, FAST_MODE_POLL_MILLIS);
         }
     }
 

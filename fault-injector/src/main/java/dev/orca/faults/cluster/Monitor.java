@@ -15,11 +15,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Polls each server's role, and the leader's mode, for the clients and the timeline. Safe for any thread. */
 final class Monitor implements Servers, AutoCloseable {
     private static final int ROLE_POLL_MILLIS = 100;
+    /** While a server serves under a leader, it is asked only at every so many polls. */
+    private static final int CALM_POLL_STRIDE = 4;
     /** Asking for the mode takes mntr, which costs a server far more. */
     private static final int MODE_POLL_MILLIS = 500;
 
@@ -36,7 +39,13 @@ final class Monitor implements Servers, AutoCloseable {
         this.recorder = recorder;
         pollers = Executors.newScheduledThreadPool(ensemble.servers().size() + 1);
         for (Server server : ensemble.servers()) {
-            pollers.scheduleWithFixedDelay(() -> pollRole(server), 0, ROLE_POLL_MILLIS, TimeUnit.MILLISECONDS);
+            AtomicInteger polls = new AtomicInteger();
+            Runnable poll = () -> {
+                if (polls.incrementAndGet() % CALM_POLL_STRIDE == 0 || !serving(server.id()) || leader() == 0) {
+                    pollRole(server);
+                }
+            };
+            pollers.scheduleWithFixedDelay(poll, 0, ROLE_POLL_MILLIS, TimeUnit.MILLISECONDS);
         }
         if (target.upstream()) {
             recorder.event(Event.Type.MODE, 0, target.name());

@@ -11,12 +11,16 @@ record Patience(Duration limit) {
     }
 
     boolean until(Condition condition) throws InterruptedException {
+        return until(condition, POLL_MILLIS);
+    }
+
+    boolean until(Condition condition, int pollMillis) throws InterruptedException {
         long startNanos = System.nanoTime();
         while (!condition.holds()) {
             if (System.nanoTime() - startNanos > limit.toNanos()) {
                 return false;
             }
-            Thread.sleep(POLL_MILLIS);
+            Thread.sleep(pollMillis);
         }
         return true;
     }

@@ -1,6 +1,7 @@
 package dev.orca.faults.schedule;
 
 import dev.orca.ensemble.Damage;
+import dev.orca.faults.BadInputException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,8 +14,9 @@ import java.util.stream.IntStream;
  * Draws schedules. {@link Random}'s algorithm is fixed by its specification, so a seed means the same on every JVM.
  *
  * @param gapMillis the gap between crashes, or empty to vary it
+ * @param holdMillis how long each step's faults last, or empty to vary it
  */
-public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt gapMillis) {
+public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt gapMillis, OptionalInt holdMillis) {
     private static final List<Integer> GAPS_MILLIS = List.of(0, 10, 50, 50);
     /** Within a lease; past the removal time; past the time in which ZooKeeper drops a follower or a leader. */
     private static final List<Integer> HOLDS_MILLIS = List.of(300, Step.DEFAULT_HOLD_MILLIS, 2500);
@@ -25,6 +27,17 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
 
     private static final int MIN_STEPS = 3;
     private static final int MAX_STEPS = 6;
+
+    public ScheduleGenerator {
+        if (holdMillis.orElse(0) < 0 || holdMillis.orElse(0) > Step.MAX_HOLD_MILLIS) {
+            throw new BadInputException(
+                    "the hold must be 0 to " + Step.MAX_HOLD_MILLIS + " ms, not " + holdMillis.getAsInt());
+        }
+    }
+
+    public ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt gapMillis) {
+        this(servers, kinds, gapMillis, OptionalInt.empty());
+    }
 
     /** A longer campaign with the same seed begins with the same schedules. */
     public List<Schedule> campaign(long seed, int sequences) {
@@ -56,7 +69,8 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
                     ? Crash.DEFAULT
                     : new Crash(pick(crashes, random), gapMillis.orElse(pick(GAPS_MILLIS, random)));
             List<Fault> faults = moves && random.nextBoolean() ? List.of() : faults(live, steps, random);
-            steps.add(new Step(live, crash, faults, faults.isEmpty() ? 0 : pick(HOLDS_MILLIS, random)));
+            int hold = faults.isEmpty() ? 0 : holdMillis.orElse(pick(HOLDS_MILLIS, random));
+            steps.add(new Step(live, crash, faults, hold));
         }
         return new Schedule(servers, steps);
     }

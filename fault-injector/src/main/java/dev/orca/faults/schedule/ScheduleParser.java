@@ -15,7 +15,6 @@ import java.util.regex.Pattern;
 public final class ScheduleParser {
     private static final Pattern STEP_SEPARATOR = Pattern.compile("[\\h\\v,]+");
     private static final int MAX_STEPS = 1000;
-    private static final int MAX_HOLD_MILLIS = 600_000;
     private static final long MAX_FILE_BYTES = 1 << 20;
 
     private final int servers;
@@ -79,7 +78,7 @@ public final class ScheduleParser {
         for (String part : parts.subList(1, parts.size())) {
             List<String> fields = List.of(part.split(":", -1));
             if (fields.get(0).equals("hold")) {
-                holdMillis = lastNumber(fields, 1, Step.DEFAULT_HOLD_MILLIS, 0, MAX_HOLD_MILLIS);
+                holdMillis = lastNumber(fields, 1, Step.DEFAULT_HOLD_MILLIS, 0, Step.MAX_HOLD_MILLIS);
                 continue;
             }
             FaultKind kind = Names.parse(FaultKind.class, "fault", fields.get(0));

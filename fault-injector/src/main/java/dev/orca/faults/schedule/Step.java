@@ -14,6 +14,8 @@ public record Step(List<Integer> live, Crash crash, List<Fault> faults, int hold
     /** Longer than Orca's removal time, shorter than the time in which ZooKeeper drops a follower here. */
     static final int DEFAULT_HOLD_MILLIS = 800;
 
+    static final int MAX_HOLD_MILLIS = 600_000;
+
     public static Step of(List<Integer> live) {
         return new Step(live, Crash.DEFAULT, List.of(), 0);
     }

@@ -92,6 +92,18 @@ class ScheduleTest {
         assertThat(generator.campaign(2, 9)).doesNotContainAnyElementsOf(generator.campaign(1, 9));
     }
 
+    @Test
+    void aGivenHoldChangesNothingElse() {
+        Set<FaultKind> kinds = Set.of(FaultKind.POWER_CUT, FaultKind.DELAY);
+        OptionalInt gap = OptionalInt.of(50);
+        assertThat(new ScheduleGenerator(5, kinds, gap, OptionalInt.of(Step.DEFAULT_HOLD_MILLIS)).campaign(1, 20))
+                .extracting(Schedule::text)
+                .isEqualTo(new ScheduleGenerator(5, kinds, gap)
+                        .campaign(1, 20).stream()
+                                .map(schedule -> schedule.text().replaceAll("\\+hold:\\d+", ""))
+                                .toList());
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {3, 4, 5, 6, 7})
     void everyDrawnScheduleCanBeTypedAndEveryFaultIsDrawn(int servers) {

@@ -17,6 +17,7 @@ final class Spelling {
             return Optional.empty();
         }
         return candidates.stream()
+                .filter(candidate -> Math.abs(candidate.length() - word.length()) <= maxEdits)
                 .min(Comparator.comparingInt(candidate -> edits(word, candidate)))
                 .filter(candidate -> edits(word, candidate) <= maxEdits);
     }

@@ -32,6 +32,8 @@ public final class UpstreamPatches {
     private static final String ORCA_NETTY = SERVER + "OrcaNettyFactory";
     private static final CallPatch READ_ZOO_CFG =
             new Construct(QUORUM + "QuorumPeerConfig", "dev/orca/server/config/ZooCfg");
+    private static final CallPatch TOP_NAMESPACE =
+            new Redirect("getTopNamespace(", SERVER + "OrcaPaths", "topNamespace", false, "");
 
     private record Patch(String className, String method, CallPatch change) {}
 
@@ -83,6 +85,13 @@ public final class UpstreamPatches {
                     SERVER + "util/SerializeUtils",
                     "deserializeTxn",
                     new Redirect("isCloseSessionTxnEnabled(", SERVER + "OrcaCloseSession", "listsPaths", false, "[B")),
+            // Every read and write takes its path apart.
+            new Patch(SERVER + "DataTree", "updateReadStat", TOP_NAMESPACE),
+            new Patch(SERVER + "DataTree", "updateWriteStat", TOP_NAMESPACE),
+            new Patch(
+                    "org/apache/zookeeper/common/PathTrie",
+                    "findMaxPrefix",
+                    new Redirect("split(", SERVER + "OrcaPaths", "names", false, "")),
             // mntr has something to say while there is no leader.
             new Patch(
                     SERVER + "command/CommandExecutor",

@@ -7,6 +7,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.ResourceLeakDetector;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.Promise;
 import java.lang.invoke.MethodHandles;
@@ -25,6 +26,13 @@ import org.slf4j.LoggerFactory;
 @NullMarked
 public final class OrcaNettyFactory extends NettyServerCnxnFactory implements OrcaFactory {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaNettyFactory.class);
+
+    static {
+        // Netty otherwise wraps some buffers and takes their stack traces, so every access must allow for two kinds.
+        if (System.getProperty("io.netty.leakDetection.level") == null) {
+            ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+        }
+    }
 
     /** Set during the superclass's constructor, so it must have no initialiser. */
     private @Nullable EventLoopGroup workers;
