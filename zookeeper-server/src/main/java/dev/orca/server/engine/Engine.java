@@ -34,7 +34,7 @@ public final class Engine {
     private final Consumer<Throwable> onFailure;
     private final Runnable burstTask = this::runBurst;
 
-    private Step burst = () -> {};
+    private Step[] burst = {};
     private volatile boolean stopped;
     private long timerAt = Long.MAX_VALUE;
 
@@ -43,8 +43,12 @@ public final class Engine {
         this.onFailure = onFailure;
     }
 
-    public void start(Step eachBurst) {
-        run(() -> burst = eachBurst);
+    /**
+     * Each burst runs these in order. Kept apart, they are also compiled apart: a rare branch, such as the start of a
+     * snapshot, then costs the machine code of one phase and not of the whole request path.
+     */
+    public void start(Step... phases) {
+        run(() -> burst = phases);
         wake();
     }
 
@@ -141,7 +145,9 @@ public final class Engine {
     private void runBurst() {
         burstQueued.set(false);
         run(() -> {
-            burst.run();
+            for (Step phase : burst) {
+                phase.run();
+            }
             burstDone.signalAll();
         });
     }

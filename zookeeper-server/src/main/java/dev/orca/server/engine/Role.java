@@ -7,6 +7,12 @@ import org.apache.zookeeper.server.Request;
 
 /** What leading and following do differently. */
 public interface Role {
+    /** How long a server that stops waits for its farewell to be taken. */
+    long FAREWELL_MILLIS = 200;
+
+    /** How often a role looks at the time while a flush or a commit may depend on it. */
+    int TICKS_PER_HEARTBEAT = 5;
+
     Term term();
 
     /** Sends a write on its way to being proposed. Called under the engine's lock. */

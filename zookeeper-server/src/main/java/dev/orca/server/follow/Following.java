@@ -26,9 +26,7 @@ import org.slf4j.LoggerFactory;
 /** The role of a follower or observer once it has synced. Guarded by the engine. */
 public final class Following implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Following.class);
-    private static final long FAREWELL_MILLIS = 200;
     private static final long IDLE_TICK_NANOS = 1_000_000_000;
-    private static final int TICKS_PER_HEARTBEAT = 5;
 
     /** A sync from an observer behind this server. */
     private record Relayed(Wait until, Runnable answer) {}
@@ -63,7 +61,7 @@ public final class Following implements Role {
 
     /** Starts on the leader's stream, beginning with what was put aside during the sync. */
     void start(List<QuorumPacket> putAside) throws IOException {
-        engine.start(this::burst);
+        engine.start(this::serveWaiting, () -> uplink.burst(Clock.now()), link::flush, this::followUp);
         putAside.forEach(this::receive);
         link.start(this::receive);
     }
@@ -151,14 +149,15 @@ public final class Following implements Role {
         }
     }
 
-    private void burst() throws IOException {
+    private void serveWaiting() {
         term.serveWaiting();
         while (!relayed.isEmpty() && term.gate().ready(relayed.element().until())) {
             relayed.remove().answer().run();
         }
+    }
+
+    private void followUp() throws IOException {
         long now = Clock.now();
-        uplink.burst(now);
-        link.flush();
         link.pause(term.journal().backlogFull());
         term.keepHouse(now);
         if (heard || uplink instanceof ClassicUplink) {

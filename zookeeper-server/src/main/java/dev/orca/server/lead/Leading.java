@@ -37,8 +37,6 @@ import org.slf4j.LoggerFactory;
 /** The leader's role: carries out the {@link Coordinator}'s decisions. Guarded by the engine. */
 public final class Leading implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Leading.class);
-    private static final long FAREWELL_MILLIS = 200;
-    private static final int TICKS_PER_HEARTBEAT = 5;
 
     private final Replica replica;
     private final OrcaConfig config;
@@ -132,7 +130,7 @@ public final class Leading implements Role {
                 proposer.proposeNothing(coordinator);
             }
         });
-        engine.start(this::burst);
+        engine.start(this::propose, this::decide, this::apply, term::serveWaiting, this::send, this::followUp);
     }
 
     @Override
@@ -145,26 +143,25 @@ public final class Leading implements Role {
         engine.wake();
     }
 
-    private void burst() throws IOException {
-        Coordinator decisions = coordinator();
-        proposer.proposeWaiting(decisions);
-        long now = Clock.now();
-        decide(decisions, now);
-        term.serveWaiting();
-        learners.pump(decisions, replica.roster().get(), Clock.now());
-        followUp(decisions, now);
+    private void propose() throws IOException {
+        proposer.proposeWaiting(coordinator());
     }
 
-    private void decide(Coordinator decisions, long now) throws IOException {
-        ReadGate gate = term.gate();
-        decisions.ask(self, gate.question());
-        decisions.demand(gate.demand());
+    private void decide() throws IOException {
+        Coordinator decisions = coordinator();
+        long now = Clock.now();
+        decisions.ask(self, term.gate().question());
+        decisions.demand(term.gate().demand());
         Journal journal = term.journal();
         journal.leaderSays(decisions.fast(), now);
         long flushThrough = Math.max(decisions.flushThrough(), term.flushThrough());
         decisions.ownProgress(journal.advance(decisions.writes(), flushThrough, now));
         decisions.advance(now);
+    }
 
+    private void apply() {
+        Coordinator decisions = coordinator();
+        ReadGate gate = term.gate();
         gate.durableThrough(decisions.durable());
         commitThrough(decisions.committed());
         gate.leaseEndsAt(decisions.leaseEnd());
@@ -172,7 +169,13 @@ public final class Leading implements Role {
         proposer.settle(decisions);
     }
 
-    private void followUp(Coordinator decisions, long now) throws IOException {
+    private void send() {
+        learners.pump(coordinator(), replica.roster().get(), Clock.now());
+    }
+
+    private void followUp() throws IOException {
+        Coordinator decisions = coordinator();
+        long now = Clock.now();
         QuorumPeer peer = replica.peer();
         if (proposer.stalledNanos(decisions, now) / 1_000_000 > (long) peer.getSyncLimit() * peer.getTickTime()) {
             throw new Term.StepDown("its disk has held all writes up for the whole syncLimit");
