@@ -107,6 +107,7 @@ final class Flusher {
         } catch (IOException | RuntimeException e) {
             replica.diskFailed(e);
         } catch (InternalError e) {
+            // The JVM may report a failed store only after the log's writer has returned.
             replica.diskFailed(new IOException("a store to the mapped flush mark failed", e));
         }
     }

@@ -147,9 +147,8 @@ public final class Replica {
             current.close();
         }
         if (!hasFailed()) {
-            try {
+            try (storage) {
                 roster.save();
-                storage.close();
             } catch (IOException e) {
                 LOG.error("Could not save everything before the stop", e);
             }

@@ -49,6 +49,7 @@ final class FlushMark implements Closeable {
     private long zxid = Zxids.NONE;
     private int slot;
     private boolean dirty;
+    private @Nullable IOException failure;
 
     FlushMark(DataFolder folder, MarkWitness witness) {
         this.path = folder.sideDir().resolve(FILE_NAME);
@@ -113,7 +114,11 @@ final class FlushMark implements Closeable {
         return zxid;
     }
 
+    /** Throws once the file could not be forced or mended: records above a mark that stands still have no guard. */
     synchronized void advance(long flushedZxid) throws IOException {
+        if (failure != null) {
+            throw new IOException("cannot keep " + path + " up to date: " + failure, failure);
+        }
         ByteBuffer mapped = slots;
         if (mapped != null && flushedZxid > zxid) {
             slot ^= 1;
@@ -135,8 +140,16 @@ final class FlushMark implements Closeable {
                 moved.force(false);
             } catch (ClosedChannelException e) {
                 LOG.debug("The flush mark was replaced meanwhile, which forces it too", e);
+            } catch (IOException e) {
+                throw fail(e);
             }
         }
+    }
+
+    private synchronized IOException fail(IOException cause) {
+        failure = cause;
+        witness.eraseCopy();
+        return cause;
     }
 
     /** Rewrites the file if it no longer says what it should, and tells what was wrong. */
@@ -149,7 +162,11 @@ final class FlushMark implements Closeable {
         } catch (SideFile.DamagedException e) {
             flaw = String.valueOf(e.getMessage());
         }
-        startAt(zxid);
+        try {
+            startAt(zxid);
+        } catch (IOException e) {
+            throw fail(e);
+        }
         return Optional.of(flaw);
     }
 

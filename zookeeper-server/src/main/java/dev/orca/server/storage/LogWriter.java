@@ -145,6 +145,8 @@ public final class LogWriter {
                 return batch.zxid();
             } catch (IOException e) {
                 throw fail("force", e);
+            } catch (InternalError e) {
+                throw fail("force", new IOException("a store to the mapped flush mark failed", e));
             }
         }
     }

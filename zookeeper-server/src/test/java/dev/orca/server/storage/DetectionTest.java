@@ -2,6 +2,8 @@ package dev.orca.server.storage;
 
 import static dev.orca.server.storage.TestServer.zxid;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,6 +100,23 @@ class DetectionTest {
         server.spoil(zxid(1, 15));
 
         assertThat(server.startWithoutStopping().fenced()).get().asString().contains("0x10000000f");
+    }
+
+    @Test
+    void noWriteIsAcknowledgedAboveAFlushMarkThatCouldNotBeMended() throws IOException {
+        server.write(1, 1, 10);
+        Path mark = server.folder().sideDir().resolve(FlushMark.FILE_NAME);
+        TestServer.zero(mark, 0, 1024);
+        Path draft = mark.resolveSibling(DataFolder.TEMPORARY_PREFIX + FlushMark.FILE_NAME);
+        Path obstacle = Files.createDirectories(draft.resolve("obstacle"));
+
+        assertThatIOException().isThrownBy(server.storage()::mendSideFiles);
+        assertThatThrownBy(() -> server.write(1, 11, 11)).hasMessageContaining("cannot keep " + mark);
+
+        Files.delete(obstacle);
+        Files.delete(draft);
+        assertThat(server.startWithoutStopping().fenced()).isEmpty();
+        assertThat(server.write(1, 12, 12).nodes()).hasSize(12);
     }
 
     @Test
