@@ -1,6 +1,7 @@
 package dev.orca.server.engine;
 
 import dev.orca.server.storage.StagedRestore;
+import dev.orca.server.storage.Zxids;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,7 +29,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Restore {
     private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
-    private static final long LAST_COUNTER = 0xffff_ffffL;
     private static final long POLL_MILLIS = 20;
 
     private final Term term;
@@ -58,7 +58,7 @@ public final class Restore {
         long zxid = backup.getDataTreeLastProcessedZxid();
         // A backup of another ensemble may be ahead, and the zxids in its nodes must stay in the past.
         long epoch = Math.max(peer.getCurrentEpoch(), ZxidUtils.getEpochFromZxid(zxid));
-        backup.setlastProcessedZxid(ZxidUtils.makeZxid(epoch, LAST_COUNTER));
+        backup.setlastProcessedZxid(ZxidUtils.makeZxid(epoch, Zxids.LAST_COUNTER));
         try (StagedRestore staged = new StagedRestore(replica.storage(), backup)) {
             replaceHistory(staged, epoch);
         }

@@ -5,18 +5,16 @@ import dev.orca.server.engine.Proposal;
 import dev.orca.server.engine.Quorums;
 import dev.orca.server.engine.Term;
 import dev.orca.server.request.DurableWrites;
+import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import org.apache.zookeeper.server.InlinePrep;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ServerMetrics;
-import org.apache.zookeeper.server.util.ZxidUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns writes into proposals, as fast as the backlog has room. Guarded by the engine. */
 final class Proposer {
-    private static final long LAST_COUNTER = 0xffff_ffffL;
-
     /** @param origin the learner whose client waits, if any */
     private record Waiting(Request request, @Nullable Feed origin) {}
 
@@ -84,7 +82,7 @@ final class Proposer {
 
     private void propose(Proposal proposal, @Nullable Feed origin, Coordinator coordinator) throws IOException {
         long zxid = proposal.zxid();
-        if (ZxidUtils.getCounterFromZxid(zxid) == LAST_COUNTER) {
+        if (Zxids.counter(zxid) == Zxids.LAST_COUNTER) {
             throw new Term.StepDown("this epoch has run out of zxids");
         }
         lastProposed = zxid;

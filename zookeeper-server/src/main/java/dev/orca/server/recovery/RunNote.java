@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.orca.saucr.Standing.Note;
 import dev.orca.server.storage.RunFolder;
+import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -35,7 +36,6 @@ final class RunNote {
     private static final int EPOCH_AT = 32;
     private static final int WORD_AT = 40;
     private static final int BYTES = WORD_AT + Long.BYTES;
-    private static final long COUNTER_MASK = 0xffff_ffffL;
 
     private final RunFolder folder;
     private final Path file;
@@ -131,6 +131,6 @@ final class RunNote {
         CRC32C checksum = new CRC32C();
         checksum.update(header);
         checksum.update(ByteBuffer.allocate(Long.BYTES).putLong(0, zxid));
-        return (zxid & COUNTER_MASK) << Integer.SIZE | checksum.getValue();
+        return Zxids.counter(zxid) << Integer.SIZE | checksum.getValue();
     }
 }

@@ -5,6 +5,9 @@ public final class Zxids {
     /** No transaction, or one that is not known. */
     public static final long NONE = -1;
 
+    /** The highest counter that an epoch has room for. */
+    public static final long LAST_COUNTER = 0xffff_ffffL;
+
     private Zxids() {}
 
     /** As ZooKeeper's log lines spell it. */
@@ -18,7 +21,7 @@ public final class Zxids {
 
     /** Zero for the zxid that names the start of an epoch, which no transaction has. */
     public static long counter(long zxid) {
-        return zxid & 0xffffffffL;
+        return zxid & LAST_COUNTER;
     }
 
     /** True if the number alone does not tell which transaction came before. */

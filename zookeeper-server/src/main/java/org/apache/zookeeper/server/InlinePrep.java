@@ -2,6 +2,7 @@ package org.apache.zookeeper.server;
 
 import dev.orca.server.link.Packets;
 import dev.orca.server.link.Records;
+import dev.orca.server.storage.Zxids;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.zookeeper.KeeperException.Code;
@@ -45,7 +46,7 @@ public final class InlinePrep extends PrepRequestProcessor {
         if (request.getHdr() == null) {
             return null;
         }
-        if (request.zxid <= lastProposed || (request.zxid & 0xffff_ffffL) == 0) {
+        if (request.zxid <= lastProposed || Zxids.counter(request.zxid) == 0) {
             // ZooKeeper gives a request that it cannot parse the zxid of the one before.
             request.zxid = zks.getNextZxid();
             request.getHdr().setZxid(request.zxid);
