@@ -67,12 +67,14 @@ public enum PaperTable {
     private static List<Row> durabilityRows() {
         List<Row> rows = new ArrayList<>();
         Set<Check> checks = Set.of(Check.DURABILITY, Check.AVAILABILITY);
+        Set<FaultKind> faults = Set.of(FaultKind.POWER_CUT);
+        Target saucr = Target.of(Mode.SAUCR);
         for (int servers : List.of(5, 7)) {
-            for (int gapMillis : List.of(GAP_MILLIS, 0)) {
-                for (Target target : List.of(Target.NO_SYNC, Target.ZOOKEEPER, Target.of(Mode.SAUCR))) {
-                    rows.add(new Row(target, servers, gapMillis, Set.of(FaultKind.POWER_CUT), Workload.SET, checks));
-                }
+            for (Target target : List.of(Target.NO_SYNC, Target.ZOOKEEPER, saucr)) {
+                rows.add(new Row(target, servers, GAP_MILLIS, faults, Workload.SET, checks));
             }
+            // The gap matters only to SAUCR, which needs it to reach its disks.
+            rows.add(new Row(saucr, servers, 0, faults, Workload.SET, checks));
         }
         return rows;
     }
