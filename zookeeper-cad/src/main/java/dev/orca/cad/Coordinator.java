@@ -114,6 +114,14 @@ public final class Coordinator {
         leaseEnd = 0;
     }
 
+    /**
+     * False once resigned. A leader that a reconfig has removed could otherwise start another that counts on its own
+     * vote, and leave it to successors for whom it has none.
+     */
+    public boolean mayPropose() {
+        return !resigned;
+    }
+
     public void ownProgress(Progress progress) {
         own = progress;
     }

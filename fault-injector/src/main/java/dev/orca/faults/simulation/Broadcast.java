@@ -61,6 +61,9 @@ final class Broadcast {
             world.mark(Mark.RECONFIG_INHERITED);
             commit(disk.logged.membership);
         }
+        if (!disk.membership.votes(machine.id)) {
+            coordinator.resign();
+        }
         if (world.machines.stream().anyMatch(other -> other.replica != null && other.replica.leads())) {
             world.mark(Mark.TWO_LEADERS_AT_ONCE);
         }

@@ -173,7 +173,10 @@ final class Nemesis {
     private void reconfigure() {
         for (Machine server : world.machines) {
             Broadcast broadcast = server.role instanceof Leading leading ? leading.broadcast() : null;
-            if (broadcast != null && server.running() && !broadcast.reconfigPending()) {
+            if (broadcast != null
+                    && server.running()
+                    && !broadcast.reconfigPending()
+                    && broadcast.coordinator.mayPropose()) {
                 Set<Long> voters = new TreeSet<>(server.disk.membership.quorum().voters());
                 for (int left = dice.between(1, 3); left > 0; left--) {
                     long id = dice.oneOf(world.machines).id;

@@ -57,7 +57,7 @@ final class Proposer {
     }
 
     boolean canPropose() {
-        return !waiting.isEmpty() && hasRoom();
+        return !waiting.isEmpty() && hasRoom() && leading.coordinator().mayPropose();
     }
 
     long lastProposed() {
