@@ -207,6 +207,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <!-- Linking each concatenation at run time makes a starting server generate dozens of classes. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -329,7 +335,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <showWarnings>true</showWarnings>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <!-- ZooKeeper's jar names annotations and manifest entries that are not on our class path. -->
                     <arg>-Xlint:all,-classfile,-path,-processing</arg>
                     <arg>-XDcompilePolicy=simple</arg>
