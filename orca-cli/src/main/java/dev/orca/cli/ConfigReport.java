@@ -95,7 +95,10 @@ final class ConfigReport {
     private List<String> warnings() {
         List<String> warnings = new ArrayList<>(config.warnings());
         if ("no".equals(System.getProperty("zookeeper.forceSync"))) {
-            warnings.add("forceSync=no leaves writes off the disk, so the promise does not cover a power cut");
+            warnings.add(
+                    mode.equals(Mode.STOCK)
+                            ? "forceSync=no leaves writes off the disk, so the promise does not cover a power cut"
+                            : "forceSync=no has no effect in mode " + mode.name());
         }
         boolean mntr = Arrays.stream(System.getProperty("zookeeper.4lw.commands.whitelist", "")
                         .split(","))

@@ -33,6 +33,7 @@ class CheckCommandTest {
             orca.reads=active-set  | disk+active-set | every write waits for an fsync
             orca.writes=memory     | memory+local    | promise: none
             forceSync=no           | stock           | does not cover a power cut
+            forceSync=no orca.mode=cad | cad         | forceSync=no has no effect in mode cad
             """)
     void saysWhatAConfigPromises(String line, String mode, String statement) throws IOException {
         Path file = Files.writeString(dir.resolve("zoo.cfg"), """
@@ -44,7 +45,7 @@ class CheckCommandTest {
                 server.2=127.0.0.1:2882:3882;2182
                 server.3=127.0.0.1:2883:3883;2183
                 %s
-                """.formatted(dir.resolve("elsewhere"), line));
+                """.formatted(dir.resolve("elsewhere"), line.replace(' ', '\n')));
 
         assertThat(Orca.run("check", file).assertExit(0))
                 .contains("is valid: 3 voters, mode " + mode + "\n", statement, "myid was not checked");

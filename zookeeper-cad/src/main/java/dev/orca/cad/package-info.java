@@ -1,5 +1,6 @@
 /**
- * Reads that never go back in time, without a disk on the path of a write. Internal to Orca.
+ * Reads that never go back in time, without a disk on the path of a write. Internal to Orca, except for {@link
+ * dev.orca.cad.Mode} and its two rules.
  *
  * <p>Acknowledging from memory is fast, but a reader could see a write that a power cut then takes away, and a
  * lagging follower could show an older state than its neighbour just did. Flushing every write and reading only at
