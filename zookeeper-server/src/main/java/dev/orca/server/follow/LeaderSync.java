@@ -132,6 +132,14 @@ final class LeaderSync {
         return packet;
     }
 
+    private boolean truncate(long zxid) throws IOException {
+        try {
+            return storage.truncate(zxid);
+        } catch (IOException | UncheckedIOException e) {
+            throw replica.diskFailed(e);
+        }
+    }
+
     private void adoptBase(QuorumPacket packet) throws IOException {
         ZKDatabase database = server.getZKDatabase();
         switch (packet.getType()) {
@@ -141,7 +149,7 @@ final class LeaderSync {
                 LOG.warn(
                         "Dropping what follows 0x{}, which the leader does not have",
                         Long.toHexString(packet.getZxid()));
-                if (!storage.truncate(packet.getZxid())) {
+                if (!truncate(packet.getZxid())) {
                     replica.setWantsSnapshot(true);
                     throw new IOException("no snapshot here is old enough for that; joining again for the leader's");
                 }
