@@ -8,6 +8,7 @@ import dev.orca.cad.Mode;
 import dev.orca.ensemble.Damage;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Fault;
+import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
 import dev.orca.server.storage.Storage;
 import java.io.IOException;
@@ -113,6 +114,27 @@ class InterruptedChangeTest {
                         new State("", shared, oldEpoch),
                         new State("", ledger.names(), newEpoch));
         assertThat(victim.log()).contains("Dropping what follows");
+    }
+
+    @Test
+    void aTruncationThatFailsStopsTheServer() throws Exception {
+        ledger.write(3);
+        Server victim = logAWriteOnTheLeaderAlone("nLost");
+        ledger.write(3);
+        List<Server> others =
+                ensemble.servers().stream().filter(server -> server != victim).toList();
+        ensemble.stop(others);
+        victim.start();
+        await().atMost(Ledger.PATIENCE).until(() -> victim.role() == Role.LOOKING);
+        Path obstacle = Files.createDirectories(victim.dataDir().resolve("orca/tmp.change/obstacle"));
+
+        ensemble.launch(others);
+
+        await().atMost(Ledger.PATIENCE).until(() -> !victim.isRunning());
+        assertThat(victim.log()).contains("Dropping what follows", "Stopping, because a write to disk failed");
+        Files.delete(obstacle);
+        victim.start().awaitServing();
+        ledger.assertHeldByAll();
     }
 
     /** Returns that leader, which is down, while the others serve in a new epoch. */
