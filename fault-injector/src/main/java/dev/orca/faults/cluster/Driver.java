@@ -68,7 +68,8 @@ public final class Driver {
             throws InterruptedException {
         Recorder recorder = new Recorder();
         try (Monitor monitor = new Monitor(ensemble, setup.target(), recorder)) {
-            new Driver(ensemble, setup, recorder, monitor).run(schedule, workloads, new Scene(monitor, recorder, root));
+            Scene scene = new Scene(monitor, recorder, root, setup.patience());
+            new Driver(ensemble, setup, recorder, monitor).run(schedule, workloads, scene);
         }
         return recorder;
     }

@@ -1,9 +1,12 @@
 package dev.orca.faults.workload;
 
+import dev.orca.faults.history.Event;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -22,6 +25,7 @@ public final class Clients implements AutoCloseable {
     private final Scene scene;
     private final boolean leaderOnly;
     private final List<Thread> threads = new ArrayList<>();
+    private final Map<Thread, Link> links = new ConcurrentHashMap<>();
     private final CountDownLatch closing = new CountDownLatch(1);
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
     private volatile boolean hurried;
@@ -51,11 +55,16 @@ public final class Clients implements AutoCloseable {
         hurried = on;
     }
 
-    /** Returns once every request has its answer or has lost its connection. */
+    /** Returns once every request has its answer or has lost its connection. One that outlasts the patience is a stall. */
     @Override
     public void close() {
         closing.countDown();
+        long deadlineNanos = System.nanoTime() + scene.patience.toNanos();
         try {
+            for (Thread thread : threads) {
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime());
+            }
+            links.forEach(this::abandonIfStuck);
             for (Thread thread : threads) {
                 thread.join();
             }
@@ -65,6 +74,14 @@ public final class Clients implements AutoCloseable {
         RuntimeException cause = failure.get();
         if (cause != null) {
             throw cause;
+        }
+    }
+
+    private void abandonIfStuck(Thread client, Link link) {
+        if (client.isAlive()) {
+            String what = "server " + link.server() + " never answered a request of session " + link.session;
+            scene.recorder.event(Event.Type.STALL, link.server(), what);
+            link.abandon();
         }
     }
 
@@ -84,6 +101,7 @@ public final class Clients implements AutoCloseable {
     private void playSession(Role role, int first) throws InterruptedException {
         boolean roams = role.server() == Role.ROAMS && !leaderOnly;
         try (Link link = new Link(scene, () -> roams ? choose(role) : first, roams, SESSION_TIMEOUT)) {
+            links.put(Thread.currentThread(), link);
             // A server drops its connections when its role changes, so one look after connecting is enough.
             if (!link.awaitConnection(SESSION_TIMEOUT) || (leaderOnly && !scene.servers.confirmLeader(first))) {
                 return;

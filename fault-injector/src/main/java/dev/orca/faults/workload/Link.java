@@ -11,6 +11,7 @@ import java.util.function.IntSupplier;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.HostProvider;
+import org.apache.zookeeper.client.ZKClientConfig;
 
 /** One ZooKeeper session that knows which server it talks to. The fields change on ZooKeeper's own two threads. */
 final class Link implements AutoCloseable {
@@ -31,8 +32,11 @@ final class Link implements AutoCloseable {
         this.scene = scene;
         this.roams = roams;
         this.session = scene.sessions.incrementAndGet();
+        ZKClientConfig config = new ZKClientConfig();
+        config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Long.toString(scene.patience.toMillis()));
         try {
-            zooKeeper = new ZooKeeper("localhost", (int) timeout.toMillis(), this::onState, false, hosts(nextServer));
+            zooKeeper = new ZooKeeper(
+                    "localhost", (int) timeout.toMillis(), this::onState, false, hosts(nextServer), config);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -65,7 +69,7 @@ final class Link implements AutoCloseable {
     public void close() {
         ended = true;
         if (!connected) {
-            zooKeeper.getTestable().injectSessionExpiration();
+            abandon();
             return;
         }
         try {
@@ -73,6 +77,11 @@ final class Link implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Fails every request that waits, without a word to the server. */
+    void abandon() {
+        zooKeeper.getTestable().injectSessionExpiration();
     }
 
     /** Runs on the thread that delivers answers, so each answer sees the connection that it came over. */

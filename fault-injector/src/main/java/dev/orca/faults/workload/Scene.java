@@ -1,6 +1,7 @@
 package dev.orca.faults.workload;
 
 import dev.orca.faults.history.Recorder;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -9,14 +10,18 @@ public final class Scene {
     final Servers servers;
     final Recorder recorder;
     final String root;
+    /** For an answer. A damaged ZooKeeper can drop a reply, and keep the connection alive for good. */
+    final Duration patience;
+
     final AtomicInteger sessions = new AtomicInteger();
     final AtomicInteger connections = new AtomicInteger();
     final AtomicLong values = new AtomicLong();
 
-    public Scene(Servers servers, Recorder recorder, String root) {
+    public Scene(Servers servers, Recorder recorder, String root, Duration patience) {
         this.servers = servers;
         this.recorder = recorder;
         this.root = root;
+        this.patience = patience;
     }
 
     String path(String key) {
