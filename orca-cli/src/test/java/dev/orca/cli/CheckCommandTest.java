@@ -36,7 +36,8 @@ class CheckCommandTest {
             forceSync=no orca.mode=cad | cad         | forceSync=no has no effect in mode cad
             """)
     void saysWhatAConfigPromises(String line, String mode, String statement) throws IOException {
-        Path file = Files.writeString(dir.resolve("zoo.cfg"), """
+        Path file = Files.writeString(
+                dir.resolve("zoo.cfg"), """
                 dataDir=%s
                 clientPort=2182
                 initLimit=10
