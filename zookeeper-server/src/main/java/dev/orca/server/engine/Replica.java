@@ -67,9 +67,13 @@ public final class Replica {
         }
     }
 
-    /** Keeps a server that has said farewell from taking a new role while it is being shut down. */
+    /** Keeps a server that has said farewell, or whose disk has failed, from taking a new role before it is shut down. */
     public void awaitTurn() {
-        if (stopping) {
+        if (hasFailed()) {
+            // An application that embeds the server can forbid the exit.
+            LOG.error("After a failed write to disk, this server takes no role until it is started again");
+        }
+        if (isOut()) {
             try {
                 released.await();
             } catch (InterruptedException e) {
@@ -82,24 +86,45 @@ public final class Replica {
         released.countDown();
     }
 
-    /** Keeps a server whose storage is closed from joining a leader. */
+    private boolean isOut() {
+        return stopping || hasFailed();
+    }
+
+    /** Keeps a server whose storage is closed, or in doubt, from joining a leader. */
     public void checkNotStopping() throws IOException {
-        if (stopping) {
+        if (isOut()) {
             throw new IOException("the server is stopping");
         }
     }
 
     public void begin(Role next) throws IOException {
         role.set(next);
-        if (stopping) {
+        if (isOut()) {
             next.close();
             throw new IOException("the server is stopping");
         }
     }
 
+    /** A failure is final: a second try would find a renamed file in order, and skip the fsync that it lacks. */
+    public void storeEpoch(boolean current, long epoch) throws IOException {
+        try {
+            if (!current) {
+                storage.storeAcceptedEpoch(epoch);
+            } else if (epoch == 0 && storage.currentEpoch() == 0) {
+                // A first start only creates the files. Joining an epoch would use the initialize file up before any
+                // vote.
+                storage.storeAcceptedEpoch(storage.acceptedEpoch());
+            } else {
+                storage.storeCurrentEpoch(epoch);
+            }
+        } catch (IOException e) {
+            throw diskFailed(e);
+        }
+    }
+
     /** After a sync that broke off: the log must be forced before this server votes with it. */
     public void settleLog() {
-        if (hasFailed() || stopping) {
+        if (isOut()) {
             return;
         }
         boolean interrupted = Thread.interrupted();

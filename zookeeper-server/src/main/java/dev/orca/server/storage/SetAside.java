@@ -56,9 +56,10 @@ final class SetAside {
             long bytes = 0;
             int files = 0;
             for (int i = kept.size() - 1; i >= 0; i--) {
-                long size = Files.size(kept.get(i));
+                // An operator may delete these files at any time; this call then gives zero.
+                long size = kept.get(i).toFile().length();
                 if (bytes + size > LIMIT_BYTES || files == LIMIT_FILES) {
-                    Files.delete(kept.get(i));
+                    Files.deleteIfExists(kept.get(i));
                 } else {
                     bytes += size;
                     files++;

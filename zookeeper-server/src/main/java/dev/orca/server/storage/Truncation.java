@@ -1,6 +1,7 @@
 package dev.orca.server.storage;
 
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +13,14 @@ final class Truncation {
 
     /** Empty if no snapshot and log together give that state. The log's files must be closed. */
     static Optional<FolderChange> plan(DataFolder folder, long zxid) throws IOException {
+        try {
+            return planFromNewestSnapshot(folder, zxid);
+        } catch (NoSuchFileException purgedMeanwhile) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<FolderChange> planFromNewestSnapshot(DataFolder folder, long zxid) throws IOException {
         FolderChange change = new FolderChange(folder);
         for (Map.Entry<Long, Path> entry : folder.snapshots().descendingMap().entrySet()) {
             Optional<SnapshotFile> snapshot = entry.getKey() > zxid

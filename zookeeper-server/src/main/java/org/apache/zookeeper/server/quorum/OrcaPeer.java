@@ -176,15 +176,7 @@ public class OrcaPeer extends QuorumPeer {
 
     @Override
     void writeLongToFile(String name, long epoch) throws IOException {
-        Storage files = Objects.requireNonNull(storage);
-        if (!name.equals(CURRENT_EPOCH_FILENAME)) {
-            files.storeAcceptedEpoch(epoch);
-        } else if (epoch == 0 && files.currentEpoch() == 0) {
-            // A first start only creates the files. Joining an epoch would use the initialize file up before any vote.
-            files.storeAcceptedEpoch(files.acceptedEpoch());
-        } else {
-            files.storeCurrentEpoch(epoch);
-        }
+        replica().storeEpoch(name.equals(CURRENT_EPOCH_FILENAME), epoch);
     }
 
     /** The leader calls this when a quorum has synced and its server has started. */
