@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class SnapshotSyncTest {
     private static final int NODES = 200;
 
-    /** The tree is large enough to keep changing while it is sent, so the snapshot is surely fuzzy. */
+    /** A large tree and pipelined writes, so that the snapshot is fuzzy even on a busy machine. */
     @Test
     @WithEnsemble(mode = "cad", config = "forceSnapshotSync=true")
     void aSyncBySnapshotUnderLoadRaisesNoDigestAlarm(Ensemble ensemble) throws Exception {
@@ -22,12 +22,15 @@ class SnapshotSyncTest {
         follower.kill();
         try (ZooKeeper client = ensemble.awaitLeader().connect()) {
             for (int node = 0; node < NODES; node++) {
-                client.create("/ballast" + node, new byte[50_000], OPEN_ACL_UNSAFE, PERSISTENT);
+                client.create("/ballast" + node, new byte[200_000], OPEN_ACL_UNSAFE, PERSISTENT);
                 client.create("/small" + node, new byte[0], OPEN_ACL_UNSAFE, PERSISTENT);
             }
             CompletableFuture<Server> synced = CompletableFuture.supplyAsync(follower.start()::awaitServing);
-            for (int write = 0; !synced.isDone(); write++) {
-                client.setData("/small" + write % NODES, new byte[0], -1);
+            while (!synced.isDone()) {
+                for (int node = 1; node < NODES; node++) {
+                    client.setData("/small" + node, new byte[0], -1, (code, path, context, stat) -> {}, null);
+                }
+                client.setData("/small0", new byte[0], -1);
             }
             synced.join();
         }
