@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.orca.cad.Mode;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
+import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ class FailedEpochWriteTest {
     }
 
     @Test
-    void aServerThatMayNotExitTakesNoRole() throws Exception {
+    void aServerThatMayNotExitShutsDown() throws Exception {
         try (Ensemble ensemble = builder()
                 .jvmOptions("-cp", System.getProperty("java.class.path"), NeverExiting.class.getName())
                 .start()) {
@@ -53,10 +54,10 @@ class FailedEpochWriteTest {
             Files.delete(obstacle);
             Files.delete(obstacle.getParent());
 
-            ensemble.awaitServing(others);
             await().atMost(Ledger.PATIENCE)
-                    .until(() -> victim.role().isServing() || victim.log().contains("takes no role"));
-            assertThat(victim.role().isServing()).isFalse();
+                    .until(() -> victim.role().isServing() || victim.log().contains(NeverExiting.ENDED));
+            ensemble.awaitServing(others);
+            assertThat(victim.role()).isEqualTo(Role.UNREACHABLE);
             assertThat(victim.isRunning()).isTrue();
         }
     }
@@ -77,9 +78,13 @@ class FailedEpochWriteTest {
 
     /** What an application that embeds ZooKeeper gets from {@code ExitHandler.LOG_ONLY}. */
     public static final class NeverExiting {
-        public static void main(String[] arguments) {
+        static final String ENDED = "the server has ended, and the application goes on";
+
+        public static void main(String[] arguments) throws InterruptedException {
             ServiceUtils.setSystemExitProcedure(ServiceUtils.LOG_ONLY);
             QuorumPeerMain.main(new String[] {arguments[arguments.length - 1]});
+            System.out.println(ENDED);
+            Thread.currentThread().join();
         }
     }
 }

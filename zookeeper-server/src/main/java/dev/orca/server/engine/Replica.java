@@ -69,10 +69,6 @@ public final class Replica {
 
     /** Keeps a server that has said farewell, or whose disk has failed, from taking a new role before it is shut down. */
     public void awaitTurn() {
-        if (hasFailed()) {
-            // An application that embeds the server can forbid the exit.
-            LOG.error("After a failed write to disk, this server takes no role until it is started again");
-        }
         if (isOut()) {
             try {
                 released.await();
@@ -107,6 +103,9 @@ public final class Replica {
 
     /** A failure is final: a second try would find a renamed file in order, and skip the fsync that it lacks. */
     public void storeEpoch(boolean current, long epoch) throws IOException {
+        if (hasFailed()) {
+            throw new IOException("an earlier write to disk failed");
+        }
         try {
             if (!current) {
                 storage.storeAcceptedEpoch(epoch);
@@ -192,6 +191,8 @@ public final class Replica {
                     current.term().engine().stop();
                 }
                 ServiceUtils.requestSystemExit(ExitCode.UNEXPECTED_ERROR.getValue());
+                // An application that embeds the server has forbidden the exit.
+                peer.shutdown();
             });
         }
         return new IOException("a write to disk failed", cause);

@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ final class Truncation {
     static Optional<FolderChange> plan(DataFolder folder, long zxid) throws IOException {
         try {
             return planFromNewestSnapshot(folder, zxid);
-        } catch (NoSuchFileException purgedMeanwhile) {
+        } catch (NoSuchFileException | FileNotFoundException purgedMeanwhile) {
             return Optional.empty();
         }
     }
