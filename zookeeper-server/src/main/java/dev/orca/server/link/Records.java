@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Records {
     private static final int FIRST_BYTES = 4 * 1024;
-    /** A thread does not keep the buffer that a larger record left. */
-    private static final int KEPT_BYTES = 64 * 1024;
+    /** ZooKeeper's usual limit for a value. A thread does not keep the buffer that a larger record left. */
+    private static final int KEPT_BYTES = 1024 * 1024;
 
     private static final ThreadLocal<Records> OWN = ThreadLocal.withInitial(Records::new);
 

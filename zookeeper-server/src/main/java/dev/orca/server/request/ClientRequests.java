@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.FinalRequestProcessor;
+import org.apache.zookeeper.server.OrcaRequests;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.RequestProcessor;
 import org.apache.zookeeper.server.quorum.QuorumZooKeeperServer;
@@ -120,8 +121,7 @@ public final class ClientRequests implements RequestProcessor {
             role.forward(upgrade);
         }
         if (write.cnxn != null) {
-            byte[] body = write.readRequestBytes();
-            Queued queued = new Queued(write, null, Wait.NONE, body == null ? 0 : body.length);
+            Queued queued = new Queued(write, null, Wait.NONE, OrcaRequests.bodyBytes(write));
             sessions.computeIfAbsent(write.sessionId, Session::new).queue.add(queued);
             unansweredWriteBytes.addAndGet(queued.bytes());
         }

@@ -55,7 +55,7 @@ public final class InlinePrep extends PrepRequestProcessor {
             // ZooKeeper rolls back a multi that it refuses, but not one that breaks off at a malformed part.
             forgetChanges(request);
         }
-        byte[] bytes = Records.serialise(request.getHdr(), request.getTxn(), request.getTxnDigest());
+        byte[] bytes = serialise(request);
         if (bytes.length <= Packets.MAX_DATA_BYTES) {
             return bytes;
         }
@@ -65,7 +65,11 @@ public final class InlinePrep extends PrepRequestProcessor {
         } else {
             refuse(request);
         }
-        return request.getSerializeData();
+        return serialise(request);
+    }
+
+    private static byte[] serialise(Request request) {
+        return Records.serialise(request.getHdr(), request.getTxn(), request.getTxnDigest());
     }
 
     /** A transaction that changes nothing. */

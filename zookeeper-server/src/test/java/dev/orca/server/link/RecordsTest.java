@@ -16,7 +16,7 @@ class RecordsTest {
     void recordsOfAnySizeInAnyOrderGetTheBytesThatZooKeeperGives() throws IOException {
         Random random = new Random(1);
         for (int round = 0; round < 300; round++) {
-            byte[] data = new byte[random.nextInt(1 << random.nextInt(19))];
+            byte[] data = new byte[random.nextInt(1 << random.nextInt(23))];
             random.nextBytes(data);
             TxnHeader header = new TxnHeader(random.nextLong(), random.nextInt(), round, random.nextLong(), 1);
             String path = "/é€".repeat(random.nextInt(400));
