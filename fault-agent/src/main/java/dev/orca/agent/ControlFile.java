@@ -29,7 +29,9 @@ public final class ControlFile {
         WRITES_FAIL,
         CLOCK_RATE,
         SYNCS_DONE,
-        FORCES_TO_LIVE
+        FORCES_TO_LIVE,
+        FROZEN,
+        SUSPENDED_NANOS
     }
 
     private final ByteBuffer slots;
@@ -57,6 +59,8 @@ public final class ControlFile {
         control.setWritesFail(false);
         control.setClockRate(1);
         control.setForcesToLive(0);
+        control.setFrozen(false);
+        control.set(Slot.SUSPENDED_NANOS, 0);
         return control;
     }
 
@@ -78,6 +82,15 @@ public final class ControlFile {
 
     public void setWritesFail(boolean fail) {
         set(Slot.WRITES_FAIL, fail ? 1 : 0);
+    }
+
+    public void setFrozen(boolean frozen) {
+        set(Slot.FROZEN, frozen ? 1 : 0);
+    }
+
+    /** Takes time off the server's monotonic clock. The server must be stopped, and have been for this long. */
+    public void addSuspendedNanos(long nanos) {
+        set(Slot.SUSPENDED_NANOS, suspendedNanos() + nanos);
     }
 
     /** The server dies as the last of this many further forces begins. Zero lets it live. */
@@ -129,6 +142,14 @@ public final class ControlFile {
 
     boolean writesFail() {
         return get(Slot.WRITES_FAIL) != 0;
+    }
+
+    boolean frozen() {
+        return get(Slot.FROZEN) != 0;
+    }
+
+    long suspendedNanos() {
+        return get(Slot.SUSPENDED_NANOS);
     }
 
     double clockRate() {

@@ -10,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** What a server calls in place of the JDK's methods that write and force files. */
 public final class DiskHooks {
-    /** How soon a force that is under way notices a shorter delay. */
+    /** How soon a call that is under way notices a shorter delay, or a thaw. */
     private static final long RECHECK_NANOS = 20_000_000;
 
     /** The exit code that a shell reports after SIGKILL. */
@@ -19,6 +19,7 @@ public final class DiskHooks {
     private DiskHooks() {}
 
     public static void force(FileChannel channel, boolean metadata) throws IOException {
+        awaitThaw(channel);
         DurableImage image = FaultAgent.image();
         if (image == null) {
             awaitDisk();
@@ -31,6 +32,7 @@ public final class DiskHooks {
     }
 
     public static void sync(FileDescriptor descriptor) throws SyncFailedException {
+        awaitThaw(descriptor);
         DurableImage image = FaultAgent.image();
         try {
             if (image == null) {
@@ -47,26 +49,58 @@ public final class DiskHooks {
     }
 
     public static int write(FileChannel channel, ByteBuffer source) throws IOException {
-        requireSpace();
+        beforeWrite(channel);
         return channel.write(source);
     }
 
     public static int write(FileChannel channel, ByteBuffer source, long position) throws IOException {
-        requireSpace();
+        beforeWrite(channel);
         return channel.write(source, position);
     }
 
     public static long write(FileChannel channel, ByteBuffer[] sources) throws IOException {
-        requireSpace();
+        beforeWrite(channel);
         return channel.write(sources);
     }
 
     public static long write(FileChannel channel, ByteBuffer[] sources, int offset, int length) throws IOException {
-        requireSpace();
+        beforeWrite(channel);
         return channel.write(sources, offset, length);
     }
 
-    static void requireSpace() throws IOException {
+    static void beforeWrite(FileDescriptor descriptor) throws IOException {
+        awaitThaw(descriptor);
+        requireSpace();
+    }
+
+    private static void beforeWrite(FileChannel channel) throws IOException {
+        awaitThaw(channel);
+        requireSpace();
+    }
+
+    private static void awaitThaw(FileChannel channel) {
+        if (FaultAgent.control().frozen()) {
+            awaitThaw(OpenFiles.descriptor(channel));
+        }
+    }
+
+    /** Like the system call, this cannot be interrupted. The run folder is another volume. */
+    private static void awaitThaw(FileDescriptor descriptor) {
+        ControlFile control = FaultAgent.control();
+        if (!control.frozen() || OpenFiles.isOutside(FaultAgent.disk(), descriptor)) {
+            return;
+        }
+        boolean interrupted = false;
+        while (control.frozen()) {
+            interrupted |= Thread.interrupted();
+            LockSupport.parkNanos(RECHECK_NANOS);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void requireSpace() throws IOException {
         if (FaultAgent.control().writesFail()) {
             throw new IOException("No space left on device");
         }

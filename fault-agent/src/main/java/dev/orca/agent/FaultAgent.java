@@ -19,8 +19,9 @@ public final class FaultAgent {
     /** {@link OpenFiles} reads their private fields. */
     static final List<String> OPENED_PACKAGES = List.of("java.io", "sun.nio.ch");
 
-    // Rewritten call sites can reach only statics. Both are set once, before the server's main method runs.
+    // Rewritten call sites can reach only statics. All are set once, before the server's main method runs.
     private static @Nullable ControlFile control;
+    private static @Nullable Path disk;
     private static @Nullable DurableImage image;
 
     private FaultAgent() {}
@@ -37,6 +38,7 @@ public final class FaultAgent {
     static void install(Path serverFolder) throws IOException {
         ControlFile opened = ControlFile.open(serverFolder);
         control = opened;
+        disk = DurableImage.disk(serverFolder);
         if (opened.has(Hook.DURABLE_IMAGE)) {
             DurableImage durable = DurableImage.open(serverFolder);
             image = durable;
@@ -59,6 +61,10 @@ public final class FaultAgent {
 
     static ControlFile control() {
         return Objects.requireNonNull(control, "the agent is not installed");
+    }
+
+    static Path disk() {
+        return Objects.requireNonNull(disk, "the agent is not installed");
     }
 
     static @Nullable DurableImage image() {

@@ -30,7 +30,7 @@ public final class FaultyFileOutputStream extends FileOutputStream {
 
     @Override
     public void write(int value) throws IOException {
-        DiskHooks.requireSpace();
+        DiskHooks.beforeWrite(getFD());
         super.write(value);
     }
 
@@ -41,7 +41,7 @@ public final class FaultyFileOutputStream extends FileOutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-        DiskHooks.requireSpace();
+        DiskHooks.beforeWrite(getFD());
         super.write(bytes, offset, length);
     }
 }

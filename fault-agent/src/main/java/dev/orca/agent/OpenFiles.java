@@ -18,16 +18,32 @@ final class OpenFiles {
     private OpenFiles() {}
 
     static String identify(FileChannel channel) throws IOException {
-        return identify((FileDescriptor) read(CHANNEL_DESCRIPTOR, channel));
+        return identify(descriptor(channel));
+    }
+
+    static FileDescriptor descriptor(FileChannel channel) {
+        return (FileDescriptor) read(CHANNEL_DESCRIPTOR, channel);
+    }
+
+    /** False also where the system does not tell. */
+    static boolean isOutside(Path folder, FileDescriptor descriptor) {
+        try {
+            return !Files.readSymbolicLink(entry(descriptor)).startsWith(folder.toRealPath());
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     static String identify(FileDescriptor descriptor) throws IOException {
-        Path open = Path.of("/dev/fd", read(DESCRIPTOR_NUMBER, descriptor).toString());
         try {
-            return Listing.identity(Files.readAttributes(open, BasicFileAttributes.class));
+            return Listing.identity(Files.readAttributes(entry(descriptor), BasicFileAttributes.class));
         } catch (NoSuchFileException e) {
             throw (IOException) new ClosedChannelException().initCause(e);
         }
+    }
+
+    private static Path entry(FileDescriptor descriptor) {
+        return Path.of("/dev/fd", read(DESCRIPTOR_NUMBER, descriptor).toString());
     }
 
     private static Object read(Field field, Object owner) {
@@ -44,7 +60,7 @@ final class OpenFiles {
             field.setAccessible(true);
             return field;
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("the simulated power cut does not know this JDK", e);
+            throw new IllegalStateException("the fault agent does not know this JDK", e);
         }
     }
 }

@@ -101,6 +101,9 @@ final class RunCommand extends Subcommand {
     List<String> workloadNames = new ArrayList<>();
 
     @Mixin
+    LineupOptions lineupOptions = new LineupOptions();
+
+    @Mixin
     ServerOptions serverOptions = new ServerOptions();
 
     @Override
@@ -115,7 +118,8 @@ final class RunCommand extends Subcommand {
     }
 
     Plan plan() {
-        Setup setup = serverOptions.setup(Target.parse(mode), inRange("--servers", servers, 3, 7));
+        Target target = Target.parse(mode);
+        Setup setup = serverOptions.setup(target, inRange("--servers", servers, 3, 7), lineupOptions.lineup(target));
         Set<Check> checks = chosen(Check.class, "check", checkNames, Check.promisedBy(setup.target()));
         Set<Workload> workloads =
                 chosen(Workload.class, "workload", workloadNames, Aim.at(checks).workloads());

@@ -1,5 +1,6 @@
 package dev.orca.faults;
 
+import dev.orca.faults.cluster.Lineup;
 import dev.orca.faults.cluster.Setup;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,13 +33,13 @@ final class ServerOptions {
         return Subcommand.inRange("--jobs", jobs, 1, MAX_JOBS);
     }
 
-    Setup setup(Target target, int servers) {
+    Setup setup(Target target, int servers, Lineup lineup) {
         for (String line : config) {
             if (!line.matches(" *[\\w.-]+ *=.*")) {
                 throw new BadInputException("--config takes KEY=VALUE, not '" + line + "'");
             }
         }
         Duration patience = Duration.ofSeconds(Subcommand.inRange("--patience", patienceSeconds, 1, 3600));
-        return new Setup(target, servers, kernelPowerCut, patience, List.copyOf(config));
+        return new Setup(target, servers, lineup, kernelPowerCut, patience, List.copyOf(config));
     }
 }

@@ -6,6 +6,7 @@ import dev.orca.faults.campaign.PaperTable;
 import dev.orca.faults.campaign.Plan;
 import dev.orca.faults.check.Check;
 import dev.orca.faults.check.Tally;
+import dev.orca.faults.cluster.Lineup;
 import dev.orca.faults.cluster.Setup;
 import dev.orca.faults.schedule.ScheduleGenerator;
 import dev.orca.faults.workload.Workload;
@@ -117,7 +118,7 @@ final class TablesCommand extends Subcommand {
     }
 
     private Plan plan(PaperTable.Row row, int count) {
-        Setup setup = serverOptions.setup(row.target(), row.servers());
+        Setup setup = serverOptions.setup(row.target(), row.servers(), Lineup.THIS_BUILD);
         Set<Workload> workloads = Set.of(row.workload());
         List<String> source = List.of(
                 "--faults", Names.join(EnumSet.copyOf(row.faults()), ","),

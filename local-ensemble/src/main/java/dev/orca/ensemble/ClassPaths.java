@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
  * works under any loader, and keeps the caller's own libraries and logging setup away from the servers.
  */
 final class ClassPaths {
+    /** Where a distribution keeps ZooKeeper's own jar. */
+    static final String UPSTREAM_FOLDER = "lib/upstream";
+
     private static final List<String> ORCA =
             classes("dev.orca.server.config.OrcaConfig", "dev.orca.cad.Mode", "dev.orca.saucr.EpochRule");
     private static final List<String> ZOOKEEPER = classes("org.apache.zookeeper.ZooKeeperMain");
@@ -54,6 +58,23 @@ final class ClassPaths {
     private ClassPaths() {}
 
     static List<Path> of(Flavor flavor) throws IOException {
+        Optional<Path> distribution = flavor.distribution();
+        return distribution.isPresent() ? ofDistribution(distribution.get()) : ofThisBuild(flavor);
+    }
+
+    /** Its own libraries too, and only the agent from us. */
+    private static List<Path> ofDistribution(Path folder) throws IOException {
+        List<Path> entries = new ArrayList<>();
+        for (String part : List.of("lib", UPSTREAM_FOLDER)) {
+            try (Stream<Path> files = Files.list(folder.resolve(part))) {
+                files.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(entries::add);
+            }
+        }
+        entries.addAll(firstHolders(AGENT));
+        return List.copyOf(entries);
+    }
+
+    private static List<Path> ofThisBuild(Flavor flavor) throws IOException {
         List<Path> orca = firstHolders(ORCA);
         Path upstream = holders(ZOOKEEPER.get(0)).stream()
                 .filter(jar -> !orca.contains(jar))

@@ -36,6 +36,20 @@ public final class Disk {
         control.setForceDelayNanos(delay.toNanos());
     }
 
+    /**
+     * Blocks each write and fsync from now until {@link #thaw}, as {@code fsfreeze} does. Reads go on, and so does the
+     * {@linkplain Server#runDir run folder}. Needs {@link Fault#FROZEN_DISK}.
+     */
+    public void freeze() {
+        require(Fault.FROZEN_DISK);
+        control.setFrozen(true);
+    }
+
+    /** Does nothing unless it is frozen. */
+    public void thaw() {
+        control.setFrozen(false);
+    }
+
     /** Makes each fsync fail with an I/O error. Needs {@link Fault#DISK_ERRORS}. */
     public void fail() {
         require(Fault.DISK_ERRORS);

@@ -13,11 +13,13 @@ public enum Fault {
     SLOW_DISK,
     /** {@link Disk#fail} and {@link Disk#fill}. */
     DISK_ERRORS,
+    /** {@link Disk#freeze}. */
+    FROZEN_DISK,
     /** {@link Server#powerCut}, simulated by recording what each fsync covers in place of making it. */
     POWER_CUT,
     /** {@link Server#powerCut}, done by the kernel on a loop-mounted ext4 image. Needs root. */
     KERNEL_POWER_CUT,
-    /** {@link Server#setClockRate}. */
+    /** {@link Server#setClockRate} and {@link Server#suspend}. */
     CLOCK,
     /** {@link Ensemble#network}. Traffic between servers then passes through this JVM. */
     NETWORK;
@@ -34,7 +36,7 @@ public enum Fault {
     Set<Hook> hooks() {
         return switch (this) {
             case SLOW_DISK -> EnumSet.of(Hook.FORCE);
-            case DISK_ERRORS -> EnumSet.of(Hook.FORCE, Hook.WRITE);
+            case DISK_ERRORS, FROZEN_DISK -> EnumSet.of(Hook.FORCE, Hook.WRITE);
             case POWER_CUT -> EnumSet.of(Hook.FORCE, Hook.DURABLE_IMAGE);
             case KERNEL_POWER_CUT -> EnumSet.noneOf(Hook.class);
             case CLOCK -> EnumSet.of(Hook.CLOCK);

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooKeeper;
@@ -28,6 +29,7 @@ public final class Server {
     private volatile @Nullable Process process;
     private volatile boolean paused;
     private volatile ServerLog log;
+    private OptionalLong suspendedAtNanos = OptionalLong.empty();
 
     Server(
             Member member,
@@ -139,6 +141,7 @@ public final class Server {
             config.write(files.configFile(), files);
             log = ServerLog.fromEndOf(files.logFile());
             paused = false;
+            suspendedAtNanos = OptionalLong.empty();
             List<String> command = site.launcher().command(config.flavor, config.jvmOptions, files.configFile());
             process = site.guardian().start(command, files.folder(), files.logFile());
             return this;
@@ -180,8 +183,22 @@ public final class Server {
         Outage.awaitFrozen(running);
     }
 
-    /** Does nothing unless it is paused. */
+    /**
+     * Pauses it as a suspend of its machine does: its monotonic clock stands still until {@link #resume}, while the wall
+     * clock runs on. Needs {@link Fault#CLOCK}.
+     */
+    public synchronized void suspend() {
+        requireClockHook();
+        pause();
+        if (suspendedAtNanos.isEmpty()) {
+            suspendedAtNanos = OptionalLong.of(System.nanoTime());
+        }
+    }
+
+    /** Does nothing unless it is paused or suspended. */
     public synchronized void resume() {
+        suspendedAtNanos.ifPresent(since -> control.addSuspendedNanos(System.nanoTime() - since));
+        suspendedAtNanos = OptionalLong.empty();
         Process running = process;
         if (paused && running != null) {
             site.guardian().signal("CONT", List.of(running));
@@ -195,9 +212,7 @@ public final class Server {
 
     /** Makes its monotonic clock run this many times as fast as real time. Needs {@link Fault#CLOCK}. */
     public void setClockRate(double rate) {
-        if (!site.allowed().contains(Fault.CLOCK)) {
-            throw Fault.CLOCK.notAllowed();
-        }
+        requireClockHook();
         if (!Double.isFinite(rate) || rate <= 0) {
             throw new IllegalArgumentException("a clock rate must be above 0, not " + rate);
         }
@@ -324,6 +339,12 @@ public final class Server {
         if (ended.equals(process)) {
             process = null;
             paused = false;
+        }
+    }
+
+    private void requireClockHook() {
+        if (!site.allowed().contains(Fault.CLOCK)) {
+            throw Fault.CLOCK.notAllowed();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.orca.ensemble;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.apache.zookeeper.CreateMode.PERSISTENT;
@@ -8,6 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +38,8 @@ class FaultsTest {
                 .config("tickTime", 500)
                 .config("initLimit", 40)
                 .config("syncLimit", 10)
-                .allow(Fault.SLOW_DISK, Fault.DISK_ERRORS, Fault.CLOCK, Fault.NETWORK)
+                .config("preAllocSize", 64)
+                .allow(Fault.SLOW_DISK, Fault.DISK_ERRORS, Fault.FROZEN_DISK, Fault.CLOCK, Fault.NETWORK)
                 .start();
     }
 
@@ -60,6 +66,21 @@ class FaultsTest {
             ensemble.servers().forEach(server -> server.disk().setFsyncDelay(Duration.ZERO));
 
             assertThat(write.get(1, MINUTES)).isZero();
+        }
+    }
+
+    @Test
+    void aFrozenDiskTakesNoByteUntilItIsThawed() throws Exception {
+        try (ZooKeeper client = leader.connect()) {
+            ensemble.servers().forEach(server -> server.disk().freeze());
+            CompletableFuture<Integer> write = create(client, "/frozen");
+            assertStaysPending(write);
+            assertThat(logsOf(leader)).doesNotContain("/frozen");
+
+            ensemble.servers().forEach(server -> server.disk().thaw());
+
+            assertThat(write.get(1, MINUTES)).isZero();
+            await().atMost(LIMIT).until(() -> logsOf(leader).contains("/frozen"));
         }
     }
 
@@ -145,6 +166,30 @@ class FaultsTest {
 
         assertThat(passedMs).isBetween(0L, 100L);
         await().atMost(LIMIT).until(() -> follower.metric("zk_uptime") > beforeMs + 200);
+    }
+
+    @Test
+    void aSuspendedServersClockMissesTheTimeOfTheSuspend() {
+        long startNanos = System.nanoTime();
+        long beforeMs = follower.metric("zk_uptime");
+        follower.suspend();
+        Waiting.sleep(Duration.ofMillis(500));
+        follower.resume();
+        long passedMs = follower.metric("zk_uptime") - beforeMs;
+        long realMs = Duration.ofNanos(System.nanoTime() - startNanos).toMillis();
+
+        assertThat(passedMs).isBetween(0L, realMs - 490);
+    }
+
+    private static String logsOf(Server server) throws IOException {
+        StringBuilder text = new StringBuilder();
+        try (DirectoryStream<Path> logs =
+                Files.newDirectoryStream(server.dataLogDir().resolve("version-2"), "log.*")) {
+            for (Path log : logs) {
+                text.append(Files.readString(log, ISO_8859_1));
+            }
+        }
+        return text.toString();
     }
 
     private static CompletableFuture<Integer> create(ZooKeeper client, String path) {

@@ -42,6 +42,7 @@ public record Plan(Setup setup, Set<Check> checks, Set<Workload> workloads, List
             words.addAll(
                     List.of("--workload", Names.join(workloads.stream().sorted().toList(), ",")));
         }
+        words.addAll(setup.lineup().options());
         if (setup.kernelPowerCut()) {
             words.add("--kernel-power-cut");
         }

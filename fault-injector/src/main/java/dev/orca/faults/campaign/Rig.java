@@ -58,7 +58,7 @@ final class Rig implements AutoCloseable {
         }
         listener.ended(result, history);
         uses++;
-        if (!healthy || uses == SEQUENCES_PER_ENSEMBLE) {
+        if (!healthy || uses == SEQUENCES_PER_ENSEMBLE || plan.setup().lineup().upgrade()) {
             close();
         }
     }

@@ -18,14 +18,15 @@ import java.util.List;
  * @param patience how long a healthy ensemble may take to serve
  * @param config further zoo.cfg lines, as {@code key=value}
  */
-public record Setup(Target target, int servers, boolean kernelPowerCut, Duration patience, List<String> config) {
+public record Setup(
+        Target target, int servers, Lineup lineup, boolean kernelPowerCut, Duration patience, List<String> config) {
     private static final int TICK_MILLIS = 200;
 
     /** Prepares only the faults that these schedules use, since each has a cost. */
     public Ensemble start(List<Schedule> schedules) {
         EnsembleBuilder builder = Ensemble.builder()
                 .voters(servers)
-                .flavor(flavor())
+                .flavor(lineup.firstFlavor(target))
                 .jvmOptions("-D" + ManagementHooks.UNWATCHED + "=true")
                 .timeout(patience.multipliedBy(2))
                 .config("tickTime", TICK_MILLIS)
@@ -48,18 +49,14 @@ public record Setup(Target target, int servers, boolean kernelPowerCut, Duration
             } else {
                 ensemble.awaitMode(target.mode());
             }
+            if (lineup.upgrade()) {
+                ensemble.servers().forEach(server -> server.setFlavor(Flavor.orca(target.mode())));
+            }
             return ensemble;
         } catch (RuntimeException e) {
             ensemble.close();
             throw e;
         }
-    }
-
-    private Flavor flavor() {
-        if (!target.upstream()) {
-            return Flavor.orca(target.mode());
-        }
-        return target.equals(Target.NO_SYNC) ? Flavor.ZOOKEEPER_NOSYNC : Flavor.ZOOKEEPER;
     }
 
     private void allow(EnsembleBuilder builder, FaultKind kind) {
