@@ -127,7 +127,7 @@ public final class Leading implements Role {
             if (!seam().mayCommit()) {
                 coordinator.resign();
             } else if (expiring || !config.mode().equals(Mode.STOCK)) {
-                proposer.proposeNothing(coordinator);
+                proposer.openEpoch(epochStart, coordinator);
             }
         });
         engine.start(this::propose, this::decide, this::apply, term::serveWaiting, this::send, this::followUp);

@@ -1,6 +1,8 @@
 package dev.orca.server.lead;
 
 import dev.orca.cad.Coordinator;
+import dev.orca.cad.Mode;
+import dev.orca.server.engine.EpochEnds;
 import dev.orca.server.engine.Proposal;
 import dev.orca.server.engine.Quorums;
 import dev.orca.server.engine.Term;
@@ -38,7 +40,8 @@ final class Proposer {
     Proposer(Leading leading, Term term) {
         this.leading = leading;
         this.term = term;
-        this.prep = new InlinePrep(leading.server());
+        boolean stock = term.replica().config().mode().equals(Mode.STOCK);
+        this.prep = new InlinePrep(leading.server(), stock ? null : EpochEnds.PATH);
         this.durableWrites =
                 new DurableWrites(leading.server(), term.replica().config().durablePaths());
         this.maxBacklogBytes = term.replica().config().maxBacklogBytes();
@@ -74,10 +77,11 @@ final class Proposer {
         }
     }
 
-    /** Moves every server into the new epoch, so that none refuses a client that saw a zxid which was lost. */
-    void proposeNothing(Coordinator coordinator) throws IOException {
-        Request nothing = prep.nothing();
-        propose(new Proposal(nothing, nothing.getSerializeData()), null, coordinator);
+    /** Records which zxids were lost, and moves every server past them, so that none refuses a client that has one. */
+    void openEpoch(long epochStart, Coordinator coordinator) throws IOException {
+        Request opening = prep.own(EpochEnds.opening(
+                leading.server().getZKDatabase(), epochStart, term.gate().applied()));
+        propose(new Proposal(opening, opening.getSerializeData()), null, coordinator);
     }
 
     private void propose(Proposal proposal, @Nullable Feed origin, Coordinator coordinator) throws IOException {

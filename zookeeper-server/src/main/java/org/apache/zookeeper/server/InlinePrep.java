@@ -3,13 +3,18 @@ package org.apache.zookeeper.server;
 import dev.orca.server.link.Packets;
 import dev.orca.server.link.Records;
 import dev.orca.server.storage.Zxids;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.jute.Record;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.common.Time;
+import org.apache.zookeeper.proto.SetDataRequest;
 import org.apache.zookeeper.txn.CloseSessionTxn;
 import org.apache.zookeeper.txn.ErrorTxn;
+import org.apache.zookeeper.txn.SetDataTxn;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class InlinePrep extends PrepRequestProcessor {
     private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
 
-    public InlinePrep(ZooKeeperServer server) {
+    private final @Nullable String reservedPath;
+
+    /** @param reservedPath a node whose value only the leader may set */
+    public InlinePrep(ZooKeeperServer server, @Nullable String reservedPath) {
         super(server, new RequestProcessor() {
             @Override
             public void processRequest(Request request) {}
@@ -27,6 +35,7 @@ public final class InlinePrep extends PrepRequestProcessor {
             @Override
             public void shutdown() {}
         });
+        this.reservedPath = reservedPath;
     }
 
     /** Whether a {@code closeSession} of this size may list only some of the ephemerals that it deletes. */
@@ -72,10 +81,22 @@ public final class InlinePrep extends PrepRequestProcessor {
         return Records.serialise(request.getHdr(), request.getTxn(), request.getTxnDigest());
     }
 
-    /** A transaction that changes nothing. */
-    public Request nothing() {
-        TxnHeader header = new TxnHeader(0, 0, zks.getNextZxid(), Time.currentWallTime(), OpCode.error);
-        return new Request(header, new ErrorTxn(Code.OK.intValue()), null);
+    /** A change by no session, to a node that no client may change and that the digest leaves out. */
+    public Request own(SetDataTxn change) {
+        TxnHeader header = new TxnHeader(0, 0, zks.getNextZxid(), Time.currentWallTime(), OpCode.setData);
+        return new Request(header, change, null);
+    }
+
+    @Override
+    protected void pRequest2Txn(int type, long zxid, Request request, @Nullable Record record)
+            throws KeeperException, IOException, RequestProcessorException {
+        if (record instanceof SetDataRequest set && reservedPath != null && reservedPath.equals(set.getPath())) {
+            if (request.getHdr() == null) {
+                request.setHdr(new TxnHeader(request.sessionId, request.cxid, zxid, Time.currentWallTime(), type));
+            }
+            throw new KeeperException.NoAuthException();
+        }
+        super.pRequest2Txn(type, zxid, request, record);
     }
 
     /** Each server deletes the session's other ephemerals from its own list of them. */
