@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.orca.saucr.Standing.Found;
 import dev.orca.saucr.Standing.Note;
 import dev.orca.server.storage.RunFolder;
 import dev.orca.server.storage.Zxids;
@@ -30,6 +31,7 @@ import org.slf4j.LoggerFactory;
  */
 final class RunNote {
     private static final Logger LOG = LoggerFactory.getLogger(RunNote.class);
+    private static final String SUFFIX = ".note";
     private static final int MAGIC = 0x4f52554e;
     private static final int VERSION = 1;
     private static final int RUN_ID_AT = 8;
@@ -37,20 +39,32 @@ final class RunNote {
     private static final int WORD_AT = 40;
     private static final int BYTES = WORD_AT + Long.BYTES;
 
+    private final Path runDir;
     private final RunFolder folder;
-    private final Path file;
     // The flusher owns these while it sets the marker, and the engine from then until the marker is cleared.
     private @Nullable ByteBuffer mapped;
     private byte[] header = new byte[0];
     private boolean warned;
 
     RunNote(Path runDir, Path sideDir) {
+        this.runDir = runDir;
         this.folder = new RunFolder(runDir, sideDir);
-        this.file = folder.file(".note");
+        MarkerFile marker = new MarkerFile(sideDir);
+        if (marker.read() instanceof Found.Set set) {
+            folder.claim(SUFFIX, file -> read(file, marker.path()).runId() == set.runId());
+        }
     }
 
     /** The note of this boot, if there is a whole one and it has the same owner as the marker. */
     Note read(Path marker) {
+        try {
+            return read(folder.file(SUFFIX), marker);
+        } catch (IOException e) {
+            return Note.NONE;
+        }
+    }
+
+    private static Note read(Path file, Path marker) {
         try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
             ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(BYTES + 1));
             if (bytes.remaining() != BYTES
@@ -72,7 +86,8 @@ final class RunNote {
     void begin(long runId, long epochStart) {
         try {
             header = header(runId, epochStart);
-            ByteBuffer target = mapped != null && Files.exists(file) ? mapped : create();
+            Path file = folder.file(SUFFIX);
+            ByteBuffer target = mapped != null && Files.exists(file) ? mapped : create(file);
             target.put(0, header).putLong(WORD_AT, word(header, epochStart));
             mapped = target;
         } catch (IOException | UnsupportedOperationException e) {
@@ -80,8 +95,8 @@ final class RunNote {
             if (!warned) {
                 warned = true;
                 LOG.warn(
-                        "No run note at {}, so a kill under write load will count as a power cut: {}",
-                        file,
+                        "No run note in {}, so a kill under write load will count as a power cut: {}",
+                        runDir,
                         e.toString());
             }
         }
@@ -96,13 +111,13 @@ final class RunNote {
 
     void erase() {
         try {
-            Files.deleteIfExists(file);
+            Files.deleteIfExists(folder.file(SUFFIX));
         } catch (IOException e) {
-            LOG.error("Could not erase the run note {}", file, e);
+            LOG.error("Could not erase the run note in {}", runDir, e);
         }
     }
 
-    private ByteBuffer create() throws IOException {
+    private ByteBuffer create(Path file) throws IOException {
         folder.create();
         Files.deleteIfExists(file);
         try (FileChannel channel = FileChannel.open(

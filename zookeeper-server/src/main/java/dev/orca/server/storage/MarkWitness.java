@@ -32,6 +32,9 @@ final class MarkWitness {
     MarkWitness(DataFolder folder, @Nullable Path runDir) {
         this.file = folder.sideDir().resolve(FILE_NAME);
         this.runFolder = runDir == null ? null : new RunFolder(runDir, folder.sideDir());
+        if (runFolder != null && Files.exists(file)) {
+            runFolder.claim(SUFFIX, this::isCopyOfLastRun);
+        }
     }
 
     /** True if an earlier run ended abruptly, and nothing shows that only its process died. */
@@ -40,10 +43,18 @@ final class MarkWitness {
             return false;
         }
         try {
-            byte[] run = SideFile.read(file, VERSION).orElse(new byte[0]);
-            return runFolder == null || !Arrays.equals(SteadyFile.head(runFolder.file(SUFFIX), MAX_BYTES), copyOf(run));
+            return runFolder == null || !isCopyOfLastRun(runFolder.file(SUFFIX));
         } catch (IOException e) {
             return true;
+        }
+    }
+
+    private boolean isCopyOfLastRun(Path copy) {
+        try {
+            byte[] run = SideFile.read(file, VERSION).orElse(new byte[0]);
+            return Arrays.equals(SteadyFile.head(copy, MAX_BYTES), copyOf(run));
+        } catch (IOException e) {
+            return false;
         }
     }
 
