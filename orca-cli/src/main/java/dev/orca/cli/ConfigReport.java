@@ -1,6 +1,7 @@
 package dev.orca.cli;
 
 import dev.orca.cad.Mode;
+import dev.orca.cad.ReadRule;
 import dev.orca.cad.WriteRule;
 import dev.orca.server.config.ZooCfg;
 import java.util.ArrayList;
@@ -10,18 +11,23 @@ import java.util.List;
 /** Says what a valid zoo.cfg promises, and at what price. */
 final class ConfigReport {
     private final ZooCfg config;
+    private final Mode named;
     private final Mode mode;
     private final int voters;
 
     ConfigReport(ZooCfg config) {
         this.config = config;
-        this.mode = config.isDistributed() ? config.orca().mode() : Mode.STOCK;
+        this.named = config.orca().mode();
+        // Whatever the mode's name, a standalone server forces each write and reads from the only tree.
+        this.mode = config.isDistributed() || named.equals(Mode.STOCK)
+                ? named
+                : new Mode(WriteRule.DISK, ReadRule.ACTIVE_SET);
         this.voters = config.getQuorumVerifier().getVotingMembers().size();
     }
 
     List<String> lines() {
         List<String> lines = new ArrayList<>();
-        lines.add(config.getConfigFilename() + " is valid: " + shape() + ", mode " + mode.name());
+        lines.add(config.getConfigFilename() + " is valid: " + shape() + ", mode " + named.name());
         lines.add("  writes:  acknowledged when " + acknowledgement());
         lines.add("  promise: " + promise());
         prices().forEach(price -> lines.add("  price:   " + price));
@@ -49,7 +55,7 @@ final class ConfigReport {
             case LEADER -> "the leader has them in memory";
         };
         return rule
-                + (mode.leased() && !mode.writes().acknowledgesEarly()
+                + (config.isDistributed() && mode.leased() && !mode.writes().acknowledgesEarly()
                         ? ", and all the active set has received them"
                         : "");
     }
@@ -82,10 +88,12 @@ final class ConfigReport {
                             ? "with 2 voters every write waits for the disk"
                             : "with " + voters + " voters, writes wait for the disk whenever one is down");
         }
-        if (mode.leased()) {
+        if (!config.isDistributed()) {
+            prices.add("nothing repairs a damaged disk, and there is no service while this server is down");
+        } else if (mode.leased()) {
             prices.add("a server that hangs holds some requests up for "
                     + config.orca().leaseTimes().removal().toMillis() + " ms");
-        } else if (config.isDistributed()) {
+        } else {
             prices.add("a read on a server that lags can be out of date");
         }
         return prices;
@@ -98,7 +106,7 @@ final class ConfigReport {
             warnings.add(
                     mode.equals(Mode.STOCK)
                             ? "forceSync=no leaves writes off the disk, so the promise does not cover a power cut"
-                            : "forceSync=no has no effect in mode " + mode.name());
+                            : "forceSync=no has no effect in mode " + named.name());
         }
         boolean mntr = Arrays.stream(System.getProperty("zookeeper.4lw.commands.whitelist", "")
                         .split(","))

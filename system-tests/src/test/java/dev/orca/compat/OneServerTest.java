@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.cad.Mode;
 import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Fault;
 import dev.orca.ensemble.Server;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -35,8 +36,8 @@ class OneServerTest {
             Server server = ensemble.server(1);
             assertThat(server.mntr())
                     .containsEntry("zk_server_state", "standalone")
-                    .containsEntry("zk_orca_mode", "stock")
-                    .containsEntry("zk_orca_configured_mode", mode.name());
+                    .containsEntry("zk_orca_mode", mode.name())
+                    .containsEntry("zk_orca_mode_as_configured", "1");
             create(sessions.on(server), "/standalone");
 
             server.setConfig("standaloneEnabled", false).restart();
@@ -50,6 +51,26 @@ class OneServerTest {
             for (String path : List.of("/standalone", "/voter", "/standalone-again")) {
                 assertThat(latest(sessions.on(server), path)).isEqualTo(path);
             }
+        }
+    }
+
+    @Test
+    void aStandaloneServerKeepsThePromiseOfItsModeThroughAPowerCutDespiteForceSyncNo() throws Exception {
+        try (Ensemble ensemble = Rig.builder(Rig.emptyFolder("standalone-cut"))
+                        .voters(1)
+                        .mode(Mode.LINEARIZABLE)
+                        .config("standaloneEnabled", true)
+                        .config("forceSync", "no")
+                        .allow(Fault.POWER_CUT)
+                        .start();
+                Sessions sessions = new Sessions()) {
+            Server server = ensemble.server(1);
+            create(sessions.on(server), "/acknowledged");
+
+            server.powerCut();
+            ensemble.start();
+
+            assertThat(latest(sessions.on(server), "/acknowledged")).isEqualTo("/acknowledged");
         }
     }
 

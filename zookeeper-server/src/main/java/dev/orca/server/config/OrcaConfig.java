@@ -31,8 +31,16 @@ public record OrcaConfig(
                 Duration.ofMillis(mode.writes().acknowledgesEarly() ? 10 : 100),
                 64L << 20,
                 List.of(),
-                Path.of("/dev/shm", "orca-" + System.getProperty("user.name")),
+                defaultRunDir(),
                 Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+    }
+
+    /** A container's image sets the variable, since it cannot add a line to a mounted zoo.cfg. */
+    private static Path defaultRunDir() {
+        String named = System.getenv("ORCA_RUN_DIR");
+        return named == null || named.isEmpty()
+                ? Path.of("/dev/shm", "orca-" + System.getProperty("user.name"))
+                : Path.of(named);
     }
 
     /**

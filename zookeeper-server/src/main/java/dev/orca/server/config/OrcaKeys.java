@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.zookeeper.common.PathUtils;
@@ -28,7 +29,7 @@ final class OrcaKeys {
     private static final String REMOVAL = "orca.removalMs";
     private static final String FLUSH_INTERVAL = "orca.flushIntervalMs";
     private static final String MAX_BACKLOG = "orca.maxBacklogKb";
-    private static final String DURABLE_PATHS = "orca.durablePaths";
+    static final String DURABLE_PATHS = "orca.durablePaths";
     private static final String RUN_DIR = "orca.runDir";
     private static final String IO_THREADS = "orca.ioThreads";
     private static final String SCRUB_INTERVAL = "orca.scrubIntervalMs";
@@ -50,6 +51,7 @@ final class OrcaKeys {
             ON_DIVERGENCE);
 
     private static final String PROPERTY_PREFIX = "zookeeper.";
+    private static final String FROM_PROPERTY = "system property ";
     private static final long MAX_MILLIS = Duration.ofHours(1).toMillis();
     private static final long MAX_SCRUB_MILLIS = Duration.ofDays(7).toMillis();
     private static final long MAX_BACKLOG_KB = 16L << 20;
@@ -61,31 +63,41 @@ final class OrcaKeys {
     OrcaKeys(List<Setting> given) {
         for (Setting setting : given) {
             if (!NAMES.contains(setting.key())) {
-                throw setting.mistake("unknown key; " + advice(setting.key()));
+                throw setting.mistake("unknown key; " + advice(setting));
             }
             settings.put(setting.key(), setting);
         }
     }
 
-    /** Whether the author meant this key for Orca, spelt right or not. */
-    static boolean claims(String key) {
-        return withoutPrefix(key).toLowerCase(Locale.ROOT).startsWith("orca.");
+    /** Whether the author meant this line for Orca, spelt right or not. */
+    static boolean claims(Setting setting) {
+        return withoutPrefix(setting.key()).toLowerCase(Locale.ROOT).startsWith("orca.")
+                || NearMiss.orcaKey(setting).isPresent();
     }
 
+    /** @throws ConfigMistake for a property that was meant to choose a promise, and would have no effect */
     static List<Setting> systemProperties() {
-        return System.getProperties().stringPropertyNames().stream()
-                .filter(name -> name.startsWith(PROPERTY_PREFIX + "orca."))
-                .sorted()
-                .map(name -> new Setting("system property " + name, withoutPrefix(name), System.getProperty(name, "")))
-                .toList();
+        List<Setting> given = new ArrayList<>();
+        for (String name : new TreeSet<>(System.getProperties().stringPropertyNames())) {
+            if (name.startsWith(PROPERTY_PREFIX + "orca.")) {
+                given.add(new Setting(FROM_PROPERTY + name, withoutPrefix(name), System.getProperty(name, "")));
+            } else {
+                NearMiss.promiseProperty(name).ifPresent(key -> {
+                    throw new ConfigMistake(
+                            FROM_PROPERTY + name + ": it has no effect; did you mean " + PROPERTY_PREFIX + key + "?");
+                });
+            }
+        }
+        return given;
     }
 
     private static String withoutPrefix(String key) {
         return key.startsWith(PROPERTY_PREFIX) ? key.substring(PROPERTY_PREFIX.length()) : key;
     }
 
-    private static String advice(String key) {
-        return Spelling.nearest(withoutPrefix(key), NAMES, 4)
+    private static String advice(Setting setting) {
+        return NearMiss.orcaKey(setting)
+                .or(() -> Spelling.nearest(withoutPrefix(setting.key()), NAMES, 4))
                 .map(name -> "did you mean " + name + "?")
                 .orElse("Orca's keys are " + String.join(", ", NAMES));
     }
@@ -97,6 +109,8 @@ final class OrcaKeys {
                 choice(WRITES, List.of(WriteRule.values()), WriteRule::configName)
                         .orElse(preset.writes()),
                 choice(READS, List.of(ReadRule.values()), ReadRule::configName).orElse(preset.reads()));
+        checkOverride(WRITES, mode.writes() != preset.writes());
+        checkOverride(READS, mode.reads() != preset.reads());
         OrcaConfig defaults = OrcaConfig.defaults(mode);
         return new OrcaConfig(
                 mode,
@@ -106,6 +120,24 @@ final class OrcaKeys {
                 setting(DURABLE_PATHS).map(OrcaKeys::znodePaths).orElse(defaults.durablePaths()),
                 setting(RUN_DIR).map(OrcaKeys::folder).orElse(defaults.runDir()),
                 number(IO_THREADS, MAX_IO_THREADS).map(Long::intValue).orElse(defaults.ioThreads()));
+    }
+
+    /** A file's mode is not undone by a flag that its reader cannot see. */
+    private void checkOverride(String key, boolean differs) {
+        Setting preset = settings.get(MODE);
+        Setting rule = settings.get(key);
+        if (differs
+                && preset != null
+                && rule != null
+                && rule.origin().startsWith(FROM_PROPERTY)
+                && !preset.origin().startsWith(FROM_PROPERTY)) {
+            throw rule.mistake(
+                    "it would change the mode at " + preset.origin() + "; remove it, or move it to that file");
+        }
+    }
+
+    boolean namesMode() {
+        return Stream.of(MODE, WRITES, READS).anyMatch(settings::containsKey);
     }
 
     /** Storage reads its keys from the system properties itself, so it gets them checked and tidied. */

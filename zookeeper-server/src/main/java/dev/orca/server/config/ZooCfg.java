@@ -12,12 +12,14 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import org.apache.zookeeper.audit.ZKAuditProvider;
 import org.apache.zookeeper.common.AtomicFileWritingIdiom;
 import org.apache.zookeeper.common.AtomicFileWritingIdiom.OutputStreamStatement;
 import org.apache.zookeeper.server.ExitCode;
+import org.apache.zookeeper.server.ServerConfig;
 import org.apache.zookeeper.server.quorum.MembershipConfig;
 import org.apache.zookeeper.server.quorum.flexible.QuorumHierarchical;
 import org.apache.zookeeper.server.quorum.flexible.QuorumMaj;
@@ -62,7 +64,7 @@ public class ZooCfg extends MembershipConfig {
     public static void checkSettings(String origin, Map<String, String> lines) {
         List<Setting> given = lines.entrySet().stream()
                 .map(line -> ZooKeeperKeys.tidy(new Setting(origin, line.getKey(), line.getValue())))
-                .filter(setting -> OrcaKeys.claims(setting.key()))
+                .filter(OrcaKeys::claims)
                 .toList();
         new OrcaKeys(given).toConfig();
     }
@@ -96,9 +98,13 @@ public class ZooCfg extends MembershipConfig {
     }
 
     private static boolean runsUnderMain() {
+        return calledFrom("main", MAIN_CLASSES);
+    }
+
+    private static boolean calledFrom(String method, Set<String> classes) {
         return StackWalker.getInstance()
                 .walk(frames -> frames.anyMatch(
-                        frame -> frame.getMethodName().equals("main") && MAIN_CLASSES.contains(frame.getClassName())));
+                        frame -> frame.getMethodName().equals(method) && classes.contains(frame.getClassName())));
     }
 
     /** Not through ZooKeeper's exit procedure, whose log lines would bury this one. */
@@ -115,7 +121,12 @@ public class ZooCfg extends MembershipConfig {
         configFileStr = path;
         initialConfig = new String(text.bytes(), UTF_8);
         Properties properties = tidy(text);
-        properties.putAll(readOrcaKeys().storageKeys());
+        OrcaKeys keys = readOrcaKeys();
+        properties.putAll(keys.storageKeys());
+        // A file that names no mode is ZooKeeper's, and starts whenever ZooKeeper would.
+        Optional<PromiseChecks> promise =
+                keys.namesMode() ? Optional.of(new PromiseChecks(settings, orca.mode())) : Optional.empty();
+        promise.ifPresent(PromiseChecks::checkMemberLines);
         if (inspecting) {
             // With it, ZooKeeper's parser would leave a backup copy of the file.
             properties.remove("reconfigEnabled");
@@ -130,7 +141,8 @@ public class ZooCfg extends MembershipConfig {
         } catch (IOException | ConfigException | IllegalArgumentException e) {
             throw explain(e);
         }
-        checkRole();
+        checkOwnLine();
+        promise.ifPresent(checks -> checks.checkRole(this, calledFrom("parse", Set.of(ServerConfig.class.getName()))));
         if (!inspecting && !text.plain() && isDistributed() && isReconfigEnabled()) {
             savePlain(text);
         }
@@ -140,8 +152,12 @@ public class ZooCfg extends MembershipConfig {
         Map<String, Setting> latest = new LinkedHashMap<>();
         for (Setting given : text.settings()) {
             String visibleKey = Setting.trim(ConfigText.asUtf8(given.key()));
-            Setting setting =
-                    OrcaKeys.claims(visibleKey) ? new Setting(given.origin(), visibleKey, given.value()) : given;
+            Setting visible = new Setting(given.origin(), visibleKey, given.value());
+            Setting setting = OrcaKeys.claims(visible) ? visible : given;
+            if (NearMiss.swallowsMode(given)) {
+                throw given.mistake(
+                        "its value holds a setting of Orca's mode; give that a line of its own, as orca.mode=MODE");
+            }
             Setting earlier = latest.put(setting.key(), setting);
             if (earlier != null && !earlier.value().equals(setting.value())) {
                 warnings.add(setting.remark("replaces the value at " + earlier.origin()));
@@ -150,7 +166,7 @@ public class ZooCfg extends MembershipConfig {
         Properties properties = new Properties();
         for (Setting given : latest.values()) {
             Setting setting = ZooKeeperKeys.tidy(given);
-            if (!OrcaKeys.claims(setting.key())) {
+            if (!OrcaKeys.claims(setting)) {
                 ZooKeeperKeys.doubt(setting).ifPresent(warnings::add);
             }
             settings.put(setting.key(), setting);
@@ -161,7 +177,7 @@ public class ZooCfg extends MembershipConfig {
 
     private OrcaKeys readOrcaKeys() {
         List<Setting> given = new ArrayList<>(OrcaKeys.systemProperties());
-        settings.values().stream().filter(s -> OrcaKeys.claims(s.key())).forEach(given::add);
+        settings.values().stream().filter(OrcaKeys::claims).forEach(given::add);
         OrcaKeys keys = new OrcaKeys(given);
         orca = keys.toConfig();
         keys.setting(OrcaKeys.MODE)
@@ -214,26 +230,13 @@ public class ZooCfg extends MembershipConfig {
         return NO_ID;
     }
 
-    private void checkRole() {
+    private void checkOwnLine() {
         if (isDistributed() && !getServers().containsKey(serverId)) {
             throw new ConfigMistake("%s:1: myid: %s has no line server.%d"
                     .formatted(
                             dataDir.toPath().resolve("myid"),
                             dynamicConfigFileStr == null ? configFileStr : dynamicConfigFileStr,
                             serverId));
-        }
-        if (!isDistributed() && !orca.mode().equals(Mode.STOCK)) {
-            warnings.add(configFileStr + ": a standalone server runs in mode stock, not "
-                    + orca.mode().name()
-                    + "; for a one-voter ensemble add a server.N line and standaloneEnabled=false");
-        }
-        Setting oracle = settings.get("oraclePath");
-        if (oracle != null
-                && isDistributed()
-                && getQuorumVerifier().getVotingMembers().size() == 2
-                && !orca.mode().equals(Mode.STOCK)) {
-            warnings.add(oracle.remark("it lets one of two voters decide alone, so the promise of mode "
-                    + orca.mode().name() + " does not hold"));
         }
     }
 

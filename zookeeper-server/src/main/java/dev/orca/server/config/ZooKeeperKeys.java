@@ -89,15 +89,17 @@ final class ZooKeeperKeys {
         String key = setting.key();
         if (!WELL_KNOWN.contains(key)) {
             String visible = Setting.trim(ConfigText.asUtf8(key));
-            Optional<String> meant = visible.matches("(?i)server\\.\\d+")
-                    ? Optional.of(visible.toLowerCase(Locale.ROOT))
-                    : Spelling.nearest(visible, WELL_KNOWN, 2);
+            Optional<String> meant = Spelling.nearest(visible, WELL_KNOWN, 2);
             if (meant.isPresent() && !meant.get().equals(key)) {
                 String advice = meant.get().equals(visible)
                         ? "it holds an invisible character"
                         : "did you mean " + meant.get() + "?";
                 return Optional.of(setting.remark("this key has no effect; " + advice));
             }
+        }
+        Optional<String> lost = NearMiss.lostMembership(setting);
+        if (lost.isPresent()) {
+            return lost.map(advice -> setting.remark("this line has no effect on the ensemble; " + advice));
         }
         if (HAS_COMMENT.matcher(setting.value()).find()) {
             return Optional.of(setting.remark(

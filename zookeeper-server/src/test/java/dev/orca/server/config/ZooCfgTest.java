@@ -52,7 +52,7 @@ class ZooCfgTest {
 
     @AfterEach
     void restoreWhatParsingSets() {
-        System.setProperties(systemProperties);
+        System.setProperties((Properties) systemProperties.clone());
         QuorumPeerConfig.setReconfigEnabled(false);
         QuorumPeerConfig.setStandaloneEnabled(true);
     }
@@ -82,6 +82,7 @@ class ZooCfgTest {
         Files.write(dir.resolve("myid"), save.apply("2\n"));
 
         assertThatThrownBy(() -> parsed(new QuorumPeerConfig())).isInstanceOf(ConfigException.class);
+        restoreWhatParsingSets();
         assertThat(meaning(parsed(new ZooCfg()))).isEqualTo(expected);
         assertThat(OrcaConfig.fromSystemProperties().mode()).isEqualTo(Mode.CAD);
     }
@@ -212,25 +213,6 @@ class ZooCfgTest {
         System.setProperty("zookeeper.orca.leasems", "400");
 
         assertThatThrownBy(OrcaConfig::fromSystemProperties).hasMessageContaining("did you mean orca.leaseMs?");
-    }
-
-    @Test
-    void aStandaloneServerSaysThatItRunsStock() throws Exception {
-        Files.writeString(file, basics + "orca.mode=cad\n");
-
-        assertThat(parsed(new ZooCfg()).warnings()).singleElement().asString().contains("runs in mode stock, not cad");
-    }
-
-    @Test
-    void anOracleForTwoVotersVoidsThePromiseOfAMode() throws Exception {
-        Files.writeString(file, basics + MEMBERS + "oraclePath=/oracle\n");
-        assertThat(parsed(new ZooCfg()).warnings()).isEmpty();
-
-        Files.writeString(file, basics + MEMBERS + "oraclePath=/oracle\norca.mode=cad\n");
-        assertThat(parsed(new ZooCfg()).warnings())
-                .singleElement()
-                .asString()
-                .contains(":9: oraclePath:", "the promise of mode cad does not hold");
     }
 
     private <C extends QuorumPeerConfig> C parsed(C config) throws ConfigException {
