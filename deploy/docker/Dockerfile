@@ -15,7 +15,8 @@ RUN groupadd --gid 1000 zookeeper \
 
 ENV PATH=/opt/orca/bin:$PATH \
     ZOOCFGDIR=/conf \
-    ZOO_LOG_DIR=/logs
+    ZOO_LOG_DIR=/logs \
+    ORCA_RUN_DIR=/run/orca
 
 VOLUME ["/data", "/datalog", "/logs", "/run/orca"]
 EXPOSE 2181 2888 3888 8080

@@ -4,7 +4,7 @@ set -euo pipefail
 
 : "${ZOO_CONF_DIR:=/conf}" "${ZOO_DATA_DIR:=/data}" "${ZOO_DATA_LOG_DIR:=/datalog}" "${ZOO_LOG_DIR:=/logs}"
 : "${ORCA_RUN_DIR:=/run/orca}"
-export ZOOCFGDIR=$ZOO_CONF_DIR ZOO_LOG_DIR
+export ZOOCFGDIR=$ZOO_CONF_DIR ZOO_LOG_DIR ORCA_RUN_DIR
 
 fail() {
   echo "entrypoint: $1" >&2
@@ -14,7 +14,9 @@ fail() {
 # A new volume belongs to root, so hand the folders over before giving up root.
 if [[ ${1:-} == zkServer.sh && $EUID == 0 ]] && id zookeeper >/dev/null 2>&1; then
   mkdir -p "$ZOO_DATA_DIR" "$ZOO_DATA_LOG_DIR" "$ZOO_LOG_DIR" "$ORCA_RUN_DIR"
-  chown -R zookeeper "$ZOO_DATA_DIR" "$ZOO_DATA_LOG_DIR" "$ZOO_LOG_DIR" "$ORCA_RUN_DIR"
+  chown -R zookeeper "$ZOO_DATA_DIR" "$ZOO_DATA_LOG_DIR" "$ZOO_LOG_DIR"
+  # Not its files, which may be other containers' and come and go.
+  chown zookeeper "$ORCA_RUN_DIR"
   exec setpriv --reuid zookeeper --regid zookeeper --init-groups "$0" "$@"
 fi
 
@@ -29,7 +31,6 @@ print_config() {
   cat <<END
 dataDir=$ZOO_DATA_DIR
 dataLogDir=$ZOO_DATA_LOG_DIR
-orca.runDir=$ORCA_RUN_DIR
 tickTime=${ZOO_TICK_TIME:-2000}
 initLimit=${ZOO_INIT_LIMIT:-5}
 syncLimit=${ZOO_SYNC_LIMIT:-2}
@@ -40,7 +41,10 @@ autopurge.purgeInterval=${ZOO_AUTOPURGE_PURGEINTERVAL:-0}
 autopurge.snapRetainCount=${ZOO_AUTOPURGE_SNAPRETAINCOUNT:-3}
 4lw.commands.whitelist=${ZOO_4LW_COMMANDS_WHITELIST:-srvr}
 END
-  one_per_line "${ZOO_SERVERS:-server.1=localhost:2888:3888;2181}"
+  one_per_line "${ZOO_SERVERS:-server.$ZOO_MY_ID=localhost:2888:3888;2181}"
+  if [[ ! "${ZOO_CFG_EXTRA:-} ${SERVER_JVMFLAGS:-} ${JVMFLAGS:-} ${JAVA_TOOL_OPTIONS:-}" =~ orca\.(mode|writes|reads) ]]; then
+    echo orca.mode=linearizable
+  fi
   one_per_line "${ZOO_CFG_EXTRA:-}"
 }
 

@@ -58,6 +58,14 @@ spec:
             - topologyKey: kubernetes.io/hostname
               labelSelector:
                 matchLabels: {app: orca}
+      initContainers:
+        # The kubelet makes a host folder for root, and fsGroup does not apply to one.
+        - name: run-folder
+          image: orca:0.1.0
+          command: [install, -d, -o, "1000", -g, "1000", -m, "700", /run/orca/notes]
+          securityContext: {runAsUser: 0, runAsNonRoot: false}
+          volumeMounts:
+            - {name: run, mountPath: /run/orca}
       containers:
         - name: orca
           image: orca:0.1.0
@@ -107,9 +115,11 @@ spec:
             - {name: data, mountPath: /data}
             - {name: run, mountPath: /run/orca}
       volumes:
-        # Outlives a killed container, and not the node's kernel.
+        # The node's /run outlives a pod that is deleted or evicted, and not the node's kernel. Where hostPath is
+        # forbidden, drop the init container and use `emptyDir: {medium: Memory, sizeLimit: 16Mi}`: a pod that is
+        # then deleted with no time to stop counts as a power cut. Never put this folder on the data volume.
         - name: run
-          emptyDir: {medium: Memory, sizeLimit: 16Mi}
+          hostPath: {path: /run/orca, type: DirectoryOrCreate}
   volumeClaimTemplates:
     - metadata:
         name: data

@@ -1,5 +1,6 @@
 package dev.orca.cli;
 
+import dev.orca.cad.Mode;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
 import dev.orca.ensemble.Flavor;
@@ -41,9 +42,9 @@ final class UpCommand implements Callable<Integer> {
     @Option(
             names = "--mode",
             paramLabel = "MODE",
-            description = "stock, cad (the default), cad-async, saucr, linearizable, a pair such as disk+active-set,"
+            description = "linearizable (the default), saucr, cad, cad-async, stock, a pair such as disk+active-set,"
                     + " or zookeeper for the unpatched server.")
-    String mode = "cad";
+    String mode = Mode.LINEARIZABLE.name();
 
     @Option(names = "--port", paramLabel = "PORT", description = "The first of the client ports. Default: 2181.")
     int port = 2181;

@@ -29,12 +29,12 @@ class OrcaUpTest {
         int port = Install.freePorts(3);
         Running up = install.startOrca("up", "--port", port).awaitOutput("Ctrl-C");
         assertThat(up.output())
-                .contains("3 servers in mode cad")
+                .contains("3 servers in mode linearizable")
                 .contains("127.0.0.1:%d,127.0.0.1:%d,127.0.0.1:%d".formatted(port, port + 1, port + 2));
         install.orca("cli", "create", "/hello", "world").assertExit(0);
         assertThat(install.orca("status").assertExit(0))
-                .containsPattern("leader +cad +member")
-                .containsPattern("follower +cad");
+                .containsPattern("leader +linearizable +member")
+                .containsPattern("follower +linearizable");
 
         List<ProcessHandle> children = up.process().descendants().toList();
         up.process().destroy();
@@ -42,8 +42,7 @@ class OrcaUpTest {
         assertThat(children).hasSizeGreaterThanOrEqualTo(3).noneMatch(ProcessHandle::isAlive);
         install.orca("cli", "ls", "/").assertOneLine(1, "orca up");
 
-        Running again = install.startOrca("up", "--port", port, "--mode", "linearizable")
-                .awaitOutput("Ctrl-C");
+        Running again = install.startOrca("up", "--port", port, "--mode", "cad").awaitOutput("Ctrl-C");
         assertThat(install.orca("cli", "get", "-s", "/hello").assertExit(0)).contains("\nworld\n", "dataLength = 5");
         again.process().destroy();
         again.awaitExit().assertExit(0);

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The ways in which an operator starts one server. */
 class ServerScriptsTest {
@@ -112,7 +114,7 @@ class ServerScriptsTest {
         assertThat(install.run(install.bin("zkCli.sh"), "-server", "127.0.0.1:" + port, "create", "/made")
                         .assertExit(0))
                 .contains("Created /made");
-        assertThat(logs.resolve("server.log")).content().contains("runs in mode stock, not cad");
+        assertThat(logs.resolve("server.log")).content().contains("running in standalone mode");
 
         writeConfig("tickTime=fast\n");
         install.run(zkServer, "restart").assertOneLine(2, "tickTime");
@@ -151,7 +153,7 @@ class ServerScriptsTest {
                 "ZOO_ADMINSERVER_ENABLED", "false",
                 "ZOO_4LW_COMMANDS_WHITELIST", "*",
                 "ZOO_CFG_EXTRA", """
-                        orca.mode=linearizable metricsProvider.httpHost=127.0.0.1 metricsProvider.httpPort=%d
+                        metricsProvider.httpHost=127.0.0.1 metricsProvider.httpPort=%d
                         metricsProvider.className=org.apache.zookeeper.metrics.prometheus.PrometheusMetricsProvider
                         """.formatted(port + 3)));
         Running container = install.start(
@@ -167,6 +169,49 @@ class ServerScriptsTest {
         container.process().destroy();
         container.awaitExit();
         assertThat(Install.isFree(port)).isTrue();
+    }
+
+    @Test
+    void aZooCfgMountedInAContainerKeepsItsModeAndGetsTheRunFolder() throws Exception {
+        writeConfig(oneVoter().replaceFirst("orca.runDir=.*\n", "") + "4lw.commands.whitelist=mntr\n");
+        Path runDir = install.work.resolve("run dir");
+        install.environment.putAll(Map.of(
+                "ZOO_CONF_DIR", config.getParent().toString(),
+                "ZOO_DATA_DIR", dataDir.toString(),
+                "ORCA_RUN_DIR", runDir.toString()));
+
+        install.start(
+                install.home.resolve("deploy/docker/entrypoint.sh"), install.bin("zkServer.sh"), "start-foreground");
+
+        awaitAnswer("mntr", "zk_server_state\tleader", "zk_orca_mode\tstock");
+        assertThat(runDir).isDirectoryContaining("glob:**.run");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ZOO_MY_ID, 5, linearizable",
+        "ZOO_CFG_EXTRA, orca.mode=cad, cad",
+        "ZOO_CFG_EXTRA, orca.reads=active-set, disk+active-set",
+        "JVMFLAGS, -Dzookeeper.orca.mode=stock, stock"
+    })
+    void aContainerIsLinearizableUnlessItsVariablesNameAnotherMode(String variable, String value, String mode)
+            throws Exception {
+        install.environment.putAll(Map.of(
+                "ZOO_CONF_DIR", config.getParent().toString(), "ZOO_DATA_DIR", dataDir.toString(), variable, value));
+        install.environment.put("ORCA_OPTS", install.environment.getOrDefault("JVMFLAGS", ""));
+
+        Running check =
+                install.run(install.home.resolve("deploy/docker/entrypoint.sh"), install.bin("orca"), "check", config);
+
+        assertThat(check.assertExit(0)).contains("a standalone server, mode " + mode + "\n");
+    }
+
+    @Test
+    void theSampleConfigIsLinearizable() throws Exception {
+        assertThat(install.orca("check", install.home.resolve("conf/zoo_sample.cfg"))
+                        .assertExit(0))
+                .contains("a standalone server, mode linearizable\n")
+                .doesNotContain("warning");
     }
 
     private String oneVoter() {
