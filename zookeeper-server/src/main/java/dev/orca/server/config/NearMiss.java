@@ -1,5 +1,6 @@
 package dev.orca.server.config;
 
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -73,6 +74,9 @@ final class NearMiss {
 
     /** What is left of a key without its case, its punctuation and a prefix that flags and variables carry. */
     private static String letters(String key) {
-        return PREFIX.matcher(key).replaceFirst("").toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "");
+        return PREFIX.matcher(Normalizer.normalize(key, Normalizer.Form.NFKC))
+                .replaceFirst("")
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^a-z]", "");
     }
 }

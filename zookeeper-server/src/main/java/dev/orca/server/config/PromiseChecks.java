@@ -1,6 +1,8 @@
 package dev.orca.server.config;
 
 import dev.orca.cad.Mode;
+import dev.orca.saucr.Standing.Found;
+import dev.orca.server.recovery.MarkerFile;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +52,11 @@ final class PromiseChecks {
     }
 
     private void checkAlone(QuorumPeerConfig config) {
+        if (!mode.equals(Mode.STOCK) && MarkerFile.inspect(config.getDataDir().toPath()) instanceof Found.Set) {
+            throw new ConfigMistake(config.getConfigFilename() + ": " + config.getDataDir()
+                    + " is an ensemble member's, and may lack writes that it acknowledged from memory;"
+                    + " put its server.N lines back, or accept that with orca.mode=stock");
+        }
         long id = config.getServerId();
         for (long other : config.getServers().keySet()) {
             if (id >= 0 && id != other) {

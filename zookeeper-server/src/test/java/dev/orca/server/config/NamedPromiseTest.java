@@ -63,7 +63,7 @@ class NamedPromiseTest {
                 "\"orca.mode\": \"cad\"",
                 "-Dzookeeper.orca.mode=cad",
                 "orca\u3002mode=cad",
-                "orca.mode\uff1dcad",
+                "\uff4f\uff52\uff43\uff41.mode=stock",
                 "export ORCA_MODE=cad",
                 "4lw.commands.whitelist=mntrorca.mode=cad",
                 "dataLogDir=C:\\\\log\\\norca.mode=cad",
@@ -170,6 +170,17 @@ class NamedPromiseTest {
         assertThat(parse("server.2=127.0.0.1:2882:3882\n" + MODE).warnings()).isEmpty();
 
         refusalOf(another + MODE).hasMessageContaining("this server would run alone; add server.2");
+    }
+
+    @Test
+    void aMemberThatWentDownAcknowledgingFromMemoryMakesNoPromiseAlone() throws Exception {
+        Path setMarker = Path.of(
+                getClass().getResource("/release-0.1.0/data/orca/marker").toURI());
+        Files.copy(setMarker, Files.createDirectory(dir.resolve("orca")).resolve("marker"));
+
+        refusalOf(MODE).hasMessageContaining("may lack writes that it acknowledged");
+        assertThat(parse(MODE + THREE).isDistributed()).isTrue();
+        assertThat(parse("orca.mode=stock\n").isDistributed()).isFalse();
     }
 
     @Test
