@@ -1,10 +1,12 @@
 package dev.orca.server.storage;
 
+import dev.orca.server.replay.ReplayCheck.Flaw;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -14,6 +16,25 @@ import org.slf4j.LoggerFactory;
 /** Brings a folder into a state that can be appended to, and fills the tree from it. The storage's lock is held. */
 final class Loader {
     private static final Logger LOG = LoggerFactory.getLogger(Loader.class);
+    /** With the newest, these are the three that every purge keeps. */
+    private static final int OLDER_SNAPSHOTS_TRIED = 2;
+
+    /** Files with good checksums gave no tree, or a wrong one. The folder must be judged afresh. */
+    static final class ReplayFailedException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        private final boolean cured;
+
+        ReplayFailedException(String problem, boolean cured) {
+            super(problem);
+            this.cured = cured;
+        }
+
+        /** What was healed, unless the folder was fenced instead. */
+        Optional<String> cure() {
+            return cured ? Optional.of(getMessage() + "; rebuilt from an older snapshot") : Optional.empty();
+        }
+    }
 
     private Loader() {}
 
@@ -65,30 +86,67 @@ final class Loader {
         change.commit();
     }
 
-    /** Returns the finished scan of the log. */
+    /**
+     * Returns the finished scan of the log.
+     *
+     * @throws ReplayFailedException after the folder was changed so that the same replay is not tried again
+     */
     static LogScan fill(DataFolder folder, Assessment found, OrcaDatabase database) throws IOException {
         long startNanos = System.nanoTime();
         SnapshotFile base = found.base();
-        if (base != null) {
-            base.load(database.getDataTree(), database.getSessionWithTimeOuts());
-        }
-        long snapshotNanos = System.nanoTime();
-        LogScan scan = Assessment.scanFrom(folder, base, found.lastZxid());
-        if (!database.replay(scan, found.lastZxid())) {
+        String origin = base == null ? "the empty tree" : base.path().toString();
+        Rebuild rebuild = Rebuild.from(folder, base, found.lastZxid(), database);
+        if (rebuild.snapshotLoaded() && !rebuild.scan().losses(found.lastZxid()).isEmpty()) {
             throw new IOException("The log in " + folder.logDir() + " changed while it was being loaded");
         }
-        long endNanos = System.nanoTime();
-        ServerMetrics metrics = ServerMetrics.getMetrics();
-        metrics.STARTUP_SNAP_LOAD_TIME.add(TimeUnit.NANOSECONDS.toMillis(snapshotNanos - startNanos));
-        metrics.STARTUP_TXNS_LOADED.add(scan.txns());
-        metrics.STARTUP_TXNS_LOAD_TIME.add(TimeUnit.NANOSECONDS.toMillis(endNanos - snapshotNanos));
-        metrics.DB_INIT_TIME.add(TimeUnit.NANOSECONDS.toMillis(endNanos - startNanos));
+        Optional<Flaw> flaw = rebuild.flaw();
+        if (flaw.isPresent()) {
+            String problem = "the replay from " + origin + " " + flaw.get().what();
+            if (base != null && fallBack(folder, base, found.lastZxid(), database)) {
+                throw new ReplayFailedException(problem, true);
+            }
+            if (flaw.get().certain()) {
+                new Fence(problem, true).raise(folder);
+                throw new ReplayFailedException(problem, false);
+            }
+            LOG.warn("Sound files can explain it, so the other servers' digests will decide, but {}", problem);
+            database.clear();
+            rebuild = Rebuild.from(folder, base, found.lastZxid(), database);
+        }
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
+        ServerMetrics.getMetrics().DB_INIT_TIME.add(millis);
         LOG.info(
                 "Loaded {} and {} transactions, up to {}, in {} ms",
-                base == null ? "the empty tree" : base.path(),
-                scan.txns(),
+                origin,
+                rebuild.scan().txns(),
                 Zxids.hex(found.lastZxid()),
-                TimeUnit.NANOSECONDS.toMillis(endNanos - startNanos));
-        return scan;
+                millis);
+        return rebuild.scan();
+    }
+
+    /** If an older snapshot gives a sound tree, sets the later ones aside. */
+    private static boolean fallBack(DataFolder folder, SnapshotFile failed, long through, OrcaDatabase database)
+            throws IOException {
+        NavigableMap<Long, Path> snapshots = folder.snapshots();
+        List<Map.Entry<Long, Path>> candidates =
+                snapshots.headMap(failed.zxid(), false).descendingMap().entrySet().stream()
+                        .limit(OLDER_SNAPSHOTS_TRIED)
+                        .toList();
+        for (Map.Entry<Long, Path> candidate : candidates) {
+            Optional<SnapshotFile> older =
+                    SnapshotFile.verify(candidate.getValue(), candidate.getKey(), LogScan.FULL_SPEED);
+            database.clear();
+            if (older.isPresent()
+                    && Rebuild.from(folder, older.get(), through, database).canStandIn(through)) {
+                FolderChange change = new FolderChange(folder);
+                snapshots
+                        .tailMap(candidate.getKey(), false)
+                        .values()
+                        .forEach(later -> change.setAside(later, SetAside.Reason.DAMAGED));
+                change.commit();
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.zookeeper.server.persistence.Util;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -139,10 +140,43 @@ public final class Mender {
         // The server must not outrank one whose log is more complete. Lowered first, since the change lifts the fence.
         storage.lowerCurrentEpoch(Zxids.epoch(kept));
         commit(change, "dropped all after " + Zxids.hex(kept) + " with the operator's consent");
+        if (storage.damage() != null) {
+            keepWhatReplays();
+            return;
+        }
         SnapshotFile base = damage.base();
         // A snapshot can hold effects of what was dropped, and the tree would then differ from others at that zxid.
         if (base != null && SnapshotEnds.endOf(folder, base) > kept && !storage.truncate(kept)) {
             LOG.warn("No snapshot is old enough to be free of what was dropped, so the tree may show some of it");
+        }
+    }
+
+    /** No snapshot and log give a sound tree, so the one that they do give becomes the whole history. */
+    private void keepWhatReplays() throws IOException {
+        Assessment found = Assessment.of(folder);
+        if (!found.holes().isEmpty()) {
+            return;
+        }
+        OrcaDatabase salvaged = new OrcaDatabase(storage.snapLog(), storage);
+        try {
+            SnapshotFile base = found.base();
+            if (!Rebuild.from(folder, base, found.lastZxid(), salvaged).snapshotLoaded() && base != null) {
+                FolderChange change = new FolderChange(folder).setAside(base.path(), SetAside.Reason.DAMAGED);
+                commit(change.liftFence(), "set " + base.path() + " aside with the operator's consent");
+                acceptLoss();
+                return;
+            }
+            long zxid = found.lastZxid();
+            String name = Util.makeSnapshotName(zxid);
+            salvaged.setlastProcessedZxid(zxid);
+            long seal =
+                    SnapshotFile.write(folder.staged(name), salvaged.getDataTree(), salvaged.getSessionWithTimeOuts());
+            commit(
+                    storage.replaceHistory(name, new SnapshotEnds.Entry(zxid, seal, zxid))
+                            .mark(zxid),
+                    "kept the tree that the files give, with the operator's consent");
+        } finally {
+            salvaged.getDataTree().shutdownWatcher();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.server.replay.ReplayableTree;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.jute.InputArchive;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.TxnLogEntry;
 import org.apache.zookeeper.server.ZKDatabase;
@@ -37,6 +39,15 @@ final class OrcaDatabase extends ZKDatabase {
     OrcaDatabase(FileTxnSnapLog snapLog, Storage storage) {
         super(snapLog);
         this.storage = storage;
+    }
+
+    @Override
+    public DataTree createDataTree() {
+        return new ReplayableTree();
+    }
+
+    ReplayableTree tree() {
+        return (ReplayableTree) dataTree;
     }
 
     /** Changes whenever the tree is thrown away. */
@@ -92,22 +103,36 @@ final class OrcaDatabase extends ZKDatabase {
         return getDataTreeLastProcessedZxid();
     }
 
-    /** Returns false if a hole stops the replay before {@code through}. */
-    boolean replay(LogScan scan, long through) throws IOException {
+    /** Returns false if a hole or an error stops the replay before {@code through}. */
+    private boolean replay(LogScan scan, long through) throws IOException {
+        try {
+            untilLoss(scan, (zxid, txn) -> apply(txn));
+        } catch (RuntimeException e) {
+            LOG.warn("Cannot apply the log to the tree in memory, so the tree is loaded afresh", e);
+            return false;
+        }
+        return scan.losses(through).isEmpty();
+    }
+
+    interface TxnVisitor {
+        void visit(long zxid, byte[] txn) throws IOException;
+    }
+
+    /** Runs the scan as far as its first hole that costs a transaction. */
+    static void untilLoss(LogScan scan, TxnVisitor visitor) throws IOException {
         scan.run(
                 (record, predecessor) -> {
                     boolean whole =
                             scan.holes().isEmpty() || scan.losses(Zxids.NONE).isEmpty();
                     if (whole) {
-                        apply(record.txn());
+                        visitor.visit(record.zxid(), record.txn());
                     }
                     return whole;
                 },
                 LogScan.FULL_SPEED);
-        return scan.losses(through).isEmpty();
     }
 
-    private void apply(byte[] txn) throws IOException {
+    TxnLogEntry apply(byte[] txn) throws IOException {
         TxnLogEntry entry = SerializeUtils.deserializeTxn(txn);
         TxnHeader header = entry.getHeader();
         try {
@@ -119,6 +144,7 @@ final class OrcaDatabase extends ZKDatabase {
         Request request = new Request(0, header.getCxid(), header.getType(), header, entry.getTxn(), header.getZxid());
         request.setTxnDigest(entry.getDigest());
         addCommittedProposal(request);
+        return entry;
     }
 
     @Override

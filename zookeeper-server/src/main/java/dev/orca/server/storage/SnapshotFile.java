@@ -112,7 +112,7 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
         return seal;
     }
 
-    /** Fills an empty tree. A failure here is a matter of settings or memory, since the content is known to be good. */
+    /** Fills an empty tree, and leaves the snapshot's digest in it for a later comparison. */
     void load(DataTree tree, Map<Long, Integer> sessions) throws IOException {
         try (InputStream in = new BufferedInputStream(SnapStream.getInputStream(path.toFile()), BUFFER_BYTES)) {
             InputArchive archive = BinaryInputArchive.getArchive(in);
@@ -128,8 +128,5 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
             throw new IOException("Cannot load " + path + ", although its checksum is good: " + e.getMessage(), e);
         }
         tree.lastProcessedZxid = zxid;
-        if (tree.getDigestFromLoadedSnapshot() != null) {
-            tree.compareSnapshotDigests(zxid);
-        }
     }
 }

@@ -1,0 +1,93 @@
+package dev.orca.server.replay;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.OrcaTrees;
+import org.apache.zookeeper.server.TxnLogEntry;
+import org.apache.zookeeper.txn.TxnDigest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges a replay by the digest that the snapshot's writer had when it finished.
+ *
+ * <p>The digests in transactions can only acquit. They are the leader's, and convicting by them would make every sound
+ * server give up its tree for that of one damaged leader.
+ */
+public final class ReplayCheck {
+    /** @param certain false if sound files can give the same result */
+    public record Flaw(String what, boolean certain) {}
+
+    private enum Digest {
+        UNKNOWN,
+        SAME,
+        DIFFERENT;
+
+        static Digest compare(DataTree tree, int version, long expected) {
+            if (version != OrcaTrees.digestVersion()) {
+                return UNKNOWN;
+            }
+            return expected == tree.getTreeDigest() ? SAME : DIFFERENT;
+        }
+    }
+
+    private final ReplayableTree tree;
+    private final DataTree.@Nullable ZxidDigest written;
+    private Digest ofSnapshot = Digest.UNKNOWN;
+    private Digest ofLog = Digest.UNKNOWN;
+    private boolean unlistedDeletes;
+
+    /** Begins with a tree that holds only the snapshot, and has that snapshot's zxid. */
+    public ReplayCheck(ReplayableTree tree) {
+        this.tree = tree;
+        this.written = tree.getDigestFromLoadedSnapshot();
+        if (written != null) {
+            reached(tree.lastProcessedZxid);
+            tree.compareSnapshotDigests(tree.lastProcessedZxid);
+        }
+    }
+
+    /**
+     * Call it after each transaction.
+     *
+     * @param mayBeCutShort true if, as a session's close, it may list only some of the nodes that it deletes
+     */
+    public void applied(TxnLogEntry entry, boolean mayBeCutShort) {
+        if (ofSnapshot == Digest.UNKNOWN && entry.getHeader().getType() == OpCode.closeSession) {
+            unlistedDeletes |= mayBeCutShort || entry.getTxn() == null;
+        }
+        reached(entry.getHeader().getZxid());
+        TxnDigest digest = entry.getDigest();
+        if (digest != null) {
+            ofLog = Digest.compare(tree, digest.getVersion(), digest.getTreeDigest());
+        }
+    }
+
+    private void reached(long zxid) {
+        if (written != null && written.getZxid() == zxid) {
+            ofSnapshot = Digest.compare(tree, written.getDigestVersion(), written.getDigest());
+        }
+    }
+
+    /** What is wrong with the tree. Nothing can be said if the log ends before the snapshot does, as with a backup. */
+    public Optional<Flaw> flaw() {
+        // The snapshot may hold a part of the transaction after its digest, which only a later digest can show.
+        if (ofSnapshot == Digest.DIFFERENT && ofLog != Digest.SAME) {
+            return Optional.of(new Flaw("gives a tree with the wrong digest", !unlistedDeletes && hasOnlyAsciiPaths()));
+        }
+        List<String> closed = ofSnapshot == Digest.SAME ? tree.stillWithoutAcl() : List.of();
+        return closed.stream().findFirst().map(path -> new Flaw("leaves " + path + " without its ACL", true));
+    }
+
+    /** True if the last digest in the log is not this tree's. */
+    public boolean differsFromLog() {
+        return ofLog == Digest.DIFFERENT;
+    }
+
+    /** ZooKeeper digests paths in the platform's charset, which another locale or JDK changes. */
+    private boolean hasOnlyAsciiPaths() {
+        return tree.subtree("").stream().allMatch(StandardCharsets.US_ASCII.newEncoder()::canEncode);
+    }
+}

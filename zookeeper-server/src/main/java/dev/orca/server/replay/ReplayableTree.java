@@ -1,0 +1,105 @@
+package dev.orca.server.replay;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.jute.InputArchive;
+import org.apache.zookeeper.KeeperException.NoNodeException;
+import org.apache.zookeeper.KeeperException.NodeExistsException;
+import org.apache.zookeeper.Quotas;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.server.DataNode;
+import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.OrcaTrees;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** ZooKeeper's tree with this package's rules. One thread at a time changes it. */
+public final class ReplayableTree extends DataTree {
+    /** Grants nothing. An empty list would grant everything. */
+    static final List<ACL> CLOSED = List.of(new ACL(0, new Id("digest", "acl-not-in-snapshot:")));
+
+    private static final Logger LOG = LoggerFactory.getLogger(ReplayableTree.class);
+    /** The nodes that start with the open ACL, whose uses ZooKeeper does not count. */
+    private static final List<String> BUILT_IN = List.of("", Quotas.procZookeeper, Quotas.quotaZookeeper);
+
+    private List<String> loadedWithoutAcl = List.of();
+
+    @Override
+    public void createNode(
+            String path,
+            byte @Nullable [] data,
+            List<ACL> acl,
+            long ephemeralOwner,
+            int parentCVersion,
+            long zxid,
+            long time,
+            @Nullable Stat outputStat)
+            throws NoNodeException, NodeExistsException {
+        if (getNode(path) != null) {
+            deleteNode(path, zxid);
+        }
+        super.createNode(path, data, acl, ephemeralOwner, parentCVersion, zxid, time, outputStat);
+    }
+
+    @Override
+    public void deleteNode(String path, long zxid) throws NoNodeException {
+        DataNode node = getNode(path);
+        if (node != null && !node.getChildren().isEmpty()) {
+            List<String> subtree = subtree(path);
+            for (int index = subtree.size() - 1; index > 0; index--) {
+                super.deleteNode(subtree.get(index), zxid);
+            }
+        }
+        super.deleteNode(path, zxid);
+    }
+
+    /** No ACL may be added before this is done: it could get the number that a node has for its missing one. */
+    @Override
+    public void deserialize(InputArchive archive, String tag) throws IOException {
+        super.deserialize(archive, tag);
+        loadedWithoutAcl = everyAclIsCounted()
+                ? List.of()
+                : subtree("").stream()
+                        .filter(path -> OrcaTrees.lacksAcl(this, getNode(path)))
+                        .toList();
+        loadedWithoutAcl.forEach(path -> OrcaTrees.giveAcl(this, getNode(path), CLOSED));
+        if (!loadedWithoutAcl.isEmpty()) {
+            LOG.warn(
+                    "The snapshot lacks the ACLs of {} nodes, such as {}. They are closed to all but the super user"
+                            + " until the transactions that follow it, or that user, set their ACLs",
+                    loadedWithoutAcl.size(),
+                    loadedWithoutAcl.get(0).isEmpty() ? "/" : loadedWithoutAcl.get(0));
+        }
+    }
+
+    /** Spares most loads a walk of the tree. */
+    private boolean everyAclIsCounted() {
+        long uncounted = BUILT_IN.stream()
+                .map(this::getNode)
+                .filter(node -> node != null && OrcaTrees.hasUncountedAcl(node))
+                .count();
+        // The root is there twice, as "" and as "/".
+        return OrcaTrees.countedAclUses(this) + uncounted == getNodeCount() - 1;
+    }
+
+    /** The nodes whose ACL neither the snapshot nor a transaction has given. */
+    List<String> stillWithoutAcl() {
+        return loadedWithoutAcl.stream()
+                .filter(path -> getNode(path) != null && CLOSED.equals(getACL(getNode(path))))
+                .toList();
+    }
+
+    /** The path and all below it, each parent before its children. The root is the empty path. */
+    List<String> subtree(String top) {
+        List<String> paths = new ArrayList<>(List.of(top));
+        for (int index = 0; index < paths.size(); index++) {
+            String parent = paths.get(index);
+            getNode(parent).getChildren().forEach(child -> paths.add(parent + "/" + child));
+        }
+        return paths;
+    }
+}

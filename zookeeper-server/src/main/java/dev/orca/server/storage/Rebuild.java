@@ -1,0 +1,106 @@
+package dev.orca.server.storage;
+
+import dev.orca.server.replay.ReplayCheck;
+import dev.orca.server.replay.ReplayCheck.Flaw;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.jute.BinaryInputArchive;
+import org.apache.zookeeper.server.InlinePrep;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One attempt to fill the database from a snapshot and the log after it. It changes no file. */
+final class Rebuild {
+    private static final Logger LOG = LoggerFactory.getLogger(Rebuild.class);
+    /** The least that a session gets with ZooKeeper's sample settings. */
+    private static final int OWNERLESS_TIMEOUT_MS = 4000;
+
+    private final OrcaDatabase database;
+    private final LogScan scan;
+    /** Null if the snapshot could not be loaded. */
+    private @Nullable ReplayCheck check;
+
+    private @Nullable Flaw failure;
+
+    private Rebuild(OrcaDatabase database, LogScan scan) {
+        this.database = database;
+        this.scan = scan;
+    }
+
+    /** The database must be empty. A transaction that fails is passed over, and a hole ends the replay. */
+    static Rebuild from(DataFolder folder, @Nullable SnapshotFile base, long through, OrcaDatabase database)
+            throws IOException {
+        long startNanos = System.nanoTime();
+        try {
+            if (base != null) {
+                base.load(database.getDataTree(), database.getSessionWithTimeOuts());
+            }
+        } catch (IOException | RuntimeException e) {
+            Rebuild failed = new Rebuild(database, Assessment.scanFrom(folder, base, through));
+            failed.fail("cannot be loaded", e);
+            return failed;
+        }
+        ServerMetrics metrics = ServerMetrics.getMetrics();
+        metrics.STARTUP_SNAP_LOAD_TIME.add(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+        long replayNanos = System.nanoTime();
+        Rebuild rebuild = new Rebuild(database, Assessment.scanFrom(folder, base, through));
+        rebuild.replay();
+        metrics.STARTUP_TXNS_LOADED.add(rebuild.scan.txns());
+        metrics.STARTUP_TXNS_LOAD_TIME.add(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - replayNanos));
+        return rebuild;
+    }
+
+    private void replay() throws IOException {
+        ReplayCheck running = new ReplayCheck(database.tree());
+        check = running;
+        OrcaDatabase.untilLoss(scan, (zxid, txn) -> {
+            try {
+                running.applied(database.apply(txn), InlinePrep.mayOmitEphemerals(txn.length));
+            } catch (IOException | RuntimeException e) {
+                fail("fails at transaction " + Zxids.hex(zxid), e);
+            }
+        });
+        // Sessions are written before nodes. With no log to open its session, an ephemeral would never expire.
+        Map<Long, Integer> sessions = database.getSessionWithTimeOuts();
+        for (long owner : database.getSessions()) {
+            if (!sessions.containsKey(owner) && !database.getEphemerals(owner).isEmpty()) {
+                sessions.put(owner, OWNERLESS_TIMEOUT_MS);
+            }
+        }
+    }
+
+    /** Throws on what says nothing against the content: a file that a purge took, or too low a jute.maxbuffer. */
+    private void fail(String what, Exception cause) throws IOException {
+        if (cause instanceof IOException io
+                && (io.getCause() instanceof FileNotFoundException
+                        || String.valueOf(io.getMessage()).contains(BinaryInputArchive.UNREASONBLE_LENGTH))) {
+            throw io;
+        }
+        if (failure == null) {
+            LOG.warn("The replay has met an error", cause);
+            failure = new Flaw(what + " (" + cause + ")", true);
+        }
+    }
+
+    LogScan scan() {
+        return scan;
+    }
+
+    boolean snapshotLoaded() {
+        return check != null;
+    }
+
+    Optional<Flaw> flaw() {
+        return failure != null || check == null ? Optional.ofNullable(failure) : check.flaw();
+    }
+
+    /** Asks more than the lack of a flaw: further back, ZooKeeper's log may have a gap that only a digest shows. */
+    boolean canStandIn(long through) {
+        return check != null && scan.losses(through).isEmpty() && flaw().isEmpty() && !check.differsFromLog();
+    }
+}
