@@ -3,17 +3,18 @@ package dev.orca.server.prometheus;
 import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.Collector.MetricFamilySamples.Sample;
 import io.prometheus.client.CollectorRegistry;
-import io.prometheus.client.exporter.HTTPServer;
 import io.prometheus.client.hotspot.DefaultExports;
-import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Collections;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import org.apache.zookeeper.metrics.MetricsContext;
 import org.apache.zookeeper.metrics.MetricsProvider;
 import org.apache.zookeeper.metrics.MetricsProviderLifeCycleException;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.component.LifeCycle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +26,7 @@ public class PrometheusProvider implements MetricsProvider {
     private final Instruments instruments = new Instruments(System::nanoTime);
     private final CollectorRegistry registry = new CollectorRegistry();
     private InetSocketAddress address = new InetSocketAddress(0);
-    private @Nullable HTTPServer http;
+    private @Nullable ServerConnector http;
 
     @Override
     public void configure(Properties configuration) throws MetricsProviderLifeCycleException {
@@ -43,17 +44,22 @@ public class PrometheusProvider implements MetricsProvider {
 
     @Override
     public void start() throws MetricsProviderLifeCycleException {
+        ServerConnector connector = MetricsEndpoint.on(address, registry);
+        http = connector;
         try {
-            http = new HTTPServer(address, registry, true);
-        } catch (IOException e) {
+            connector.getServer().start();
+        } catch (Exception e) {
+            stop();
             throw new MetricsProviderLifeCycleException(
-                    "cannot serve metrics on " + address + ": " + e.getMessage(), e);
+                    "cannot serve metrics on " + address + ": "
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+                    e);
         }
         LOG.info("Serving Prometheus metrics on {}:{}", address.getHostString(), port());
     }
 
     int port() {
-        return http == null ? address.getPort() : http.getPort();
+        return http == null ? address.getPort() : http.getLocalPort();
     }
 
     @Override
@@ -64,7 +70,7 @@ public class PrometheusProvider implements MetricsProvider {
     @Override
     public void stop() {
         if (http != null) {
-            http.stop();
+            LifeCycle.stop(http.getServer());
             http = null;
         }
     }

@@ -7,12 +7,17 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.prometheus.client.Collector.MetricFamilySamples.Sample;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Socket;
 import java.net.URI;
+import java.net.URLConnection;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.LongStream;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.zookeeper.metrics.CounterSet;
 import org.apache.zookeeper.metrics.MetricsContext;
 import org.apache.zookeeper.metrics.MetricsContext.DetailLevel;
@@ -56,6 +61,36 @@ class PrometheusProviderTest {
                         "readlatency_count 1.0",
                         "write_per_namespace_sum{key=\"a\\\"b\",} 20.0")
                 .anyMatch(line -> line.startsWith("jvm_memory_bytes_used"));
+    }
+
+    @Test
+    void scrapersThatStallHoldUpNoOther() throws IOException {
+        // More than the sockets hold.
+        metrics.registerGauge("long_" + "n".repeat(2 << 20), () -> 1);
+        List<Socket> stalled = new ArrayList<>();
+        try {
+            for (int i = 0; i < 8; i++) {
+                stalled.add(sent("GET /metrics HTTP/1.1\r\nHost: h\r\n"));
+                stalled.add(sent("POST /metrics?name[]=none HTTP/1.1\r\nHost: h\r\nContent-Length: 9\r\n"
+                        + "Content-Type: application/x-www-form-urlencoded\r\n\r\na="));
+                stalled.add(sent("GET /metrics HTTP/1.1\r\nHost: h\r\n\r\n"));
+            }
+
+            assertThat(scrape("?name[]=jvm_threads_current"))
+                    .hasSize(3)
+                    .allMatch(line -> line.contains("jvm_threads_current"));
+        } finally {
+            IOUtils.closeQuietly(stalled.toArray(Socket[]::new));
+        }
+    }
+
+    @Test
+    void aScrapeIsCompressedOnRequest() throws IOException {
+        URLConnection http = open("");
+        http.setRequestProperty("Accept-Encoding", "gzip");
+        try (InputStream in = new GZIPInputStream(http.getInputStream())) {
+            assertThat(new String(in.readAllBytes(), UTF_8)).contains("jvm_memory_bytes_used");
+        }
     }
 
     @Test
@@ -104,10 +139,27 @@ class PrometheusProviderTest {
     }
 
     private List<String> scrape() throws IOException {
-        try (InputStream in = URI.create("http://127.0.0.1:" + provider.port() + "/metrics")
-                .toURL()
-                .openStream()) {
+        return scrape("");
+    }
+
+    private List<String> scrape(String query) throws IOException {
+        try (InputStream in = open(query).getInputStream()) {
             return new String(in.readAllBytes(), UTF_8).lines().toList();
         }
+    }
+
+    private URLConnection open(String query) throws IOException {
+        URLConnection http = URI.create("http://127.0.0.1:" + provider.port() + "/metrics" + query)
+                .toURL()
+                .openConnection();
+        // Less than it takes the server to give up on a scraper.
+        http.setReadTimeout(9_000);
+        return http;
+    }
+
+    private Socket sent(String request) throws IOException {
+        Socket socket = new Socket("127.0.0.1", provider.port());
+        socket.getOutputStream().write(request.getBytes(UTF_8));
+        return socket;
     }
 }
