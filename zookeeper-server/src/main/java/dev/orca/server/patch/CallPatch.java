@@ -86,6 +86,29 @@ sealed interface CallPatch {
     }
 
     /**
+     * Calls a static method in place of an object's, with that object as the first argument.
+     *
+     * @param call the original's name and the start of its descriptor
+     */
+    record Intercept(String call, String targetClass, String target) implements CallPatch {
+        @Override
+        public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
+            return new MethodVisitor(OpenedClassReader.ASM_API, method) {
+                @Override
+                public void visitMethodInsn(int opcode, String owner, String name, String type, boolean onInterface) {
+                    if (opcode == Opcodes.INVOKESTATIC || !(name + type).startsWith(call)) {
+                        super.visitMethodInsn(opcode, owner, name, type, onInterface);
+                        return;
+                    }
+                    changed.incrementAndGet();
+                    String descriptor = "(L" + owner + ";" + type.substring(1);
+                    super.visitMethodInsn(Opcodes.INVOKESTATIC, targetClass, target, descriptor, false);
+                }
+            };
+        }
+    }
+
+    /**
      * Calls another static method with the same arguments.
      *
      * @param call the original's name and the start of its descriptor, such as {@code getProperty(Ljava}

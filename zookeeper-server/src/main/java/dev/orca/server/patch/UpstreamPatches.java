@@ -1,6 +1,7 @@
 package dev.orca.server.patch;
 
 import dev.orca.server.patch.CallPatch.Construct;
+import dev.orca.server.patch.CallPatch.Intercept;
 import dev.orca.server.patch.CallPatch.Redirect;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,6 +51,28 @@ public final class UpstreamPatches {
                     SERVER + "embedded/ZooKeeperServerEmbeddedImpl$1$1",
                     "<init>",
                     new CallPatch.Extend(QUORUM + "QuorumPeer", QUORUM + "OrcaPeer")),
+            // A server that dies of an error exits, and not with zero.
+            new Patch(
+                    QUORUM + "QuorumPeerMain",
+                    "main",
+                    new Intercept("initializeAndRun(", QUORUM + "OrcaPeerLifecycle", "run")),
+            new Patch(
+                    SERVER + "ZooKeeperServerMain",
+                    "main",
+                    new Intercept("initializeAndRun(", SERVER + "OrcaLifecycle", "run")),
+            new Patch(
+                    SERVER + "ZooKeeperThread",
+                    "<init>",
+                    new Intercept("setUncaughtExceptionHandler(", SERVER + "OrcaLifecycle", "watch")),
+            new Patch(
+                    SERVER + "NIOServerCnxnFactory",
+                    "<clinit>",
+                    new Redirect(
+                            "setDefaultUncaughtExceptionHandler(",
+                            "dev/orca/server/exit/ThreadDeaths",
+                            "offerDefault",
+                            false,
+                            "")),
             // The leader builds its learners' handlers privately.
             new Patch(
                     QUORUM + "Leader$LearnerCnxAcceptor$LearnerCnxAcceptorHandler",
@@ -64,6 +87,16 @@ public final class UpstreamPatches {
                     NETTY + "$CnxnChannelHandler",
                     "channelActive",
                     new Construct(SERVER + "NettyServerCnxn", SERVER + "OrcaNettyCnxn")),
+            // A request can be read and put off.
+            new Patch(
+                    SERVER + "NettyServerCnxn",
+                    "receiveMessage",
+                    new Intercept("processPacket(", SERVER + "OrcaNettyCnxn", "receive")),
+            // A lack of memory is not one connection's failure.
+            new Patch(
+                    NETTY + "$CnxnChannelHandler",
+                    "exceptionCaught",
+                    new Intercept("warn(", SERVER + "OrcaNettyCnxn", "failed")),
             // Clients and the quorum share an event loop.
             new Patch(
                     NETTY, "<init>", new Redirect("newNioOrEpollEventLoopGroup(I)", ORCA_NETTY, "newLoops", false, "")),

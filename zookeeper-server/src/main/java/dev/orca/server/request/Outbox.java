@@ -1,42 +1,51 @@
 package dev.orca.server.request;
 
+import static dev.orca.server.request.ClientMemory.GRAIN_BYTES;
+import static dev.orca.server.request.ClientMemory.MESSAGE_OVERHEAD_BYTES;
+
+import dev.orca.server.exit.Fatal;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.zookeeper.ClientCnxn;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One connection's output, first in, first out. A ping that overtook a held event would advance the client's zxid, and
  * after a reconnect the server would take that event as delivered. Guarded by its own monitor.
  */
 public final class Outbox {
-    /** The connection's side. */
+    /** The socket's side. */
     public interface Wire {
-        /** Writes whole messages. Returns false if the socket is full: the wire then calls {@link #drained} later. */
-        boolean write(List<ByteBuffer[]> messages, int bytes);
+        /**
+         * Returns false if the socket has not taken it all: the wire then calls {@link Connection#drained} later.
+         *
+         * @param messages how many messages end in these bytes
+         */
+        boolean write(List<ByteBuffer[]> parts, int bytes, int messages);
 
-        /** Runs the task on the connection's thread, after the work in hand. */
-        void later(Runnable task);
-
-        /** Stops reading requests, or resumes, according to {@link #congested}. */
-        void congestionChanged();
-
-        void close();
+        /** Runs the task after the work in hand, or at once if a write only queues. */
+        void sendLater(Runnable task);
     }
 
-    private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
-    /** Past either of these the connection's requests are not read. */
-    private static final int CONGESTED_MESSAGES = 1000;
+    /** What the connection must act on. Never called under the outbox's monitor. */
+    interface Listener {
+        void congestionEnded();
+
+        /** All before the close has been written. */
+        void finished();
+
+        void tooFarBehindOnEvents();
+    }
+
+    /** Watch events come whether or not we run requests. A client this far behind on them is disconnected. */
+    static final long MAX_EVENT_BYTES = 32L << 20;
+
+    /** Past either of these the connection's requests are put off. Events do not count, or they could starve it. */
+    private static final int CONGESTED_REPLIES = 1000;
 
     private static final long CONGESTED_BYTES = 4L << 20;
-    /** Watch events come whether or not we read. A client this far behind on them is disconnected. */
-    private static final long MAX_EVENT_BYTES = 32L << 20;
-
-    private static final int EVENT_OVERHEAD_BYTES = 200;
     private static final int BATCH_BYTES = 64 * 1024;
 
     /** A null {@code parts} closes the connection. */
@@ -45,35 +54,53 @@ public final class Outbox {
         final int bytes;
         final boolean event;
         final long hold;
+        int unwritten;
 
         Message(ByteBuffer @Nullable [] parts, int bytes, boolean event, long hold) {
             this.parts = parts;
             this.bytes = bytes;
             this.event = event;
             this.hold = hold;
+            this.unwritten = bytes;
+        }
+
+        byte @Nullable [] largeBody() {
+            return bytes > GRAIN_BYTES && parts != null && parts.length == 3 ? parts[2].array() : null;
         }
     }
 
     private final Wire wire;
+    private final Listener listener;
     private final @Nullable OutputGate gate;
-    private final Runnable sendTask = this::send;
+    private final ClientMemory memory;
+    private final Runnable sendTask = Fatal.guarded(this::send);
     private final ArrayDeque<Message> queue = new ArrayDeque<>(4);
-    private long bytes;
+    private int replies;
+    private long replyBytes;
     private long eventBytes;
+    /** The part of the queue that is charged as shared bodies. */
+    private long sharedBytes;
+
+    private long chargedBytes;
+    private long writtenBytes;
+    /** The write that a full socket has not finished, or zero. */
+    private int stuckBytes;
+
     private long highestHold;
     private boolean sendQueued;
-    private boolean socketFull;
     private boolean closed;
     private volatile boolean congested;
 
     /** @param gate null on a server that holds nothing back: a standalone or read-only one */
-    public Outbox(Wire wire, @Nullable OutputGate gate) {
+    Outbox(Wire wire, Listener listener, @Nullable OutputGate gate, ClientMemory memory) {
         this.wire = wire;
+        this.listener = listener;
         this.gate = gate;
+        this.memory = memory;
     }
 
     /** Takes a message as ZooKeeper serialises it. A reply or an event is a length, a header and a body. */
-    public void add(ByteBuffer[] parts) {
+    void add(ByteBuffer[] parts) {
         int size = 0;
         for (ByteBuffer part : parts) {
             size += part.remaining();
@@ -83,119 +110,179 @@ public final class Outbox {
     }
 
     /** Closes the connection once all before has left. */
-    public void addClose() {
+    void addClose() {
         enqueue(new Message(null, 0, false, 0));
     }
 
-    public boolean congested() {
+    boolean congested() {
         return congested;
     }
 
+    /** Whether the output waits for the client, and not for us. */
+    synchronized boolean socketFull() {
+        return stuckBytes > 0;
+    }
+
+    synchronized long writtenBytes() {
+        return writtenBytes;
+    }
+
+    synchronized long heldBytes() {
+        return replyBytes + eventBytes + stuckBytes;
+    }
+
     /** The socket has room again. */
-    public void drained() {
+    void drained() {
         synchronized (this) {
-            socketFull = false;
+            setStuck(0);
         }
         send();
     }
 
-    /** The connection is closing: writes what may leave, and drops what is held. */
-    public synchronized void close() {
-        boolean more = !closed;
-        while (more) {
-            more = writeBatch();
-        }
+    /** The connection is closing: writes what may leave and the socket takes, and drops the rest. */
+    synchronized void close() {
+        writeReleased();
+        discard();
+    }
+
+    synchronized void discard() {
         closed = true;
-        queue.clear();
+        while (!queue.isEmpty()) {
+            count(queue.remove(), -1);
+        }
+        setStuck(0);
+        settle();
     }
 
     /** Returns whether nothing is held any more. */
     boolean durableThrough(long zxid) {
         boolean free;
+        boolean due;
         synchronized (this) {
             free = closed || highestHold <= zxid;
+            due = claimSend();
         }
-        sendLater();
+        if (due) {
+            wire.sendLater(sendTask);
+        }
         return free;
     }
 
     private void enqueue(Message message) {
         boolean overflow;
-        boolean changed;
+        boolean due;
         synchronized (this) {
             if (closed) {
                 return;
             }
             queue.add(message);
-            bytes += message.bytes;
-            eventBytes += message.event ? message.bytes + EVENT_OVERHEAD_BYTES : 0;
+            count(message, 1);
             highestHold = Math.max(highestHold, message.hold);
             overflow = eventBytes > MAX_EVENT_BYTES;
             if (overflow) {
-                closed = true;
-                queue.clear();
+                discard();
             }
-            changed = updateCongestion();
+            settle();
+            if (!congested && tooManyReplies()) {
+                congested = true;
+            }
+            due = claimSend();
         }
         if (overflow) {
-            LOG.warn("Closing {}: it is over {} bytes behind on watch events", wire, MAX_EVENT_BYTES);
-            wire.later(wire::close);
-            return;
+            listener.tooFarBehindOnEvents();
+        } else if (due) {
+            wire.sendLater(sendTask);
         }
-        if (changed) {
-            wire.congestionChanged();
-        }
-        sendLater();
     }
 
-    private void sendLater() {
-        synchronized (this) {
-            if (sendQueued || socketFull || releasable() == null) {
-                return;
-            }
-            sendQueued = true;
+    /** Returns whether the caller must arrange a send. */
+    private boolean claimSend() {
+        if (sendQueued || stuckBytes > 0 || releasable() == null) {
+            return false;
         }
-        wire.later(sendTask);
+        sendQueued = true;
+        return true;
     }
 
     private void send() {
-        boolean closing;
-        boolean changed;
+        boolean finished;
+        boolean relieved;
         synchronized (this) {
             sendQueued = false;
-            boolean more = true;
-            while (more && !socketFull) {
-                more = writeBatch();
+            writeReleased();
+            finished = stuckBytes == 0 && releasable() != null;
+            if (finished) {
+                discard();
             }
-            Message next = releasable();
-            closing = next != null && next.parts == null;
-            changed = updateCongestion();
+            settle();
+            relieved = congested && !tooManyReplies();
+            if (relieved) {
+                congested = false;
+            }
         }
-        if (closing) {
-            wire.close();
-        } else if (changed) {
-            wire.congestionChanged();
+        if (finished) {
+            listener.finished();
+        } else if (relieved) {
+            listener.congestionEnded();
         }
     }
 
-    /** Returns false if there was nothing to write. */
-    private boolean writeBatch() {
+    /** Stops at a full socket, at a held message, or at the close. */
+    private void writeReleased() {
+        for (Message next = releasable(); stuckBytes == 0 && next != null && next.parts != null; next = releasable()) {
+            int limit = memory.largestWriteBytes();
+            if (next.unwritten > limit) {
+                next.unwritten -= limit;
+                write(List.<ByteBuffer[]>of(takeFront(next.parts, limit)), limit, 0);
+            } else {
+                writeBatch(limit);
+            }
+        }
+    }
+
+    private void writeBatch(int limit) {
         List<ByteBuffer[]> batch = new ArrayList<>(2);
         int size = 0;
         for (Message next = releasable();
-                next != null && next.parts != null && size < BATCH_BYTES;
+                next != null && next.parts != null && size < BATCH_BYTES && next.unwritten <= limit;
                 next = releasable()) {
-            queue.remove();
+            count(queue.remove(), -1);
             batch.add(next.parts);
-            size += next.bytes;
-            eventBytes -= next.event ? next.bytes + EVENT_OVERHEAD_BYTES : 0;
+            size += next.unwritten;
         }
-        if (batch.isEmpty()) {
-            return false;
+        write(batch, size, batch.size());
+    }
+
+    private void write(List<ByteBuffer[]> parts, int bytes, int messages) {
+        writtenBytes += bytes;
+        // A write that fails may close this outbox before it returns.
+        if (!wire.write(parts, bytes, messages) && !closed) {
+            setStuck(bytes);
         }
-        bytes -= size;
-        socketFull = !wire.write(batch, size);
-        return true;
+    }
+
+    private void setStuck(int bytes) {
+        long change = inGrains(bytes) - inGrains(stuckBytes);
+        if (change != 0) {
+            memory.chargeCopy(change);
+        }
+        stuckBytes = bytes;
+    }
+
+    private static long inGrains(long bytes) {
+        return bytes - bytes % GRAIN_BYTES;
+    }
+
+    private static ByteBuffer[] takeFront(ByteBuffer[] parts, int bytes) {
+        ByteBuffer[] front = new ByteBuffer[parts.length];
+        int wanted = bytes;
+        for (int i = 0; i < parts.length; i++) {
+            int taken = Math.min(wanted, parts[i].remaining());
+            front[i] = parts[i].slice(parts[i].position(), taken);
+            parts[i].position(parts[i].position() + taken);
+            wanted -= taken;
+        }
+        return front;
     }
 
     private @Nullable Message releasable() {
@@ -203,12 +290,36 @@ public final class Outbox {
         return next == null || (next.hold > 0 && gate != null && next.hold > gate.durable()) ? null : next;
     }
 
-    private boolean updateCongestion() {
-        boolean now = queue.size() > CONGESTED_MESSAGES || bytes > CONGESTED_BYTES;
-        if (now == congested) {
-            return false;
+    /** @param sign 1 for a message that joins the queue, and -1 for one that leaves it */
+    private void count(Message message, int sign) {
+        long weight = sign * ((long) message.bytes + MESSAGE_OVERHEAD_BYTES);
+        if (message.event) {
+            eventBytes += weight;
+        } else {
+            replies += sign;
+            replyBytes += weight;
         }
-        congested = now;
-        return true;
+        byte[] body = message.largeBody();
+        if (body != null) {
+            sharedBytes += (long) sign * body.length;
+            if (sign > 0) {
+                memory.share(body);
+            } else {
+                memory.unshare(body);
+            }
+        }
+    }
+
+    private void settle() {
+        long due = inGrains(replyBytes + eventBytes - sharedBytes);
+        if (due != chargedBytes) {
+            memory.charge(due - chargedBytes);
+            chargedBytes = due;
+        }
+    }
+
+    private boolean tooManyReplies() {
+        return replies > CONGESTED_REPLIES
+                || (replyBytes > GRAIN_BYTES && (replyBytes > CONGESTED_BYTES || memory.tight()));
     }
 }

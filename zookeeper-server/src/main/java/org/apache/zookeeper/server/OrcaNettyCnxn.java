@@ -1,37 +1,76 @@
 package org.apache.zookeeper.server;
 
+import dev.orca.server.exit.Fatal;
 import dev.orca.server.link.Records;
+import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
-import dev.orca.server.request.Outbox;
+import dev.orca.server.request.Patrol;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.nio.AbstractNioChannel.NioUnsafe;
+import io.netty.util.concurrent.FastThreadLocal;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.jute.Record;
+import org.apache.zookeeper.proto.RequestHeader;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A Netty connection whose output goes through an {@link Outbox}. Internal to Orca. */
+/** A Netty connection that forwards to a {@link Connection}. Made on its event loop. Internal to Orca. */
 @NullMarked
 final class OrcaNettyCnxn extends NettyServerCnxn {
+    private static final Logger LOG = LoggerFactory.getLogger(OrcaNettyCnxn.class);
+    private static final FastThreadLocal<Patrol> PATROL_OF_LOOP = new FastThreadLocal<>();
+
     private final Channel channel;
-    private final Outbox outbox;
-    private volatile boolean paused;
+    private final Patrol patrol;
+    private final Connection connection;
 
     OrcaNettyCnxn(Channel channel, @Nullable ZooKeeperServer server, NettyServerCnxnFactory factory) {
         super(channel, server, factory);
         this.channel = channel;
-        this.outbox = new Outbox(new ChannelWire(), Gated.outputsOf(server));
+        if (!PATROL_OF_LOOP.isSet()) {
+            PATROL_OF_LOOP.set(new Patrol(channel.eventLoop()));
+        }
+        this.patrol = PATROL_OF_LOOP.get();
+        this.connection = new Connection(new ChannelTransport(), Gated.outputsOf(server), patrol);
+        if (Boolean.getBoolean("zookeeper.clientTcpKeepAlive")) {
+            setOption(ChannelOption.SO_KEEPALIVE, true);
+        }
+        connection.open();
+    }
+
+    /** Stands in for the superclass's call of {@code processPacket}. */
+    static void receive(ZooKeeperServer server, ServerCnxn from, RequestHeader header, RequestRecord body)
+            throws IOException {
+        if (from instanceof OrcaNettyCnxn orca) {
+            orca.connection.receive(header, body);
+        } else {
+            server.processPacket(from, header, body);
+        }
+    }
+
+    /** Stands in for the line that the factory logs before it closes a connection that has failed. */
+    static void failed(Logger log, String message, Throwable cause) {
+        Fatal.exitIfOutOfMemory(cause);
+        log.warn(message, cause);
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality") // ZooKeeper's signal is this very buffer.
     public void sendBuffer(ByteBuffer... buffers) {
         if (buffers.length == 1 && buffers[0] == ServerCnxnFactory.closeConn) {
-            outbox.addClose();
+            disconnectReason = DisconnectReason.CLIENT_CLOSED_CONNECTION;
+            connection.finish();
         } else {
-            outbox.add(buffers);
+            connection.send(buffers);
         }
     }
 
@@ -41,85 +80,117 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
     }
 
     @Override
+    public void close(DisconnectReason reason) {
+        if (reason == DisconnectReason.CLOSE_CONNECTION_COMMAND) {
+            // The end of a four-letter word's answer.
+            disconnectReason = reason;
+            connection.finish();
+        } else {
+            super.close(reason);
+        }
+    }
+
+    /** The superclass closes the socket only after a flush, which a client that does not read never allows. */
+    @Override
     public void close() {
-        outbox.close();
+        if (connection.abandon(disconnectReason)) {
+            setOption(ChannelOption.SO_LINGER, 0);
+        }
         super.close();
+        patrol.later(() -> {
+            if (channel.isOpen()) {
+                setOption(ChannelOption.SO_LINGER, 0);
+                // Past TLS, which has a last message of its own to flush.
+                channel.unsafe().close(channel.voidPromise());
+            }
+        });
     }
 
     @Override
     public void disableRecv(boolean wait) {
-        paused = true;
-        super.disableRecv(wait);
+        connection.pause();
     }
 
-    /** Never at once: on the event loop that would take the next request in the middle of answering this one. */
     @Override
     public void enableRecv() {
-        if (paused && !outbox.congested()) {
-            onLoop(this::resume);
+        connection.resume();
+    }
+
+    private <T> void setOption(ChannelOption<T> option, T value) {
+        try {
+            channel.config().setOption(option, value);
+        } catch (ChannelException e) {
+            LOG.debug("The socket is already closed", e);
         }
     }
 
-    private void resume() {
-        if (outbox.congested()) {
-            return;
-        }
-        paused = false;
-        super.enableRecv();
-        if (paused) {
-            // The requests that were queued have paused us again, and ZooKeeper has turned reading on regardless.
-            channel.config().setAutoRead(false);
-        }
-    }
+    private final class ChannelTransport extends OrcaTransport {
+        private boolean stopped;
 
-    private void onLoop(Runnable task) {
-        if (!channel.eventLoop().isShutdown()) {
-            channel.eventLoop().execute(task);
+        ChannelTransport() {
+            super(OrcaNettyCnxn.this);
         }
-    }
 
-    private final class ChannelWire implements Outbox.Wire {
         @Override
-        public boolean write(List<ByteBuffer[]> messages, int bytes) {
+        public boolean write(List<ByteBuffer[]> parts, int bytes, int messages) {
             ByteBuf out = channel.alloc().directBuffer(bytes);
-            for (ByteBuffer[] message : messages) {
+            for (ByteBuffer[] message : parts) {
                 for (ByteBuffer part : message) {
                     out.writeBytes(part);
                 }
+            }
+            for (int i = 0; i < messages; i++) {
                 packetSent();
             }
             ChannelFuture written = channel.writeAndFlush(out);
             if (channel.isWritable()) {
                 return true;
             }
-            written.addListener(unused -> onLoop(outbox::drained));
+            written.addListener(unused -> patrol.later(Fatal.guarded(connection::drained)));
             return false;
         }
 
         @Override
-        public void later(Runnable task) {
-            onLoop(task);
+        public void sendLater(Runnable task) {
+            patrol.later(task);
         }
 
         @Override
-        public void congestionChanged() {
-            if (!channel.eventLoop().inEventLoop()) {
-                onLoop(this::congestionChanged);
-            } else if (outbox.congested()) {
-                disableRecv(false);
-            } else {
-                enableRecv();
+        public void stopReading() {
+            stopped = true;
+            OrcaNettyCnxn.super.disableRecv(false);
+        }
+
+        @Override
+        public void startReading() {
+            stopped = false;
+            OrcaNettyCnxn.super.enableRecv();
+            if (stopped) {
+                // The requests that were queued have stopped us again, and ZooKeeper has turned reading on regardless.
+                channel.config().setAutoRead(false);
             }
         }
 
         @Override
-        public void close() {
-            OrcaNettyCnxn.this.close(DisconnectReason.CLIENT_CLOSED_CONNECTION);
+        public long pushUnsent() {
+            ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
+            if (unsent == null || unsent.isEmpty()) {
+                return 0;
+            }
+            if (channel.unsafe() instanceof NioUnsafe socket) {
+                socket.forceFlush();
+            }
+            return unsent.totalPendingWriteBytes() - unsent.currentProgress();
         }
 
         @Override
-        public String toString() {
-            return "the connection from " + channel.remoteAddress();
+        public boolean isOpen() {
+            return channel.isOpen();
+        }
+
+        @Override
+        public void closeWhenSent() {
+            OrcaNettyCnxn.super.close();
         }
     }
 }

@@ -2,13 +2,12 @@ package org.apache.zookeeper.server;
 
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Replica;
+import dev.orca.server.exit.EssentialLoops;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.ResourceLeakDetector;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.Promise;
 import java.lang.invoke.MethodHandles;
 import java.net.InetSocketAddress;
@@ -42,7 +41,7 @@ public final class OrcaNettyFactory extends NettyServerCnxnFactory implements Or
     public OrcaNettyFactory() {}
 
     public static EventLoopGroup newLoops(int threads) {
-        return new NioEventLoopGroup(threads, new DefaultThreadFactory("orca-io", true));
+        return new EssentialLoops("orca-io", threads);
     }
 
     public static EventLoopGroup newWorkers(NettyServerCnxnFactory factory) {

@@ -1,78 +1,194 @@
 package org.apache.zookeeper.server;
 
+import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
-import dev.orca.server.request.Outbox;
+import dev.orca.server.request.Patrol;
 import java.io.IOException;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.Arrays;
 import java.util.List;
+import org.apache.zookeeper.proto.RequestHeader;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A connection of the NIO factory whose output goes through an {@link Outbox}. Internal to Orca. */
+/**
+ * A connection of the NIO factory that forwards to a {@link Connection}. ZooKeeper's own queue has no limit, so it gets
+ * one write at a time. Internal to Orca.
+ */
 @NullMarked
 final class OrcaNioCnxn extends NIOServerCnxn {
-    private final Outbox outbox;
+    private static final Logger LOG = LoggerFactory.getLogger(OrcaNioCnxn.class);
+    private static final ByteBuffer[] NOTHING = {};
+
+    private final SocketChannel socket;
+    private final SelectionKey key;
+    private final NIOServerCnxnFactory factory;
+    private final Connection connection;
+    /** Keeps the patrol and ZooKeeper's workers from writing at once. */
+    private final Object writing = new Object();
+
+    private volatile ByteBuffer[] unsent = NOTHING;
+    /** Guarded by {@link #writing}. */
+    private boolean writeEnded;
 
     OrcaNioCnxn(
             @Nullable ZooKeeperServer server,
             SocketChannel socket,
             SelectionKey key,
             NIOServerCnxnFactory factory,
-            NIOServerCnxnFactory.SelectorThread selector)
+            NIOServerCnxnFactory.SelectorThread selector,
+            Patrol patrol)
             throws IOException {
         super(server, socket, key, factory, selector);
-        this.outbox = new Outbox(new QueueWire(), Gated.outputsOf(server));
+        this.socket = socket;
+        this.key = key;
+        this.factory = factory;
+        this.connection = new Connection(new QueueTransport(), Gated.outputsOf(server), patrol);
+        connection.open();
+    }
+
+    @Override
+    protected void readRequest() throws IOException {
+        RequestHeader header = new RequestHeader();
+        ByteBufferInputStream.byteBuffer2Record(incomingBuffer, header);
+        connection.receive(header, RequestRecord.fromBytes(incomingBuffer.slice()));
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality") // ZooKeeper's signal is this very buffer.
     public void sendBuffer(ByteBuffer... buffers) {
         if (buffers.length == 1 && buffers[0] == ServerCnxnFactory.closeConn) {
-            outbox.addClose();
+            connection.finish();
         } else {
-            outbox.add(buffers);
+            connection.send(buffers);
         }
+    }
+
+    /** Writes a piece of a four-letter word's answer. A client that still takes them must not expire. */
+    @Override
+    void sendBufferSync(ByteBuffer piece) {
+        super.sendBufferSync(piece);
+        super.packetSent();
+        keepFromExpiring();
+    }
+
+    @Override
+    void handleWrite(SelectionKey ready) throws IOException {
+        boolean ended;
+        synchronized (writing) {
+            writeEnded = false;
+            super.handleWrite(ready);
+            ended = writeEnded;
+        }
+        if (ended) {
+            unsent = NOTHING;
+            connection.drained();
+        }
+    }
+
+    /** The superclass calls it at the end of each write, however many messages that held. */
+    @Override
+    protected void packetSent() {
+        writeEnded = true;
+    }
+
+    @Override
+    public void close(DisconnectReason reason) {
+        try {
+            if (connection.abandon(reason)) {
+                socket.setOption(StandardSocketOptions.SO_LINGER, 0);
+            }
+        } catch (IOException e) {
+            LOG.debug("The socket is already closed", e);
+        }
+        super.close(reason);
+    }
+
+    @Override
+    public void disableRecv(boolean wait) {
+        connection.pause();
     }
 
     @Override
     public void enableRecv() {
-        if (!outbox.congested()) {
-            super.enableRecv();
+        connection.resume();
+    }
+
+    private void keepFromExpiring() {
+        if (socket.isOpen()) {
+            factory.touchCnxn(this);
         }
     }
 
-    /** Hands released messages to ZooKeeper's own queue. */
-    private final class QueueWire implements Outbox.Wire {
-        @Override
-        public boolean write(List<ByteBuffer[]> messages, int bytes) {
-            messages.forEach(OrcaNioCnxn.super::sendBuffer);
-            return true;
+    private final class QueueTransport extends OrcaTransport {
+        QueueTransport() {
+            super(OrcaNioCnxn.this);
         }
 
         @Override
-        public void later(Runnable task) {
+        public boolean write(List<ByteBuffer[]> parts, int bytes, int messages) {
+            ByteBuffer[] buffers = parts.size() == 1
+                    ? parts.get(0)
+                    : parts.stream().flatMap(Arrays::stream).toArray(ByteBuffer[]::new);
+            for (int i = 0; i < messages; i++) {
+                OrcaNioCnxn.super.packetSent();
+            }
+            unsent = buffers;
+            OrcaNioCnxn.super.sendBuffer(buffers);
+            return false;
+        }
+
+        @Override
+        public void sendLater(Runnable task) {
             task.run();
         }
 
         @Override
-        public void congestionChanged() {
-            if (outbox.congested()) {
-                disableRecv(false);
+        public void stopReading() {
+            OrcaNioCnxn.super.disableRecv(false);
+        }
+
+        @Override
+        public void startReading() {
+            OrcaNioCnxn.super.enableRecv();
+        }
+
+        @Override
+        public long pushUnsent() {
+            if (unsent.length == 0) {
+                return 0;
             }
-            // Also right after a pause: another thread may have emptied the outbox in between.
-            enableRecv();
+            try {
+                handleWrite(key);
+            } catch (IOException e) {
+                LOG.debug("Closing {}", this, e);
+                close(DisconnectReason.IO_EXCEPTION);
+            }
+            synchronized (writing) {
+                return Arrays.stream(unsent).mapToLong(ByteBuffer::remaining).sum();
+            }
         }
 
         @Override
-        public void close() {
+        public void touchSession() {
+            super.touchSession();
+            keepFromExpiring();
+        }
+
+        /** A four-letter word cancels the key, and writes by itself under the factory's own expiry. */
+        @Override
+        public boolean isOpen() {
+            return key.isValid();
+        }
+
+        @Override
+        public void closeWhenSent() {
             OrcaNioCnxn.super.sendBuffer(ServerCnxnFactory.closeConn);
-        }
-
-        @Override
-        public String toString() {
-            return "the connection from " + getRemoteSocketAddress();
         }
     }
 }

@@ -23,7 +23,7 @@ class OutboxTest {
     private final ReadGate gate = new ReadGate(ReadRule.ACTIVE_SET, false, 0);
     private final OutputGate outputs = new OutputGate(engine, gate);
     private final Socket socket = new Socket();
-    private final Outbox outbox = new Outbox(socket, outputs);
+    private final Outbox outbox = new Outbox(socket, socket, outputs, new ClientMemory(1L << 30, 1L << 30));
 
     @Test
     void eachReplyLeavesWhenWhatItRevealsIsDurable() {
@@ -78,17 +78,18 @@ class OutboxTest {
     }
 
     @Test
-    void heldRepliesStopTheReadingUntilTheyHaveLeft() {
+    void heldRepliesCongestItUntilTheyHaveLeft() {
         for (int xid = 1; xid <= 1001; xid++) {
             assertThat(outbox.congested()).isFalse();
             reply(xid, 5);
         }
-        assertThat(socket.congestion).containsExactly(true);
+        assertThat(outbox.congested()).isTrue();
 
         durableThrough(5);
 
         assertThat(socket.sent()).hasSize(1001).isSorted();
-        assertThat(socket.congestion).containsExactly(true, false);
+        assertThat(outbox.congested()).isFalse();
+        assertThat(socket.reliefs).isOne();
     }
 
     @Test
@@ -146,8 +147,8 @@ class OutboxTest {
         };
     }
 
-    private final class Socket implements Outbox.Wire {
-        final List<Boolean> congestion = new ArrayList<>();
+    private final class Socket implements Outbox.Wire, Outbox.Listener {
+        int reliefs;
         boolean full;
         boolean closed;
         private final List<Integer> xids = new ArrayList<>();
@@ -162,23 +163,28 @@ class OutboxTest {
         }
 
         @Override
-        public boolean write(List<ByteBuffer[]> messages, int bytes) {
+        public boolean write(List<ByteBuffer[]> messages, int bytes, int ended) {
             messages.forEach(parts -> xids.add(parts[1].getInt(0)));
             return !full;
         }
 
         @Override
-        public void later(Runnable task) {
+        public void sendLater(Runnable task) {
             tasks.add(task);
         }
 
         @Override
-        public void congestionChanged() {
-            congestion.add(outbox.congested());
+        public void congestionEnded() {
+            reliefs++;
         }
 
         @Override
-        public void close() {
+        public void finished() {
+            closed = true;
+        }
+
+        @Override
+        public void tooFarBehindOnEvents() {
             closed = true;
         }
     }

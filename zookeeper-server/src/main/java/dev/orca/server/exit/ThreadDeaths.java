@@ -1,0 +1,65 @@
+package dev.orca.server.exit;
+
+import java.lang.Thread.UncaughtExceptionHandler;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Knows which threads the server cannot do without. ZooKeeper logs their death, and runs on or exits with zero. */
+public final class ThreadDeaths {
+    private static final Logger LOG = LoggerFactory.getLogger(ThreadDeaths.class);
+    private static final String SERVER = "org.apache.zookeeper.server.";
+    private static final UncaughtExceptionHandler OF_PROCESS = ThreadDeaths::diedInOwnProcess;
+
+    private ThreadDeaths() {}
+
+    /** For a JVM that runs nothing but the server. */
+    public static void watchProcess() {
+        Thread.setDefaultUncaughtExceptionHandler(OF_PROCESS);
+    }
+
+    /** Stands in for the NIO factory's call, which would replace the handler above. */
+    public static void offerDefault(UncaughtExceptionHandler handler) {
+        if (!OF_PROCESS.equals(Thread.getDefaultUncaughtExceptionHandler())) {
+            Thread.setDefaultUncaughtExceptionHandler(handler);
+        }
+    }
+
+    /** Gives one of ZooKeeper's threads its handler. Those of its client, which may share this JVM, get no more. */
+    public static void watch(Thread thread, UncaughtExceptionHandler own) {
+        String type = thread.getClass().getName();
+        if (!type.startsWith(SERVER)) {
+            thread.setUncaughtExceptionHandler(own);
+            return;
+        }
+        // The others serve one connection, or end the role, and the server then makes new ones.
+        boolean essential = Stream.of(
+                        "quorum.OrcaPeer", "quorum.QuorumCnxManager$Listener", "NIOServerCnxnFactory$", "embedded.")
+                .anyMatch(name -> type.startsWith(name, SERVER.length()));
+        thread.setUncaughtExceptionHandler((dead, cause) -> {
+            judge(dead, cause, essential);
+            own.uncaughtException(dead, cause);
+        });
+    }
+
+    private static void diedInOwnProcess(Thread thread, Throwable cause) {
+        String name = thread.getName();
+        // Orca's own threads deal with their exceptions.
+        boolean essential = name.equals("main")
+                || name.startsWith("WorkerSender[")
+                || name.startsWith("WorkerReceiver[")
+                || (name.startsWith("orca-") && !name.startsWith("orca-exit") && cause instanceof Error);
+        judge(thread, cause, essential);
+        if (!essential) {
+            LOG.error("The thread {} died", name, cause);
+        }
+    }
+
+    private static void judge(Thread thread, Throwable cause, boolean essential) {
+        if (essential) {
+            Fatal.exit("the thread " + thread.getName() + " died", cause);
+        } else {
+            Fatal.exitIfOutOfMemory(cause);
+        }
+    }
+}

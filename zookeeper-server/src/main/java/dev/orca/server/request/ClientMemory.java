@@ -1,0 +1,129 @@
+package dev.orca.server.request;
+
+import io.netty.util.internal.PlatformDependent;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * One budget for what waits on all connections, in either direction. A limit for each connection would not do: enough
+ * clients that have stopped reading fill any heap. Any thread may call it.
+ */
+final class ClientMemory {
+    /** A connection. */
+    interface Holder {
+        /** Grows with what it holds, and with how long its client has taken nothing. Zero if it holds nothing. */
+        long blame();
+
+        /** Gives back all that it holds before it returns. */
+        void evict();
+    }
+
+    /** Servers in one JVM share its heap. */
+    static final ClientMemory OF_PROCESS =
+            new ClientMemory(Runtime.getRuntime().maxMemory(), PlatformDependent.maxDirectMemory());
+
+    /** Amounts below this are not worth a write to a counter that all threads share. */
+    static final int GRAIN_BYTES = 32 << 10;
+
+    /** The objects around a queued message, roughly. */
+    static final int MESSAGE_OVERHEAD_BYTES = 200;
+
+    private static final int LARGEST_WRITE_BYTES = 2 << 20;
+
+    private final long heapBytes;
+    private final long largeCopiesBytes;
+    private final AtomicLong used = new AtomicLong();
+    /** The part of it that full sockets have been given. */
+    private final AtomicLong copied = new AtomicLong();
+
+    private final Set<Holder> holders = ConcurrentHashMap.newKeySet();
+    /** How many queued replies have each large body. ZooKeeper's cache gives all readers of a node the same one. */
+    private final IdentityHashMap<byte[], Integer> sharers = new IdentityHashMap<>();
+
+    ClientMemory(long heapBytes, long directBytes) {
+        this.heapBytes = heapBytes;
+        this.largeCopiesBytes = Math.min(heapBytes, directBytes) / 32;
+    }
+
+    void register(Holder holder) {
+        holders.add(holder);
+    }
+
+    void forget(Holder holder) {
+        holders.remove(holder);
+    }
+
+    /** A negative amount gives memory back. */
+    void charge(long bytes) {
+        used.addAndGet(bytes);
+    }
+
+    void chargeCopy(long bytes) {
+        copied.addAndGet(bytes);
+        charge(bytes);
+    }
+
+    void share(byte[] body) {
+        synchronized (sharers) {
+            if (sharers.merge(body, 1, Integer::sum) == 1) {
+                charge(body.length);
+            }
+        }
+    }
+
+    void unshare(byte[] body) {
+        synchronized (sharers) {
+            if (sharers.computeIfPresent(body, (same, count) -> count == 1 ? null : count - 1) == null) {
+                charge(-body.length);
+            }
+        }
+    }
+
+    long usedBytes() {
+        return used.get();
+    }
+
+    /** What a socket is given is a copy, which stays in direct memory until the client takes it. */
+    int largestWriteBytes() {
+        return copied.get() > largeCopiesBytes ? GRAIN_BYTES : LARGEST_WRITE_BYTES;
+    }
+
+    /** Whether a client must take its replies before it gets more. */
+    boolean tight() {
+        return usedBytes() > heapBytes / 4;
+    }
+
+    /** Evicts until the budget holds. The caller must hold no connection's monitor. */
+    void enforce() {
+        if (overdrawn()) {
+            synchronized (this) {
+                boolean found = true;
+                while (found && overdrawn()) {
+                    found = evictWorst();
+                }
+            }
+        }
+    }
+
+    private boolean overdrawn() {
+        return usedBytes() > heapBytes / 3;
+    }
+
+    private boolean evictWorst() {
+        Holder worst = null;
+        long highest = 0;
+        for (Holder holder : holders) {
+            long blame = holder.blame();
+            if (blame > highest) {
+                highest = blame;
+                worst = holder;
+            }
+        }
+        if (worst != null) {
+            worst.evict();
+        }
+        return worst != null;
+    }
+}
