@@ -1,5 +1,6 @@
 package dev.orca.system;
 
+import static dev.orca.system.RawClient.frame;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.apache.zookeeper.CreateMode.PERSISTENT;
@@ -24,8 +25,6 @@ import java.nio.channels.SocketChannel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.apache.jute.BinaryOutputArchive;
-import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
@@ -163,17 +162,6 @@ class BadClientsTest {
 
     private static byte[] hello() throws IOException {
         return frame(new ConnectRequest(0, 0, LIMIT_MILLIS, 0, new byte[16], false));
-    }
-
-    private static byte[] frame(Record... records) throws IOException {
-        ByteArrayOutputStream body = new ByteArrayOutputStream();
-        for (Record part : records) {
-            part.serialize(BinaryOutputArchive.getArchive(body), "part");
-        }
-        return ByteBuffer.allocate(Integer.BYTES + body.size())
-                .putInt(body.size())
-                .put(body.toByteArray())
-                .array();
     }
 
     private static ByteBuffer readFrame(SocketChannel socket) throws IOException {
