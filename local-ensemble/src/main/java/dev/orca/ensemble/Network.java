@@ -47,6 +47,11 @@ public final class Network {
         switchboard.change(links -> links.between(from.id(), to.id()).blocked = true);
     }
 
+    /** Opens one direction again. */
+    public void unblock(Server from, Server to) {
+        switchboard.change(links -> links.between(from.id(), to.id()).blocked = false);
+    }
+
     /** Delays all that travels in one direction. */
     public void setDelay(Server from, Server to, Duration delay) {
         switchboard.change(links -> links.between(from.id(), to.id()).delayNanos = delay.toNanos());

@@ -9,13 +9,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Loopback ports beyond those that an ensemble assigns, below the range of outgoing connections. */
-final class ExtraPort {
+public final class ExtraPort {
     /** Ensembles in every JVM keep off a port whose UDP twin is taken. */
     private static final List<DatagramSocket> LOCKS = new CopyOnWriteArrayList<>();
 
     private ExtraPort() {}
 
-    static int reserve() {
+    public static int reserve() {
         InetAddress loopback = InetAddress.getLoopbackAddress();
         IOException taken = null;
         for (int attempt = 0; attempt < 100; attempt++) {

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.zookeeper.ZooKeeper;
 import org.awaitility.core.ConditionFactory;
 
 /** An ensemble with every fault allowed, and its clients. Its logs stay under {@code target/ensembles}. */
@@ -112,6 +113,20 @@ final class Cluster implements AutoCloseable {
         Client client = new Client(server.connect(sessionTimeout, event -> {}));
         clients.add(client);
         return client;
+    }
+
+    /** Takes the session to this server with a new handle, which starts its xids again. Returns once it is connected. */
+    Client resume(Client old, Server server) throws IOException {
+        ZooKeeper handle = old.zk();
+        Client moved = new Client(new ZooKeeper(
+                server.address(),
+                handle.getSessionTimeout(),
+                event -> {},
+                handle.getSessionId(),
+                handle.getSessionPasswd()));
+        clients.add(moved);
+        eventually().until(() -> moved.zk().getState().isConnected());
+        return moved;
     }
 
     /** A path that no other test on this ensemble uses. */

@@ -60,6 +60,11 @@ public final class ActiveSet {
         }
     }
 
+    /** Waits this much longer for every member. */
+    void postpone(long nanos) {
+        members.forEach(member -> member.renewedAt += nanos);
+    }
+
     /** The highest zxid that every member has received. */
     public long receivedByAll() {
         long lowest = Long.MAX_VALUE;

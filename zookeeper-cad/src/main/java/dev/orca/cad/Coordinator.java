@@ -34,6 +34,11 @@ public final class Coordinator {
     private boolean resigned;
     private boolean fast;
 
+    /** A fast quorum has entries that too few of it vouch for, so their commit waits for the disks after all. */
+    private boolean memoryFallsShort;
+
+    private long clockSlip;
+
     private long proposed;
     private long committed;
     private long durable;
@@ -79,6 +84,17 @@ public final class Coordinator {
     /** Brings the end of the quiet period forward, once the holders of earlier leases are known to have let go. */
     public void quietOnlyUntil(long time) {
         quietUntil = Math.min(quietUntil, time);
+    }
+
+    /**
+     * The caller's times are by now this far ahead of its monotonic clock, as a {@link LeaseClock}'s are. That ends the
+     * leader's own lease sooner, but must not shorten a wait for anyone else's: the wall clock may just have been set.
+     */
+    public void clockSlipped(long totalNanos) {
+        if (totalNanos > clockSlip) {
+            activeSet.postpone(totalNanos - clockSlip);
+            clockSlip = totalNanos;
+        }
     }
 
     /** A learner has finished its sync, and has all up to the zxid on disk. */
@@ -188,7 +204,7 @@ public final class Coordinator {
     public void advance(long now) {
         activeSet.expire(now);
         fast = writes == WriteRule.SAUCR && memoryQuorum.observe(quorum, promptVoters(now), now);
-        if (resigned || now < quietUntil) {
+        if (resigned || now - clockSlip < quietUntil) {
             return;
         }
         long ownEcho = Math.max(now, lastStamp + 1);
@@ -206,10 +222,12 @@ public final class Coordinator {
     private void advanceIndexes(long now) {
         long safe = persistedByQuorum();
         if (writes == WriteRule.SAUCR) {
-            safe = Math.max(
-                    safe,
-                    memoryQuorum.safeThrough(
-                            quorum, server -> progressOf(server).vouched()));
+            long vouched = memoryQuorum.safeThrough(
+                    quorum, server -> progressOf(server).vouched());
+            memoryFallsShort = vouched
+                    < memoryQuorum.safeThrough(
+                            quorum, server -> progressOf(server).received());
+            safe = Math.max(safe, vouched);
         }
         long revealable = Math.min(Math.min(safe, own.received()), activeSet.receivedByAll());
         long early = switch (writes) {
@@ -305,6 +323,10 @@ public final class Coordinator {
 
     /** The zxid that voters must flush without waiting for the background flush; zero for none. */
     public long flushThrough() {
+        if (fast) {
+            // A voter whose disk hangs answers promptly, but cannot set its marker. The others must not wait for it.
+            return memoryFallsShort && proposed > durable ? proposed : 0;
+        }
         return writes.acknowledgesEarly() && flushThrough > durable ? flushThrough : 0;
     }
 
@@ -324,6 +346,11 @@ public final class Coordinator {
 
     public boolean fast() {
         return fast;
+    }
+
+    /** Whether commits really rest on memory: in fast mode, with enough voters that vouch. */
+    public boolean commitsFromMemory() {
+        return fast && !memoryFallsShort;
     }
 
     public int activeSetSize() {

@@ -1,5 +1,7 @@
 package dev.orca.server.engine;
 
+import dev.orca.cad.EarlierLeases;
+import dev.orca.cad.Mode;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.link.Hello;
 import dev.orca.server.recovery.Recovery;
@@ -9,9 +11,9 @@ import dev.orca.server.storage.Storage;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.zookeeper.server.ExitCode;
@@ -36,7 +38,7 @@ public final class Replica {
     private final Recovery recovery;
     private final RosterFile roster;
     private final AtomicReference<@Nullable Role> role = new AtomicReference<>();
-    private final AtomicLong removalNanos = new AtomicLong();
+    private final EarlierLeases earlierLeases = new EarlierLeases();
     private final AtomicBoolean failed = new AtomicBoolean();
     private final CountDownLatch released = new CountDownLatch(1);
     private final LongAdder reads = new LongAdder();
@@ -61,9 +63,6 @@ public final class Replica {
         if (peer.isReconfigEnabled()) {
             // For all this process knows, the voters changed just before it started.
             configChangedAt = Clock.now();
-        }
-        if (config.mode().leased()) {
-            removalNanos.set(config.leaseTimes().removal().toNanos());
         }
     }
 
@@ -147,6 +146,7 @@ public final class Replica {
     }
 
     void ended(Role last) {
+        earlierLeases.left(Clock.now());
         role.compareAndSet(last, null);
         applying = 0;
     }
@@ -219,24 +219,34 @@ public final class Replica {
         });
     }
 
-    /** This server's part of a handshake. */
-    public Hello hello() {
+    /** This server's part of a handshake. A leader names its own leases only, or an old setting would go round for ever. */
+    public Hello hello(boolean leads) {
         return new Hello(
                 config.mode(),
                 recovery.standing(),
                 recovery.acceptsLoss(),
                 wantsSnapshot,
-                removalNanos.get(),
+                leads ? ownRemovalNanos() : removalNanos(),
                 roster.get());
     }
 
-    /** Learns from another server how long leases may last. */
-    public void heard(Hello other) {
-        removalNanos.accumulateAndGet(other.removalNanos(), Math::max);
+    /** Learns how long the leases of the leader that this server is joining may last. */
+    public void heard(Hello leader) {
+        earlierLeases.following(leader.removalNanos());
     }
 
+    /** For how long leases may last that this server knows of; zero if it knows of none. */
     public long removalNanos() {
-        return removalNanos.get();
+        return Math.max(ownRemovalNanos(), earlierLeases.removalNanos(Clock.now()));
+    }
+
+    /** A leader grants leases whatever its own mode, and none outlasts its own. */
+    private long ownRemovalNanos() {
+        Map<Long, Mode> modes = roster.get().modes();
+        boolean leased = config.mode().leased()
+                || peer.getVotingView().keySet().stream()
+                        .anyMatch(voter -> modes.getOrDefault(voter, Mode.STOCK).leased());
+        return leased ? config.leaseTimes().removal().toNanos() : 0;
     }
 
     /** Whether to ask the next leader for a snapshot, whatever this server's log holds. */
@@ -254,6 +264,10 @@ public final class Replica {
 
     @Nullable
     String waiting() {
+        Role ending = role.get();
+        if (ending != null && ending.term().stuckClosing()) {
+            return "this server has left its role, and waits for its disk to finish a flush";
+        }
         Healer current = healer;
         return current == null ? waiting : current.gate().waiting().orElse(waiting);
     }

@@ -1,7 +1,6 @@
 package dev.orca.server.engine;
 
 import dev.orca.cad.Mode;
-import java.io.IOException;
 import java.util.Map;
 import org.apache.zookeeper.server.Request;
 
@@ -15,8 +14,12 @@ public interface Role {
 
     Term term();
 
-    /** Sends a write on its way to being proposed. Called under the engine's lock. */
-    void forward(Request write) throws IOException;
+    /**
+     * Sends a write on its way to being proposed. Called under the engine's lock.
+     *
+     * @param cxid what a learner asks the leader to put into the transaction in place of the client's xid
+     */
+    void forward(Request write, int cxid);
 
     /** The mode in force. Called under the engine's lock. */
     Mode mode();

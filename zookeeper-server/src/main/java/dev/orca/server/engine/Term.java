@@ -1,14 +1,17 @@
 package dev.orca.server.engine;
 
+import dev.orca.cad.LeaseClock;
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.ReadRule;
 import dev.orca.server.request.ClientRequests;
 import dev.orca.server.request.Footprints;
 import dev.orca.server.request.OutputGate;
+import dev.orca.server.request.Resumptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.apache.zookeeper.server.ExitCode;
 import org.apache.zookeeper.server.ServerMetrics;
 import org.apache.zookeeper.server.quorum.QuorumZooKeeperServer;
@@ -20,6 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class Term {
     private static final Logger LOG = LoggerFactory.getLogger(Term.class);
     private static final long CONSENT_CHECK_NANOS = 1_000_000_000;
+    private static final long STUCK_NANOS = 2_000_000_000;
 
     private final Replica replica;
     private final QuorumZooKeeperServer server;
@@ -28,15 +32,17 @@ public final class Term {
     private final ReadGate gate;
     private final OutputGate outputs;
     private final ClientRequests requests;
+    private final Resumptions resumptions;
     private final Snapshots snapshots;
+    private final LeaseClock leaseClock = new LeaseClock(Clock.now(), System.currentTimeMillis());
     /** Logged and not yet applied. */
     private final ArrayDeque<Proposal> pending = new ArrayDeque<>();
 
     private @Nullable Journal journal;
     private long flushThrough;
     private long consentCheckAt;
-    /** Guarded by this object's monitor. */
-    private boolean closed;
+    /** Written under this object's monitor. */
+    private volatile long closedAt;
 
     public Term(Replica replica, QuorumZooKeeperServer server, Role role, ReadRule reads, boolean leads) {
         this.replica = replica;
@@ -45,7 +51,8 @@ public final class Term {
         this.engine = new Engine(replica.loop(), this::failed);
         this.gate = new ReadGate(reads, leads, server.getLastProcessedZxid());
         this.outputs = new OutputGate(engine, gate);
-        this.requests = new ClientRequests(replica, server, role, engine, gate, outputs, leads);
+        this.requests = new ClientRequests(this, server, role, leads);
+        this.resumptions = new Resumptions(server, engine, gate);
         this.snapshots = new Snapshots(this, server);
         replica.applying(gate.applied());
     }
@@ -87,6 +94,7 @@ public final class Term {
     /** Runs the reads and releases the replies that no longer have to wait. */
     public void serveWaiting() {
         requests.runReady();
+        resumptions.answerReady();
         outputs.release();
     }
 
@@ -100,6 +108,16 @@ public final class Term {
                 replica.inBackground(() -> replica.recovery().withdrawConsent());
             }
         }
+    }
+
+    /** The time for all that concerns a lease. Call it under the engine's lock. */
+    public long leaseTime() {
+        return leaseClock.now(Clock.now(), System.currentTimeMillis());
+    }
+
+    /** See {@link LeaseClock#slip}. */
+    public long clockSlip() {
+        return leaseClock.slip();
     }
 
     /** A zxid that this server needs on its own disk. */
@@ -121,13 +139,15 @@ public final class Term {
                 Long.MAX_VALUE);
     }
 
-    /** Stops, forces the log and clears the marker. A second caller waits for the first. */
+    /** Stops, sends the clients away, forces the log and clears the marker. A second caller waits for the first. */
     public synchronized void close() {
-        if (closed) {
+        if (closedAt != 0) {
             return;
         }
-        closed = true;
+        closedAt = Clock.now();
         engine.stop();
+        // Beside the flush, which races the next power cut but may also hang.
+        CompletableFuture<?> dismissal = CompletableFuture.runAsync(this::dismissClients, replica::inBackground);
         // An interrupt, as at shutdown, would close the files under the last flush.
         boolean interrupted = Thread.interrupted();
         try {
@@ -137,11 +157,26 @@ public final class Term {
         } catch (IOException | UncheckedIOException e) {
             replica.diskFailed(e);
         } finally {
+            dismissal.join();
             replica.ended(role);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    private void dismissClients() {
+        try {
+            replica.peer().setZooKeeperServer(null);
+            replica.peer().closeAllConnections();
+        } catch (RuntimeException e) {
+            LOG.warn("Could not close every client connection", e);
+        }
+    }
+
+    /** Whether the role is over, and its last flush is taking long. */
+    boolean stuckClosing() {
+        return closedAt != 0 && Clock.now() - closedAt > STUCK_NANOS;
     }
 
     private void failed(Throwable cause) {
@@ -173,6 +208,10 @@ public final class Term {
 
     public ClientRequests requests() {
         return requests;
+    }
+
+    public Resumptions resumptions() {
+        return resumptions;
     }
 
     public Snapshots snapshots() {

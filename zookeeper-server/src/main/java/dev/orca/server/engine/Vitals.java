@@ -27,6 +27,7 @@ public final class Vitals {
             "orca_reads_held",
             "orca_saucr_fast",
             "orca_recovering",
+            "orca_removal_ms",
             "orca_repairs");
     /** In {@code mntr} a sentence, and to the metrics provider zero or one. */
     private static final String WAITING = "orca_waiting";
@@ -84,7 +85,11 @@ public final class Vitals {
         Map<String, Object> vitals = common(replica, role.mode());
         ReadGate gate = role.term().gate();
         putProgress(
-                vitals, gate.leased(Clock.now()), gate.applied(), role.term().persisted(), gate.durable());
+                vitals,
+                !role.term().engine().stopped() && gate.leased(role.term().leaseTime()),
+                gate.applied(),
+                role.term().persisted(),
+                gate.durable());
         role.describe(vitals);
         return vitals;
     }
@@ -96,6 +101,7 @@ public final class Vitals {
         vitals.put("orca_reads", replica.reads().sum());
         vitals.put("orca_reads_held", replica.readsHeld().sum());
         vitals.put("orca_recovering", replica.recovery().standing() == Standing.RECOVERING ? 1 : 0);
+        vitals.put("orca_removal_ms", replica.removalNanos() / 1_000_000);
         vitals.put("orca_repairs", replica.storage().repairs());
         Healer healer = replica.healer();
         if (healer != null) {

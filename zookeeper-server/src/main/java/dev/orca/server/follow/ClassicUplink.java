@@ -30,7 +30,7 @@ final class ClassicUplink implements Uplink {
     private final Term term;
     private final ReadGate gate;
     private final Link link;
-    private final LearnerSeam seam;
+
     private final boolean observer;
     private final Mode mode;
     private final ArrayDeque<Long> unacknowledged = new ArrayDeque<>();
@@ -38,11 +38,11 @@ final class ClassicUplink implements Uplink {
     private Asked newest = new Asked(0, 0);
     private long askedAt;
 
-    ClassicUplink(Term term, Link link, LearnerSeam seam, boolean observer, Mode mode) {
+    ClassicUplink(Term term, Link link, boolean observer, Mode mode) {
         this.term = term;
         this.gate = term.gate();
         this.link = link;
-        this.seam = seam;
+
         this.observer = observer;
         this.mode = mode;
         committed(gate.applied());
@@ -93,7 +93,8 @@ final class ClassicUplink implements Uplink {
             newest = new Asked(ticket, gate.applied());
             askedAt = now;
             asked.add(newest);
-            seam.forward(new Request(null, 0, 0, OpCode.sync, RequestRecord.fromRecord(new SyncRequest("/")), null));
+            link.send(Forwarded.packet(
+                    new Request(null, 0, 0, OpCode.sync, RequestRecord.fromRecord(new SyncRequest("/")), null), 0));
         }
     }
 

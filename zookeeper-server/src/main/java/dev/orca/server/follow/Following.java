@@ -1,7 +1,6 @@
 package dev.orca.server.follow;
 
 import dev.orca.cad.Mode;
-import dev.orca.cad.ReadGate.Wait;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.ModeLog;
@@ -13,7 +12,6 @@ import dev.orca.server.link.Link;
 import dev.orca.server.link.Packets;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import org.apache.zookeeper.server.Request;
@@ -28,9 +26,6 @@ public final class Following implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Following.class);
     private static final long IDLE_TICK_NANOS = 1_000_000_000;
 
-    /** A sync from an observer behind this server. */
-    private record Relayed(Wait until, Runnable answer) {}
-
     private final Replica replica;
     private final LearnerSeam seam;
     private final Link link;
@@ -38,7 +33,12 @@ public final class Following implements Role {
     private final Engine engine;
     private final Uplink uplink;
     private final ModeLog modeLog;
-    private final ArrayDeque<Relayed> relayed = new ArrayDeque<>();
+    private final ObserverRelay relay;
+    private final boolean observerMaster;
+
+    /** The tree from the sync may be ahead of the durable index, and must not be shown before that has caught up. */
+    private final long mustBeDurable;
+
     private long lastLogged;
     private boolean heard;
 
@@ -52,9 +52,16 @@ public final class Following implements Role {
         this.term = new Term(replica, server, this, mode.reads(), false);
         this.engine = term.engine();
         this.modeLog = new ModeLog(replica);
+        this.relay = new ObserverRelay(term.gate());
+        this.observerMaster = !synced.observer() && replica.peer().getObserverMasterPort() > 0;
+        // No gate stands between this tree and local reads, or the observers that copy it.
+        boolean durableOnly = (observerMaster || !mode.leased())
+                && !mode.weak()
+                && synced.leaderMode().writes().acknowledgesEarly();
+        this.mustBeDurable = durableOnly ? term.gate().applied() : 0;
         this.uplink = synced.orcaLeader()
-                ? new OrcaUplink(this, link, synced.observer())
-                : new ClassicUplink(term, link, seam, synced.observer(), mode);
+                ? new OrcaUplink(this, link, synced.observer(), durableOnly)
+                : new ClassicUplink(term, link, synced.observer(), mode);
         this.lastLogged = Math.max(synced.epochStart(), server.getLastProcessedZxid());
         engine.run(() -> term.openJournal(synced.epochStart(), lastLogged));
     }
@@ -64,6 +71,11 @@ public final class Following implements Role {
         engine.start(this::serveWaiting, () -> uplink.burst(Clock.now()), link::flush, this::followUp);
         putAside.forEach(this::receive);
         link.start(this::receive);
+    }
+
+    /** Whether the tree may be shown to clients and observers. Any thread may call this. */
+    boolean mayServe() {
+        return engine.call(() -> term.gate().durable() >= mustBeDurable);
     }
 
     private void receive(QuorumPacket packet) {
@@ -84,7 +96,7 @@ public final class Following implements Role {
                     activate(packet.getZxid(), data.getLong());
                 }
                 case Packets.PING -> seam.answerPing(packet);
-                case Packets.REVALIDATE -> seam.sessionRevalidated(packet);
+                case Packets.REVALIDATE -> sessionRevalidated(packet);
                 default -> {
                     if (!uplink.receive(packet)) {
                         LOG.warn("Ignoring a packet of type {} from the leader", packet.getType());
@@ -96,6 +108,15 @@ public final class Following implements Role {
         });
     }
 
+    /** The verdict may be for a ZooKeeper observer, which would pass it on to its client at once. */
+    private void sessionRevalidated(QuorumPacket verdict) throws IOException {
+        if (observerMaster) {
+            relay.afterBarrier(() -> seam.sessionRevalidated(verdict));
+        } else {
+            seam.sessionRevalidated(verdict);
+        }
+    }
+
     private void log(QuorumPacket packet) throws IOException {
         Proposal proposal = Proposal.parse(packet.getData());
         LeaderSync.checkFollows(lastLogged, proposal.zxid());
@@ -105,7 +126,7 @@ public final class Following implements Role {
         }
         term.log(proposal);
         uplink.logged(proposal.zxid());
-        seam.proposed(packet);
+
         ServerMetrics.getMetrics().LEARNER_PROPOSAL_RECEIVED_COUNT.add(1);
         proposal.request().logLatency(ServerMetrics.getMetrics().PROPOSAL_LATENCY);
     }
@@ -120,8 +141,9 @@ public final class Following implements Role {
             throw new IOException("the leader committed 0x%x, but has sent only 0x%x".formatted(zxid, lastLogged));
         }
         for (Proposal next = term.nextThrough(zxid); next != null; next = term.nextThrough(zxid)) {
+            relay.committing(next.request());
             // Before the tree changes, or an observer that syncs in between would be sent this twice.
-            seam.committed(next.zxid());
+            seam.committed(next);
             ServerMetrics.getMetrics().LEARNER_COMMIT_RECEIVED_COUNT.add(1);
             next.request().logLatency(ServerMetrics.getMetrics().COMMIT_PROPAGATION_LATENCY);
             term.applyNext();
@@ -139,7 +161,8 @@ public final class Following implements Role {
         term.gate().leaseEndsAt(0);
         boolean newRole =
                 replica.peer().processReconfig(reconfig.configuration(replica.peer()), nextLeader, zxid, true);
-        seam.activated(zxid, nextLeader);
+        relay.committing(reconfig.request());
+        seam.activated(reconfig, nextLeader);
         term.applyNext();
         if (newRole) {
             // A reconfig commits only once it is durable, so its client can still be answered.
@@ -149,11 +172,9 @@ public final class Following implements Role {
         }
     }
 
-    private void serveWaiting() {
+    private void serveWaiting() throws IOException {
         term.serveWaiting();
-        while (!relayed.isEmpty() && term.gate().ready(relayed.element().until())) {
-            relayed.remove().answer().run();
-        }
+        relay.answerReady();
     }
 
     private void followUp() throws IOException {
@@ -176,14 +197,22 @@ public final class Following implements Role {
     /** Runs the action once a sync that an observer has just asked for is complete. */
     public void relaySync(Runnable answer) {
         engine.run(() -> {
-            relayed.add(new Relayed(term.gate().admitBarrier(), answer));
+            relay.afterBarrier(answer::run);
             engine.wake();
         });
     }
 
+    /** Forwards an observer's write. Any thread may call this. */
+    public void relayWrite(Request write) {
+        engine.run(() -> {
+            relay.forwarding(write);
+            forward(write, write.cxid);
+        });
+    }
+
     @Override
-    public void forward(Request write) throws IOException {
-        seam.forward(write);
+    public void forward(Request write, int cxid) {
+        send(Forwarded.packet(write, cxid));
     }
 
     @Override

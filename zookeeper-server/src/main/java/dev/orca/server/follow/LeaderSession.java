@@ -46,13 +46,16 @@ public final class LeaderSession {
         return sync.agreeOnEpoch();
     }
 
-    /** Syncs, and makes the role. The caller then starts the server. */
+    /** Syncs, makes the role, and waits until its tree may be shown. The caller then starts the server. */
     public void sync(LearnerSeam seam) throws IOException {
         LeaderSync agreed = Objects.requireNonNull(sync);
         putAside = agreed.sync();
         Link link = Objects.requireNonNull(connection).toLink(replica.loop());
         following = new Following(replica, server, seam, link, agreed.result());
         replica.begin(following);
+        while (!following.mayServe()) {
+            follow();
+        }
     }
 
     /**

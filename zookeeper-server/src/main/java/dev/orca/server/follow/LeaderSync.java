@@ -43,6 +43,7 @@ final class LeaderSync {
 
     private long epochStart;
     private boolean orcaLeader;
+    private Mode leaderMode = Mode.STOCK;
     private boolean fromSnapshot;
     private long lastReceived;
 
@@ -53,7 +54,7 @@ final class LeaderSync {
         this.server = server;
         this.connection = connection;
         this.observer = observer;
-        this.hello = replica.hello();
+        this.hello = replica.hello(false);
     }
 
     /** Promises to ignore older leaders, and returns the new epoch's zxid zero. */
@@ -73,6 +74,7 @@ final class LeaderSync {
                 Control.hello(Packets.data(offer, Integer.BYTES).position(Integer.BYTES));
         leader.ifPresent(replica::heard);
         orcaLeader = leader.isPresent();
+        leaderMode = leader.orElse(Hello.ZOOKEEPER).mode();
         long epoch = ZxidUtils.getEpochFromZxid(offer.getZxid());
         if (epoch < accepted) {
             throw new IOException("the leader's epoch " + epoch + " is below the accepted epoch " + accepted);
@@ -117,7 +119,7 @@ final class LeaderSync {
     }
 
     Synced result() {
-        return new Synced(epochStart, orcaLeader, observer);
+        return new Synced(epochStart, orcaLeader, leaderMode, observer);
     }
 
     private QuorumPacket awaitEstablished() throws IOException {

@@ -1,13 +1,11 @@
 package dev.orca.server.follow;
 
+import dev.orca.server.engine.Proposal;
 import java.io.IOException;
-import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.quorum.QuorumPacket;
 
 /** What Orca needs from ZooKeeper's {@code Follower} or {@code Observer} beyond their public methods. */
 public interface LearnerSeam {
-    /** Sends a client's write to the leader. */
-    void forward(Request write) throws IOException;
 
     /** Answers a ping with the sessions that have been active. */
     void answerPing(QuorumPacket ping) throws IOException;
@@ -16,9 +14,7 @@ public interface LearnerSeam {
     void sessionRevalidated(QuorumPacket verdict) throws IOException;
 
     /** For the observers of an observer master. */
-    default void proposed(QuorumPacket proposal) {}
+    default void committed(Proposal proposal) {}
 
-    default void committed(long zxid) {}
-
-    default void activated(long zxid, long nextLeader) {}
+    default void activated(Proposal reconfig, long nextLeader) {}
 }

@@ -22,11 +22,14 @@ final class OrcaUplink implements Uplink {
     private final Replica replica;
     private final Link link;
     private final boolean observer;
+    private final boolean durableOnly;
     private final Reporter reporter;
     private boolean leaving;
     private boolean saidFarewell;
 
-    OrcaUplink(Following following, Link link, boolean observer) {
+    /** @param durableOnly whether to apply a transaction only once it is durable */
+    OrcaUplink(Following following, Link link, boolean observer, boolean durableOnly) {
+        this.durableOnly = durableOnly;
         this.following = following;
         this.term = following.term();
         this.replica = term.replica();
@@ -61,7 +64,12 @@ final class OrcaUplink implements Uplink {
     private void status(Status status) throws IOException {
         // First, so that replies which need not wait are not held.
         term.gate().durableThrough(status.durable());
-        following.commitThrough(status.committed());
+        if (durableOnly) {
+            following.commitThrough(Math.min(status.committed(), status.durable()));
+            term.gate().demand(status.committed());
+        } else {
+            following.commitThrough(status.committed());
+        }
         reporter.status(status);
         term.journal().leaderSays(status.fast() && !observer, Clock.now());
     }
@@ -78,7 +86,7 @@ final class OrcaUplink implements Uplink {
         // No commit depends on an observer's disk.
         WriteRule writes = observer ? WriteRule.MEMORY : reporter.writes();
         Progress progress = journal.advance(writes, Math.max(reporter.flushThrough(), term.flushThrough()), now);
-        reporter.report(progress, journal.eager(), now)
+        reporter.report(progress, journal.eager(), term.leaseTime())
                 .ifPresent(report -> link.send(Packets.of(Packets.REPORT, 0, Control.encode(report))));
         if (leaving && !saidFarewell) {
             saidFarewell = true;
@@ -95,6 +103,10 @@ final class OrcaUplink implements Uplink {
 
     @Override
     public Mode mode() {
-        return new Mode(reporter.writes(), replica.config().mode().reads());
+        // Local reads of what is durable make ZooKeeper's own promise, whatever the leader's rule.
+        boolean asStock = durableOnly && !term.gate().gated();
+        return asStock
+                ? Mode.STOCK
+                : new Mode(reporter.writes(), replica.config().mode().reads());
     }
 }

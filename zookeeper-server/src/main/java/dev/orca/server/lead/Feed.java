@@ -30,11 +30,13 @@ final class Feed {
     /** Sent, and owed a packet of their own when they commit. */
     private final ArrayDeque<Proposal> unannounced = new ArrayDeque<>();
 
+    private final OwedAnswers owed = new OwedAnswers();
+
     /** Null during the sync, when proposals only pile up. */
     private volatile @Nullable Link link;
 
     private long unsentBytes;
-    private long syncsAnswered;
+
     private long persisted;
     private Roster roster = Roster.EMPTY;
 
@@ -97,6 +99,7 @@ final class Feed {
     private void announceThrough(long zxid, Link out) {
         while (!unannounced.isEmpty() && unannounced.element().zxid() <= zxid) {
             Proposal proposal = unannounced.remove();
+            owed.sendBeforeCommitOf(proposal.zxid(), answer -> send(out, answer));
             send(out, orca || !observer ? commit(proposal) : inform(proposal));
         }
     }
@@ -106,9 +109,7 @@ final class Feed {
             send(out, Packets.of(Packets.STATUS, 0, Control.encode(status)));
             return;
         }
-        for (; syncsAnswered < status.answered(); syncsAnswered++) {
-            send(out, Packets.of(Packets.SYNC, 0));
-        }
+        owed.sendThrough(status.answered(), answer -> send(out, answer));
         if (status.wantsReport()) {
             // ZooKeeper echoes a ping's zxid field, which so serves as the stamp.
             send(out, Packets.of(Packets.PING, status.stamp()));
@@ -163,6 +164,10 @@ final class Feed {
             closer.setDaemon(true);
             closer.start();
         }
+    }
+
+    OwedAnswers owed() {
+        return owed;
     }
 
     long server() {

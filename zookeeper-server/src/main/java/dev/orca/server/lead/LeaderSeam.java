@@ -20,8 +20,6 @@ public interface LeaderSeam {
         void received(QuorumPacket packet);
 
         void sent(QuorumPacket packet);
-
-        void revalidateSession(QuorumPacket packet) throws IOException;
     }
 
     void proposed(long zxid, int bytes);

@@ -23,10 +23,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.zookeeper.KeeperException.SessionExpiredException;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ServerMetrics;
 import org.apache.zookeeper.server.quorum.LeaderZooKeeperServer;
+import org.apache.zookeeper.server.quorum.QuorumPacket;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
 import org.apache.zookeeper.server.util.ZxidUtils;
@@ -134,12 +137,50 @@ public final class Leading implements Role {
     }
 
     @Override
-    public void forward(Request write) {
+    public void forward(Request write, int cxid) {
         submit(write, null);
     }
 
     void submit(Request write, @Nullable Feed origin) {
         proposer.submit(write, origin);
+        engine.wake();
+    }
+
+    /**
+     * Gives a session that resumes to its new owner, and fails what its old connection has left waiting. Call it under
+     * the engine's lock.
+     *
+     * @return false if the session has expired
+     */
+    private boolean takeOver(long session, Object owner) {
+        try {
+            server.setOwner(session, owner);
+        } catch (SessionExpiredException e) {
+            return false;
+        }
+        proposer.disown(session);
+        return true;
+    }
+
+    /** A session asks to resume on this server. Any thread may call this. */
+    public void resumeHere(ServerCnxn connection, long session, int timeout) {
+        engine.run(() -> server.finishSessionInit(
+                connection,
+                server.getSessionTracker().touchSession(session, timeout) && takeOver(session, ServerCnxn.me)));
+    }
+
+    /** Returns whether the session may resume on the learner that this handler serves. */
+    boolean resumeOn(LeaderSeam.Handler learner, long session, int timeout) {
+        return server.checkIfValidGlobalSession(session, timeout) && takeOver(session, learner);
+    }
+
+    /** Sends a ZooKeeper learner this packet once all that it has forwarded so far is durable. */
+    void answerInTurn(Feed feed, QuorumPacket answer) {
+        proposer.inTurn(() -> {
+            if (learners.isCurrent(feed)) {
+                coordinator().ask(feed.server(), feed.owed().add(answer, proposer.lastProposed()));
+            }
+        });
         engine.wake();
     }
 
@@ -156,7 +197,9 @@ public final class Leading implements Role {
         journal.leaderSays(decisions.fast(), now);
         long flushThrough = Math.max(decisions.flushThrough(), term.flushThrough());
         decisions.ownProgress(journal.advance(decisions.writes(), flushThrough, now));
-        decisions.advance(now);
+        long leaseTime = term.leaseTime();
+        decisions.clockSlipped(term.clockSlip());
+        decisions.advance(leaseTime);
     }
 
     private void apply() {
@@ -170,7 +213,7 @@ public final class Leading implements Role {
     }
 
     private void send() {
-        learners.pump(coordinator(), replica.roster().get(), Clock.now());
+        learners.pump(coordinator(), replica.roster().get(), term.leaseTime());
     }
 
     private void followUp() throws IOException {
@@ -262,8 +305,8 @@ public final class Leading implements Role {
         if (coordinator != null) {
             vitals.put("orca_active_set_size", config.mode().leased() ? coordinator.activeSetSize() : 0);
             if (config.mode().writes() == WriteRule.SAUCR) {
-                vitals.put("orca_saucr_state", coordinator.fast() ? "fast" : "slow");
-                vitals.put("orca_saucr_fast", coordinator.fast() ? 1 : 0);
+                vitals.put("orca_saucr_state", coordinator.commitsFromMemory() ? "fast" : "slow");
+                vitals.put("orca_saucr_fast", coordinator.commitsFromMemory() ? 1 : 0);
             }
         }
     }

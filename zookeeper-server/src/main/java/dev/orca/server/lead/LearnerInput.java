@@ -1,9 +1,7 @@
 package dev.orca.server.lead;
 
 import dev.orca.cad.Coordinator;
-import dev.orca.cad.Question;
 import dev.orca.cad.Report;
-import dev.orca.server.engine.Clock;
 import dev.orca.server.link.Control;
 import dev.orca.server.link.Link;
 import dev.orca.server.link.Packets;
@@ -26,8 +24,6 @@ final class LearnerInput implements Link.Receiver {
     private final Leading leading;
     private final Feed feed;
     private final LeaderSeam.Handler handler;
-    /** Owned by the link's reading thread. */
-    private long syncsAsked;
 
     LearnerInput(Leading leading, Feed feed, LeaderSeam.Handler handler) {
         this.leading = leading;
@@ -43,10 +39,7 @@ final class LearnerInput implements Link.Receiver {
             case Packets.REQUEST -> request(packet);
             case Packets.ACK -> acknowledgement(packet.getZxid());
             case Packets.PING -> ping(packet);
-            case Packets.REVALIDATE -> {
-                ServerMetrics.getMetrics().REVALIDATE_COUNT.add(1);
-                handler.revalidateSession(packet);
-            }
+            case Packets.REVALIDATE -> resume(packet);
             case Packets.FAREWELL -> feed.close("it is stopping");
             default -> LOG.warn("Ignoring a packet of type {} from server {}", packet.getType(), feed.server());
         }
@@ -55,7 +48,7 @@ final class LearnerInput implements Link.Receiver {
     private void report(Report report) {
         decide(coordinator -> {
             feed.persisted(report.progress().persisted());
-            coordinator.report(feed.server(), report, Clock.now());
+            coordinator.report(feed.server(), report, leading.term().leaseTime());
         });
     }
 
@@ -72,8 +65,30 @@ final class LearnerInput implements Link.Receiver {
             leading.server().touch(touches.getLong(), touches.getInt());
         }
         if (!feed.isOrca() && packet.getZxid() > 0) {
-            decide(coordinator -> coordinator.echoed(feed.server(), packet.getZxid(), Clock.now()));
+            decide(coordinator -> coordinator.echoed(
+                    feed.server(), packet.getZxid(), leading.term().leaseTime()));
         }
+    }
+
+    /** An Orca learner holds its client back by itself. ZooKeeper passes the verdict on at once, so it must wait here. */
+    private void resume(QuorumPacket packet) throws IOException {
+        ServerMetrics.getMetrics().REVALIDATE_COUNT.add(1);
+        ByteBuffer data = Packets.data(packet, TOUCH_BYTES);
+        long session = data.getLong();
+        int timeout = data.getInt();
+        decide(coordinator -> {
+            boolean valid = leading.resumeOn(handler, session, timeout);
+            byte[] body = ByteBuffer.allocate(Long.BYTES + 1)
+                    .putLong(session)
+                    .put((byte) (valid ? 1 : 0))
+                    .array();
+            QuorumPacket verdict = Packets.of(Packets.REVALIDATE, packet.getZxid(), body);
+            if (feed.isOrca()) {
+                feed.send(verdict);
+            } else {
+                leading.answerInTurn(feed, verdict);
+            }
+        });
     }
 
     private void request(QuorumPacket packet) throws IOException {
@@ -82,8 +97,7 @@ final class LearnerInput implements Link.Receiver {
         int cxid = data.getInt();
         int type = data.getInt();
         if (type == OpCode.sync) {
-            Question question = new Question(++syncsAsked, true);
-            decide(coordinator -> coordinator.ask(feed.server(), question));
+            decide(coordinator -> leading.answerInTurn(feed, Packets.of(Packets.SYNC, 0)));
             return;
         }
         Request request =

@@ -132,7 +132,7 @@ public final class LearnerSession {
         connection.send(Packets.of(
                 Packets.LEADER_INFO,
                 epochStart,
-                orca.isPresent() ? Control.append(version, replica.hello()) : version));
+                orca.isPresent() ? Control.append(version, replica.hello(true)) : version));
 
         QuorumPacket promise = connection.expect(Packets.ACK_EPOCH);
         Position position = new Position(Packets.data(promise, Integer.BYTES).getInt(), promise.getZxid());

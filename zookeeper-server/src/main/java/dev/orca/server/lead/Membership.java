@@ -28,6 +28,7 @@ final class Membership {
                 > peer.getQuorumVerifier().getVersion();
         this.quiet = new QuietPeriod(
                 peer.getCurrentAndNextConfigVoters(), reconfigPending ? Long.MAX_VALUE : replica.configChangedAt());
+        quiet.leasesInUse(replica.removalNanos());
         quiet.letGo(peer.getMyId());
         Replica.Farewell farewell = replica.farewell();
         if (farewell != null && farewell.epoch() == peer.getCurrentEpoch()) {
@@ -37,7 +38,7 @@ final class Membership {
 
     /** A follower has promised to ignore older leaders. */
     void joined(long server, Hello hello) {
-        replica.heard(hello);
+        quiet.leasesInUse(hello.removalNanos());
         quiet.letGo(server);
         if (epochQuorumAt == 0) {
             early.put(server, hello);
@@ -67,7 +68,6 @@ final class Membership {
     }
 
     long quietUntil() {
-        quiet.leasesInUse(replica.removalNanos());
         return quiet.end(epochQuorumAt);
     }
 

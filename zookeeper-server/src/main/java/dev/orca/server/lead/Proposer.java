@@ -10,6 +10,7 @@ import dev.orca.server.request.DurableWrites;
 import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.InlinePrep;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -17,8 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns writes into proposals, as fast as the backlog has room. Guarded by the engine. */
 final class Proposer {
+    private sealed interface Waiting {}
+
     /** @param origin the learner whose client waits, if any */
-    private record Waiting(Request request, @Nullable Feed origin) {}
+    private record Write(Request request, @Nullable Feed origin) implements Waiting {}
+
+    private record Turn(Runnable action) implements Waiting {}
+
+    /** Owns no session, so ZooKeeper fails its writes as those of a session that has moved. */
+    private static final Object FORMER_OWNER = new Object();
 
     /** What is kept of a proposal until it is committed, or on a quorum's disks. */
     private record Sent(long zxid, long bytes, @Nullable Feed origin) {}
@@ -48,7 +56,23 @@ final class Proposer {
     }
 
     void submit(Request write, @Nullable Feed origin) {
-        waiting.add(new Waiting(write, origin));
+        waiting.add(new Write(write, origin));
+    }
+
+    /** Runs the action after the writes that wait now are proposed, and before any later one is. */
+    void inTurn(Runnable action) {
+        waiting.add(new Turn(action));
+    }
+
+    /** None of the session's writes that wait now will take effect. */
+    void disown(long session) {
+        for (Waiting next : waiting) {
+            if (next instanceof Write write
+                    && write.request().sessionId == session
+                    && write.request().type != OpCode.createSession) {
+                write.request().setOwner(FORMER_OWNER);
+            }
+        }
     }
 
     boolean hasWaiting() {
@@ -70,9 +94,13 @@ final class Proposer {
     void proposeWaiting(Coordinator coordinator) throws IOException {
         while (canPropose()) {
             Waiting next = waiting.remove();
-            byte[] bytes = prep.prepare(next.request(), lastProposed);
-            if (bytes != null) {
-                propose(new Proposal(next.request(), bytes), next.origin(), coordinator);
+            if (next instanceof Turn turn) {
+                turn.action().run();
+            } else if (next instanceof Write write) {
+                byte[] bytes = prep.prepare(write.request(), lastProposed);
+                if (bytes != null) {
+                    propose(new Proposal(write.request(), bytes), write.origin(), coordinator);
+                }
             }
         }
     }

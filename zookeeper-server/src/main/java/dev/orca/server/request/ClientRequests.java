@@ -3,10 +3,10 @@ package dev.orca.server.request;
 import dev.orca.cad.Footprint;
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.ReadGate.Wait;
-import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.Replica;
 import dev.orca.server.engine.Role;
+import dev.orca.server.engine.Term;
 import dev.orca.server.link.PacketCodec;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs.OpCode;
@@ -33,8 +34,8 @@ import org.slf4j.LoggerFactory;
 public final class ClientRequests implements RequestProcessor {
     private static final Logger LOG = LoggerFactory.getLogger(ClientRequests.class);
 
-    /** A write has no footprint here, and waits for its commit. Only a write counts its bytes. */
-    private record Queued(Request request, @Nullable Footprint footprint, Wait until, int bytes) {}
+    /** A write has no footprint here, and waits for its commit. Only a write has bytes and a tag. */
+    private record Queued(Request request, @Nullable Footprint footprint, Wait until, int bytes, int tag) {}
 
     /** A session's unanswered requests. Their number is bounded by ZooKeeper's {@code globalOutstandingLimit}. */
     private static final class Session {
@@ -47,6 +48,7 @@ public final class ClientRequests implements RequestProcessor {
         }
     }
 
+    private final Term term;
     private final Replica replica;
     private final QuorumZooKeeperServer server;
     private final Role role;
@@ -62,20 +64,16 @@ public final class ClientRequests implements RequestProcessor {
 
     private final AtomicLong unansweredWriteBytes = new AtomicLong();
 
-    public ClientRequests(
-            Replica replica,
-            QuorumZooKeeperServer server,
-            Role role,
-            Engine engine,
-            ReadGate gate,
-            OutputGate outputs,
-            boolean leads) {
-        this.replica = replica;
+    private int lastTag = ThreadLocalRandom.current().nextInt();
+
+    public ClientRequests(Term term, QuorumZooKeeperServer server, Role role, boolean leads) {
+        this.term = term;
+        this.replica = term.replica();
         this.server = server;
         this.role = role;
-        this.engine = engine;
-        this.gate = gate;
-        this.outputs = outputs;
+        this.engine = term.engine();
+        this.gate = term.gate();
+        this.outputs = term.outputs();
         this.leads = leads;
         this.executor = new FinalRequestProcessor(server);
         this.durableWrites = new DurableWrites(server, replica.config().durablePaths());
@@ -102,7 +100,12 @@ public final class ClientRequests implements RequestProcessor {
         return unansweredWriteBytes.get();
     }
 
-    private void submitWrite(Request write) throws IOException {
+    private void submitWrite(Request write) {
+        if (isFromClosedConnection(write)) {
+            server.decInProcess();
+            server.requestFinished(write);
+            return;
+        }
         if (!leads && !PacketCodec.canCarry(write.authInfo)) {
             LOG.warn(
                     "Closing {}: its identities are too large to send to the leader",
@@ -118,14 +121,31 @@ public final class ClientRequests implements RequestProcessor {
         }
         Request upgrade = upgradeFor(write);
         if (upgrade != null) {
-            role.forward(upgrade);
+            role.forward(upgrade, upgrade.cxid);
         }
+        int tag = nextTag();
         if (write.cnxn != null) {
-            Queued queued = new Queued(write, null, Wait.NONE, OrcaRequests.bodyBytes(write));
+            Queued queued = new Queued(write, null, Wait.NONE, OrcaRequests.bodyBytes(write), tag);
             sessions.computeIfAbsent(write.sessionId, Session::new).queue.add(queued);
             unansweredWriteBytes.addAndGet(queued.bytes());
         }
-        role.forward(write);
+        role.forward(write, tag);
+    }
+
+    /** Another thread may have been reading this while the session resumed on a new connection. */
+    private static boolean isFromClosedConnection(Request write) {
+        return write.cnxn != null
+                && write.cnxn.isStale()
+                && write.type != OpCode.createSession
+                && write.type != OpCode.closeSession;
+    }
+
+    /**
+     * A learner knows the commit of its write by this, and not by the xid, which a client may use again after a
+     * reconnect. It is negative, unlike the xid of any write, and each role on each server counts from a random start.
+     */
+    private int nextTag() {
+        return ++lastTag | Integer.MIN_VALUE;
     }
 
     private boolean passesEagerAclCheck(Request write) {
@@ -156,12 +176,12 @@ public final class ClientRequests implements RequestProcessor {
             wait = gate.admitBarrier();
         } else if (gate.gated() && !read.isThrottled()) {
             footprint = Footprints.ofRead(read);
-            wait = gate.admit(footprint, Clock.now());
+            wait = gate.admit(footprint, term.leaseTime());
         }
         if (leads && read.type != OpCode.createSession && read.type != OpCode.closeSession) {
             checkSession(read);
         }
-        Queued queued = new Queued(read, footprint, wait, 0);
+        Queued queued = new Queued(read, footprint, wait, 0, 0);
         boolean ready = gate.ready(wait);
         if (!ready) {
             engine.wake();
@@ -229,8 +249,8 @@ public final class ClientRequests implements RequestProcessor {
     /** Applies a committed transaction, and answers its client if that is connected here. */
     public void apply(Request committed) {
         Session session = sessions.isEmpty() ? null : sessions.get(committed.sessionId);
-        Request own = session == null ? null : firstWrite(session);
-        if (session == null || own == null || !isCommitOf(own, committed)) {
+        Queued first = session == null ? null : firstWrite(session);
+        if (session == null || first == null || !isCommitOf(first, committed)) {
             gate.applying(committed.zxid);
             executor.processRequest(committed);
             return;
@@ -242,12 +262,13 @@ public final class ClientRequests implements RequestProcessor {
             run(next, next.footprint(), gate.applied());
         }
         unansweredWriteBytes.addAndGet(-next.bytes());
+        Request own = first.request();
         own.setHdr(committed.getHdr());
         own.setTxn(committed.getTxn());
         own.setTxnDigest(committed.getTxnDigest());
         own.zxid = committed.zxid;
         session.lastWrite = own.zxid;
-        outputs.repliesReveal(own.zxid > gate.durable() && durableWrites.includes(own) ? own.zxid : 0);
+        outputs.repliesAcknowledge(own.zxid, own.zxid > gate.durable() && durableWrites.includes(own));
         gate.applying(own.zxid);
         executor.processRequest(own);
         outputs.repliesReveal(0);
@@ -259,18 +280,14 @@ public final class ClientRequests implements RequestProcessor {
     }
 
     @SuppressWarnings("ReferenceEquality") // The leader proposes the very object that it queued.
-    private boolean isCommitOf(Request own, Request committed) {
-        if (leads) {
-            return own == committed;
-        }
-        // An expiry or an upgrade of the session has the xid zero, which a client may use too.
-        return own.cxid == committed.cxid && (own.type == committed.type || committed.type == OpCode.error);
+    private boolean isCommitOf(Queued own, Request committed) {
+        return leads ? own.request() == committed : own.tag() == committed.cxid;
     }
 
-    private static @Nullable Request firstWrite(Session session) {
+    private static @Nullable Queued firstWrite(Session session) {
         for (Queued queued : session.queue) {
             if (queued.footprint() == null) {
-                return queued.request();
+                return queued;
             }
         }
         return null;

@@ -89,6 +89,10 @@ public final class Outbox {
     private long highestHold;
     private boolean sendQueued;
     private boolean closed;
+
+    /** Changes only under the engine's lock. */
+    private long toldZxid;
+
     private volatile boolean congested;
 
     /** @param gate null on a server that holds nothing back: a standalone or read-only one */
@@ -106,6 +110,9 @@ public final class Outbox {
             size += part.remaining();
         }
         boolean event = parts.length == 3 && parts[1].getInt(0) == ClientCnxn.NOTIFICATION_XID;
+        if (gate != null && !event && parts.length > 1) {
+            toldZxid = gate.stamp(parts[1], toldZxid);
+        }
         enqueue(new Message(parts, size, event, gate == null ? 0 : gate.holdFor(this, event)));
     }
 

@@ -2,6 +2,7 @@ package dev.orca.server.request;
 
 import dev.orca.cad.ReadGate;
 import dev.orca.server.engine.Engine;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
@@ -11,11 +12,14 @@ import java.util.Set;
  * messages, so what they reveal is known only from what the engine is doing at that moment.
  */
 public final class OutputGate {
+    private static final int ZXID_AT = Integer.BYTES;
+
     private final Engine engine;
     private final ReadGate gate;
     // Guarded by the engine.
     private final Set<Outbox> holding = Collections.newSetFromMap(new IdentityHashMap<>());
     private long replyReveals;
+    private long replyShows;
 
     private volatile long durable;
 
@@ -27,6 +31,31 @@ public final class OutputGate {
     /** Applies to every reply until the next call. */
     void repliesReveal(long zxid) {
         replyReveals = zxid;
+        replyShows = zxid;
+    }
+
+    /** The same for the reply to a write, which may leave before that write is durable. */
+    void repliesAcknowledge(long zxid, boolean onceDurable) {
+        replyReveals = onceDurable ? zxid : 0;
+        replyShows = zxid;
+    }
+
+    /**
+     * Corrects the zxid in the header of the reply now being produced. ZooKeeper puts the newest one there. But a client
+     * presents it when it reconnects, and expires if it was lost, so it must be either durable or the client's own write.
+     *
+     * @param told what this returned for the connection's last reply: a client keeps the last zxid, not the highest
+     */
+    long stamp(ByteBuffer header, long told) {
+        if (!engine.heldByThisThread()
+                || !gate.gated()
+                || gate.applied() <= gate.durable()
+                || header.getLong(ZXID_AT) <= 0) {
+            return told;
+        }
+        long zxid = Math.max(told, Math.max(gate.durable(), replyShows));
+        header.putLong(ZXID_AT, zxid);
+        return zxid;
     }
 
     /** The zxid that must be durable before the message now being produced for this outbox may leave. */

@@ -1,11 +1,12 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.server.engine.Proposal;
 import dev.orca.server.follow.LeaderSession;
 import dev.orca.server.follow.LearnerSeam;
+import dev.orca.server.link.Packets;
 import java.io.IOException;
 import java.net.Socket;
 import org.apache.zookeeper.common.X509Exception;
-import org.apache.zookeeper.server.Request;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -66,11 +67,6 @@ final class OrcaFollower extends Follower implements LearnerSeam {
     }
 
     @Override
-    public void forward(Request write) throws IOException {
-        request(write);
-    }
-
-    @Override
     public void answerPing(QuorumPacket ping) throws IOException {
         ping(ping);
     }
@@ -83,23 +79,18 @@ final class OrcaFollower extends Follower implements LearnerSeam {
     }
 
     @Override
-    public void proposed(QuorumPacket proposal) {
+    public void committed(Proposal proposal) {
         if (om != null) {
-            om.proposalReceived(proposal);
+            om.proposalReceived(Packets.of(Packets.PROPOSAL, proposal.zxid(), proposal.bytes()));
+            om.proposalCommitted(proposal.zxid());
         }
     }
 
     @Override
-    public void committed(long zxid) {
+    public void activated(Proposal reconfig, long nextLeader) {
         if (om != null) {
-            om.proposalCommitted(zxid);
-        }
-    }
-
-    @Override
-    public void activated(long zxid, long nextLeader) {
-        if (om != null) {
-            om.informAndActivate(zxid, nextLeader);
+            om.proposalReceived(Packets.of(Packets.PROPOSAL, reconfig.zxid(), reconfig.bytes()));
+            om.informAndActivate(reconfig.zxid(), nextLeader);
         }
     }
 

@@ -12,10 +12,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.function.BiConsumer;
+import org.apache.zookeeper.proto.ConnectRequest;
+import org.apache.zookeeper.server.ClientCnxnLimitException;
 import org.apache.zookeeper.server.ContainerManager;
 import org.apache.zookeeper.server.OrcaThrottler;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.RequestThrottler;
+import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.jspecify.annotations.NullMarked;
@@ -77,6 +80,23 @@ final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
         return new Restore(term, this).onLeader(snapshot);
+    }
+
+    @Override
+    public void processConnectRequest(ServerCnxn connection, ConnectRequest request)
+            throws IOException, ClientCnxnLimitException {
+        term.resumptions().connecting(connection, request);
+        super.processConnectRequest(connection, request);
+    }
+
+    @Override
+    protected void revalidateSession(ServerCnxn connection, long session, int timeout) {
+        role.resumeHere(connection, session, timeout);
+    }
+
+    @Override
+    public void finishSessionInit(ServerCnxn connection, boolean valid) {
+        term.resumptions().validated(connection, valid, verdict -> super.finishSessionInit(connection, verdict));
     }
 
     @Override

@@ -103,11 +103,6 @@ final class OrcaLearnerHandler extends LearnerHandler implements LeaderSeam.Hand
     }
 
     @Override
-    public void revalidateSession(QuorumPacket packet) throws IOException {
-        leader.revalidateSession(packet, this);
-    }
-
-    @Override
     public LearnerType getLearnerType() {
         return type;
     }

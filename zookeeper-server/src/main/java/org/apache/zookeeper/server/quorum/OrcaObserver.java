@@ -5,7 +5,6 @@ import dev.orca.server.follow.LearnerSeam;
 import java.io.IOException;
 import java.net.Socket;
 import org.apache.zookeeper.common.X509Exception;
-import org.apache.zookeeper.server.Request;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -63,11 +62,6 @@ final class OrcaObserver extends Observer implements LearnerSeam {
         session.close();
         super.shutdown();
         session.settle();
-    }
-
-    @Override
-    public void forward(Request write) throws IOException {
-        request(write);
     }
 
     @Override

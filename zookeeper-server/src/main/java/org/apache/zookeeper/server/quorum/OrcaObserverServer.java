@@ -10,9 +10,12 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.BiConsumer;
+import org.apache.zookeeper.proto.ConnectRequest;
+import org.apache.zookeeper.server.ClientCnxnLimitException;
 import org.apache.zookeeper.server.OrcaThrottler;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.RequestThrottler;
+import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.jspecify.annotations.NullMarked;
@@ -45,6 +48,21 @@ final class OrcaObserverServer extends ObserverZooKeeperServer implements Gated 
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
         return new Restore(session.role().term(), this).onLearner(snapshot);
+    }
+
+    @Override
+    public void processConnectRequest(ServerCnxn connection, ConnectRequest request)
+            throws IOException, ClientCnxnLimitException {
+        session.role().term().resumptions().connecting(connection, request);
+        super.processConnectRequest(connection, request);
+    }
+
+    @Override
+    public void finishSessionInit(ServerCnxn connection, boolean valid) {
+        session.role()
+                .term()
+                .resumptions()
+                .validated(connection, valid, verdict -> super.finishSessionInit(connection, verdict));
     }
 
     @Override

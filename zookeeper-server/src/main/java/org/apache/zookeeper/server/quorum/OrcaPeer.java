@@ -149,6 +149,9 @@ public class OrcaPeer extends QuorumPeer {
         if (!(server instanceof ReadOnlyZooKeeperServer && abstains())) {
             super.setZooKeeperServer(server);
         }
+        if (server == null) {
+            adminServer.setZooKeeperServer(null);
+        }
     }
 
     private boolean abstains() {

@@ -1,0 +1,39 @@
+package dev.orca.server.lead;
+
+import dev.orca.cad.Question;
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import org.apache.zookeeper.server.quorum.QuorumPacket;
+
+/**
+ * The answers to syncs and resumed sessions that a ZooKeeper learner waits for. Each must come after the commit of
+ * every proposal that was made before it, and before the commit of any later one: the learner matches commits and
+ * answers to one queue of its requests, and wedges on any other order.
+ */
+final class OwedAnswers {
+    private record Owed(long ticket, long afterZxid, QuorumPacket answer) {}
+
+    /** Bounded by the learner's connections and its {@code globalOutstandingLimit}. */
+    private final ArrayDeque<Owed> owed = new ArrayDeque<>();
+
+    private long lastTicket;
+
+    /** Returns the question whose answer releases this one. */
+    Question add(QuorumPacket answer, long lastProposed) {
+        owed.add(new Owed(++lastTicket, lastProposed, answer));
+        return new Question(lastTicket, true);
+    }
+
+    /** A quorum that has made a later proposal durable has confirmed the leader just as well as the question would. */
+    void sendBeforeCommitOf(long zxid, Consumer<QuorumPacket> out) {
+        while (!owed.isEmpty() && owed.element().afterZxid() < zxid) {
+            out.accept(owed.remove().answer());
+        }
+    }
+
+    void sendThrough(long ticket, Consumer<QuorumPacket> out) {
+        while (!owed.isEmpty() && owed.element().ticket() <= ticket) {
+            out.accept(owed.remove().answer());
+        }
+    }
+}
