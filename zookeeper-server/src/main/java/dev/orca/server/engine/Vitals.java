@@ -39,10 +39,11 @@ public final class Vitals {
         return role == null ? betweenRoles(replica) : role.term().engine().call(() -> inRole(replica, role));
     }
 
-    /** A standalone server is ZooKeeper's own. */
+    /** A standalone server forces each write and has the only tree, which keeps the promise of any mode. */
     public static Map<String, Object> standalone() {
         Map<String, Object> vitals = new LinkedHashMap<>();
-        putMode(vitals, Mode.STOCK, OrcaConfig.fromSystemProperties().mode(), "this server is standalone");
+        Mode configured = OrcaConfig.fromSystemProperties().mode();
+        putMode(vitals, configured, configured, "");
         return vitals;
     }
 

@@ -31,6 +31,7 @@ public final class UpstreamPatches {
     private static final String QUORUM = SERVER + "quorum/";
     private static final String NETTY = SERVER + "NettyServerCnxnFactory";
     private static final String ORCA_NETTY = SERVER + "OrcaNettyFactory";
+    private static final String FORCED_WRITES = "dev/orca/server/config/ForcedWrites";
     private static final CallPatch READ_ZOO_CFG =
             new Construct(QUORUM + "QuorumPeerConfig", "dev/orca/server/config/ZooCfg");
     private static final CallPatch TOP_NAMESPACE =
@@ -51,6 +52,16 @@ public final class UpstreamPatches {
                     SERVER + "embedded/ZooKeeperServerEmbeddedImpl$1$1",
                     "<init>",
                     new CallPatch.Extend(QUORUM + "QuorumPeer", QUORUM + "OrcaPeer")),
+            new Patch(SERVER + "embedded/ZooKeeperServerEmbeddedImpl", "<init>", READ_ZOO_CFG),
+            // A standalone server keeps the promise of its mode by forcing what it writes.
+            new Patch(
+                    SERVER + "persistence/FileTxnLog",
+                    "<init>",
+                    new Redirect("getProperty(", FORCED_WRITES, "forceSync", false, "")),
+            new Patch(
+                    SERVER + "persistence/FileSnap",
+                    "serialize",
+                    new Redirect("getOutputStream(", FORCED_WRITES, "snapshotStream", false, "")),
             // A server that dies of an error exits, and not with zero.
             new Patch(
                     QUORUM + "QuorumPeerMain",
