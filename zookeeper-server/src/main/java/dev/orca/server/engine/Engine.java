@@ -1,5 +1,6 @@
 package dev.orca.server.engine;
 
+import dev.orca.server.exit.Fatal;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.util.concurrent.RejectedExecutionException;
@@ -62,6 +63,7 @@ public final class Engine {
         } catch (IOException | RuntimeException | Error e) {
             // State may be half changed, so nothing more may be decided from it.
             stop();
+            Fatal.exitIfOutOfMemory(e);
             onFailure.accept(e);
         } finally {
             lock.unlock();
