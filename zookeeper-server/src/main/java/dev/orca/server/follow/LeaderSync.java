@@ -211,6 +211,10 @@ final class LeaderSync {
         if (nextLeader != null && peer.processReconfig(proposal.configuration(peer), nextLeader, zxid, true)) {
             throw new IOException("a reconfig has changed this server's role or its leader");
         }
+        if (fromSnapshot && zxid <= server.getLastProcessedZxid()) {
+            // The snapshot has it. Applied again, it would undo later ones that may not be sent again.
+            return;
+        }
         if (fromSnapshot) {
             // A fuzzy snapshot may be ahead of this transaction, so comparing digests would raise a false alarm.
             proposal.request().setTxnDigest(null);
