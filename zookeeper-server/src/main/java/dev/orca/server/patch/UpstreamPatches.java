@@ -129,6 +129,11 @@ public final class UpstreamPatches {
                     SERVER + "util/SerializeUtils",
                     "deserializeTxn",
                     new Redirect("isCloseSessionTxnEnabled(", SERVER + "OrcaCloseSession", "listsPaths", false, "[B")),
+            // A standalone server and a restore meet fuzzy snapshots too.
+            new Patch(
+                    SERVER + "ZKDatabase",
+                    "createDataTree",
+                    new Construct(SERVER + "DataTree", "dev/orca/server/replay/ReplayableTree")),
             // Every read and write takes its path apart.
             new Patch(SERVER + "DataTree", "updateReadStat", TOP_NAMESPACE),
             new Patch(SERVER + "DataTree", "updateWriteStat", TOP_NAMESPACE),
