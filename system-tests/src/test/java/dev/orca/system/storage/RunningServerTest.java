@@ -10,9 +10,12 @@ import dev.orca.ensemble.Fault;
 import dev.orca.ensemble.Server;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.admin.ZooKeeperAdmin;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.apache.zookeeper.txn.ErrorTxn;
+import org.apache.zookeeper.txn.TxnHeader;
 import org.junit.jupiter.api.Test;
 
 /** Damage that no start would notice. */
@@ -99,13 +102,14 @@ class RunningServerTest {
         }
     }
 
-    /** Leaves a snapshot with a good checksum and a wrong value, as a bit flipped in memory would. */
+    /** Leaves a snapshot with a wrong value that its checksum and its digest both vouch for. */
     private static void forgeSnapshot(Server server, String path) throws Exception {
         FileTxnSnapLog files = new FileTxnSnapLog(
                 server.dataLogDir().toFile(), server.dataDir().toFile());
         ZKDatabase database = new ZKDatabase(files);
         long zxid = database.loadDataBase();
         database.getDataTree().setData(path, "forged".getBytes(StandardCharsets.UTF_8), 0, zxid, 0);
+        database.processTxn(new TxnHeader(0, 0, zxid, 0, OpCode.error), new ErrorTxn(0), null);
         files.save(database.getDataTree(), database.getSessionWithTimeOuts(), true);
         files.close();
     }

@@ -350,7 +350,13 @@ public final class Storage implements Closeable {
         Assessment found = Assessment.of(folder);
         LOG.info("Checked the files in {} ms", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
         if (found.whole()) {
-            loadWhole(found);
+            try {
+                loadWhole(found);
+            } catch (Loader.ReplayFailedException e) {
+                load();
+                e.cure().ifPresent(this::noteRepair);
+                return;
+            }
         } else {
             fence(mark.mayLag() ? found.withLaggingMark() : found);
         }
