@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Judges a replay by the digest that the snapshot's writer had when it finished.
  *
  * <p>The digests in transactions can only acquit. They are the leader's, and convicting by them would make every sound
- * server give up its tree for that of one damaged leader.
+ * server give up its tree for that of one damaged leader. A sound leader also gets them wrong, after a {@code multi} that
+ * changes both the root and its children.
  */
 public final class ReplayCheck {
     /** @param certain false if sound files can give the same result */
@@ -37,6 +38,7 @@ public final class ReplayCheck {
     private final DataTree.@Nullable ZxidDigest written;
     private Digest ofSnapshot = Digest.UNKNOWN;
     private Digest ofLog = Digest.UNKNOWN;
+    private boolean acquitted;
     private boolean unlistedDeletes;
 
     /** Begins with a tree that holds only the snapshot, and has that snapshot's zxid. */
@@ -62,6 +64,7 @@ public final class ReplayCheck {
         TxnDigest digest = entry.getDigest();
         if (digest != null) {
             ofLog = Digest.compare(tree, digest.getVersion(), digest.getTreeDigest());
+            acquitted |= ofSnapshot == Digest.DIFFERENT && ofLog == Digest.SAME;
         }
     }
 
@@ -74,7 +77,7 @@ public final class ReplayCheck {
     /** What is wrong with the tree. Nothing can be said if the log ends before the snapshot does, as with a backup. */
     public Optional<Flaw> flaw() {
         // The snapshot may hold a part of the transaction after its digest, which only a later digest can show.
-        if (ofSnapshot == Digest.DIFFERENT && ofLog != Digest.SAME) {
+        if (ofSnapshot == Digest.DIFFERENT && !acquitted) {
             return Optional.of(new Flaw("gives a tree with the wrong digest", !unlistedDeletes && hasOnlyAsciiPaths()));
         }
         List<String> closed = ofSnapshot == Digest.SAME ? tree.stillWithoutAcl() : List.of();
