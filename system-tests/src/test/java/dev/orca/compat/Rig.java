@@ -29,11 +29,15 @@ final class Rig implements AutoCloseable {
         try {
             // Among equal logs the highest id wins, and without server 3 there is no quorum yet.
             List<Server> first = List.of(ensemble.server(2), ensemble.server(3));
+            for (Server founder : first) {
+                // Without this file, empty servers may wait to hear from every voter.
+                Files.createFile(Files.createDirectories(founder.dataDir()).resolve("initialize"));
+            }
             ensemble.launch(first);
             ensemble.awaitServing(first);
             ensemble.start();
             lineup.mode().ifPresent(ensemble::awaitMode);
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             close();
             throw e;
         }
