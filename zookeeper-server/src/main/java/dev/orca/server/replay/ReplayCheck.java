@@ -3,6 +3,7 @@ package dev.orca.server.replay;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.OrcaTrees;
@@ -91,6 +92,7 @@ public final class ReplayCheck {
 
     /** ZooKeeper digests paths in the platform's charset, which another locale or JDK changes. */
     private boolean hasOnlyAsciiPaths() {
-        return tree.subtree("").stream().allMatch(StandardCharsets.US_ASCII.newEncoder()::canEncode);
+        return tree.find(Predicate.not(StandardCharsets.US_ASCII.newEncoder()::canEncode))
+                .isEmpty();
     }
 }

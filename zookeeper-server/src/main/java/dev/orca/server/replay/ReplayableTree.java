@@ -3,6 +3,7 @@ package dev.orca.server.replay;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.jute.InputArchive;
 import org.apache.zookeeper.KeeperException.NoNodeException;
 import org.apache.zookeeper.KeeperException.NodeExistsException;
@@ -49,9 +50,8 @@ public final class ReplayableTree extends DataTree {
     public void deleteNode(String path, long zxid) throws NoNodeException {
         DataNode node = getNode(path);
         if (node != null && !node.getChildren().isEmpty()) {
-            List<String> subtree = subtree(path);
-            for (int index = subtree.size() - 1; index > 0; index--) {
-                super.deleteNode(subtree.get(index), zxid);
+            for (String child : List.copyOf(node.getChildren())) {
+                deleteNode(path + "/" + child, zxid);
             }
         }
         super.deleteNode(path, zxid);
@@ -61,11 +61,7 @@ public final class ReplayableTree extends DataTree {
     @Override
     public void deserialize(InputArchive archive, String tag) throws IOException {
         super.deserialize(archive, tag);
-        loadedWithoutAcl = everyAclIsCounted()
-                ? List.of()
-                : subtree("").stream()
-                        .filter(path -> OrcaTrees.lacksAcl(this, getNode(path)))
-                        .toList();
+        loadedWithoutAcl = everyAclIsCounted() ? List.of() : find(path -> OrcaTrees.lacksAcl(this, getNode(path)));
         loadedWithoutAcl.forEach(path -> OrcaTrees.giveAcl(this, getNode(path), CLOSED));
         if (!loadedWithoutAcl.isEmpty()) {
             LOG.warn(
@@ -93,13 +89,19 @@ public final class ReplayableTree extends DataTree {
                 .toList();
     }
 
-    /** The path and all below it, each parent before its children. The root is the empty path. */
-    List<String> subtree(String top) {
-        List<String> paths = new ArrayList<>(List.of(top));
-        for (int index = 0; index < paths.size(); index++) {
-            String parent = paths.get(index);
-            getNode(parent).getChildren().forEach(child -> paths.add(parent + "/" + child));
+    /** The root is the empty path. */
+    List<String> find(Predicate<String> wanted) {
+        List<String> found = new ArrayList<>();
+        collect("", wanted, found);
+        return found;
+    }
+
+    private void collect(String path, Predicate<String> wanted, List<String> found) {
+        if (wanted.test(path)) {
+            found.add(path);
         }
-        return paths;
+        for (String child : getNode(path).getChildren()) {
+            collect(path + "/" + child, wanted, found);
+        }
     }
 }

@@ -151,33 +151,39 @@ public final class Mender {
         }
     }
 
-    /** No snapshot and log give a sound tree, so the one that they do give becomes the whole history. */
+    /** No snapshot and log give a sound tree, so the one that they give before any error becomes the whole history. */
     private void keepWhatReplays() throws IOException {
         Assessment found = Assessment.of(folder);
-        if (!found.holes().isEmpty()) {
-            return;
-        }
+        SnapshotFile base = found.base();
         OrcaDatabase salvaged = new OrcaDatabase(storage.snapLog(), storage);
         try {
-            SnapshotFile base = found.base();
-            if (!Rebuild.from(folder, base, found.lastZxid(), salvaged).snapshotLoaded() && base != null) {
+            Rebuild rebuild = Rebuild.from(folder, base, found.lastZxid(), salvaged);
+            if (base != null && !rebuild.snapshotLoaded()) {
                 FolderChange change = new FolderChange(folder).setAside(base.path(), SetAside.Reason.DAMAGED);
                 commit(change.liftFence(), "set " + base.path() + " aside with the operator's consent");
                 acceptLoss();
-                return;
+            } else if (rebuild.flaw().isPresent()) {
+                long kept = rebuild.lastApplied();
+                if (kept < found.lastZxid()) {
+                    // The transaction that failed has left some of its changes.
+                    salvaged.clear();
+                    Rebuild.from(folder, base, kept, salvaged);
+                }
+                startOverFrom(salvaged, kept);
             }
-            long zxid = found.lastZxid();
-            String name = Util.makeSnapshotName(zxid);
-            salvaged.setlastProcessedZxid(zxid);
-            long seal =
-                    SnapshotFile.write(folder.staged(name), salvaged.getDataTree(), salvaged.getSessionWithTimeOuts());
-            commit(
-                    storage.replaceHistory(name, new SnapshotEnds.Entry(zxid, seal, zxid))
-                            .mark(zxid),
-                    "kept the tree that the files give, with the operator's consent");
         } finally {
             salvaged.getDataTree().shutdownWatcher();
         }
+    }
+
+    private void startOverFrom(OrcaDatabase salvaged, long zxid) throws IOException {
+        String name = Util.makeSnapshotName(zxid);
+        long seal = SnapshotFile.write(folder.staged(name), salvaged.getDataTree(), salvaged.getSessionWithTimeOuts());
+        storage.lowerCurrentEpoch(Zxids.epoch(zxid));
+        commit(
+                storage.replaceHistory(name, new SnapshotEnds.Entry(zxid, seal, zxid))
+                        .mark(zxid),
+                "kept the tree that the files give at " + Zxids.hex(zxid) + ", with the operator's consent");
     }
 
     private void stageLogBefore(Hole hole, FolderChange change) throws IOException {

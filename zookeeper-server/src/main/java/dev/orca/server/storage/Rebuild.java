@@ -26,13 +26,14 @@ final class Rebuild {
     private @Nullable ReplayCheck check;
 
     private @Nullable Flaw failure;
+    private long lastApplied = Zxids.NONE;
 
     private Rebuild(OrcaDatabase database, LogScan scan) {
         this.database = database;
         this.scan = scan;
     }
 
-    /** The database must be empty. A transaction that fails is passed over, and a hole ends the replay. */
+    /** The database must be empty. The replay ends at a hole, or within a transaction that fails. */
     static Rebuild from(DataFolder folder, @Nullable SnapshotFile base, long through, OrcaDatabase database)
             throws IOException {
         long startNanos = System.nanoTime();
@@ -58,9 +59,13 @@ final class Rebuild {
     private void replay() throws IOException {
         ReplayCheck running = new ReplayCheck(database.tree());
         check = running;
+        lastApplied = database.getDataTreeLastProcessedZxid();
         OrcaDatabase.untilLoss(scan, (zxid, txn) -> {
             try {
-                running.applied(database.apply(txn), InlinePrep.mayOmitEphemerals(txn.length));
+                if (failure == null) {
+                    running.applied(database.apply(txn), InlinePrep.mayOmitEphemerals(txn.length));
+                    lastApplied = zxid;
+                }
             } catch (IOException | RuntimeException e) {
                 fail("fails at transaction " + Zxids.hex(zxid), e);
             }
@@ -81,10 +86,13 @@ final class Rebuild {
                         || String.valueOf(io.getMessage()).contains(BinaryInputArchive.UNREASONBLE_LENGTH))) {
             throw io;
         }
-        if (failure == null) {
-            LOG.warn("The replay has met an error", cause);
-            failure = new Flaw(what + " (" + cause + ")", true);
-        }
+        LOG.warn("The replay has met an error", cause);
+        failure = new Flaw(what + " (" + cause + ")", true);
+    }
+
+    /** The last zxid that went into the tree without an error. */
+    long lastApplied() {
+        return lastApplied;
     }
 
     LogScan scan() {

@@ -12,14 +12,17 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.zip.CheckedInputStream;
 import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.OutputArchive;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Quotas;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.ACL;
@@ -28,9 +31,12 @@ import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.TxnLogEntry;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.persistence.FileSnap;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.apache.zookeeper.server.persistence.SnapStream;
 import org.apache.zookeeper.server.persistence.Util;
 import org.apache.zookeeper.server.util.SerializeUtils;
-import org.apache.zookeeper.txn.DeleteTxn;
+import org.apache.zookeeper.txn.CreateTxn;
 import org.apache.zookeeper.txn.TxnDigest;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.junit.jupiter.api.AfterEach;
@@ -79,7 +85,7 @@ class ReplayTest {
         writeFuzzySnapshot();
         log(0);
 
-        assertPlain(server.openInZooKeeper());
+        assertPlain(openStandalone());
     }
 
     @Test
@@ -105,6 +111,26 @@ class ReplayTest {
     }
 
     @Test
+    void aRestoredBackupClosesANodeWithALateAclAndOpensInZooKeeper() throws IOException {
+        history.setAcl("/q", History.acl(1));
+        writeFuzzySnapshot();
+        ZKDatabase backup = new ZKDatabase(null);
+        try (CheckedInputStream in =
+                SnapStream.getInputStream(snapshotAt(EPOCH_START + BEFORE).toFile())) {
+            backup.deserializeSnapshot(BinaryInputArchive.getArchive(in), in);
+        }
+
+        try (StagedRestore restore = new StagedRestore(server.storage(), backup)) {
+            restore.install();
+        }
+
+        assertThat(server.storage().fenced()).isEmpty();
+        DataTree zooKeepers = new DataTree();
+        new FileSnap(server.folder().snapDir().toFile()).deserialize(zooKeepers, new HashMap<>());
+        assertClosed(zooKeepers.getACL(zooKeepers.getNode("/q")));
+    }
+
+    @Test
     void withoutALogALateAclClosesItsNodeAndALateSessionCanStillExpire() throws IOException {
         history.setAcl("/q", History.acl(1)).openSession().create("/p/lock", CreateMode.EPHEMERAL);
         writeFuzzySnapshot();
@@ -115,7 +141,7 @@ class ReplayTest {
         assertClosed(database.aclForNode(database.getNode("/q")));
         assertThat(database.getSessionWithTimeOuts())
                 .containsKey(database.getNode("/p/lock").stat.getEphemeralOwner());
-        ZKDatabase standalone = server.openInZooKeeper();
+        ZKDatabase standalone = openStandalone();
         assertClosed(standalone.aclForNode(standalone.getNode("/q")));
     }
 
@@ -182,19 +208,20 @@ class ReplayTest {
     }
 
     @Test
-    void aTransactionThatThrowsFencesTheServerAndAnAcceptedLossPassesOverIt() throws IOException {
+    void aTransactionThatThrowsFencesTheServerAndAnAcceptedLossEndsBeforeIt() throws IOException {
         log(0);
         long zxid = EPOCH_START + BEFORE + 1;
-        TxnHeader header = new TxnHeader(1, 1, zxid, 0, OpCode.delete);
-        server.storage().log().append(zxid, new Request(header, new DeleteTxn("no slash"), null).getSerializeData());
+        // ZooKeeper makes this node, and then throws on a quota for the root.
+        CreateTxn limit = new CreateTxn(Quotas.limitPath(""), new byte[0], History.acl(1), false, 1);
+        TxnHeader header = new TxnHeader(1, 1, zxid, 0, OpCode.create);
+        server.storage().log().append(zxid, new Request(header, limit, null).getSerializeData());
         server.write(1, BEFORE + 2, BEFORE + 2);
 
         assertThat(server.restart().fenced()).get().asString().contains("fails at transaction " + Zxids.hex(zxid));
 
         new Mender(server.storage()).acceptLoss();
         assertThat(server.restart().fenced()).isEmpty();
-        assertThat(server.nodes())
-                .contains("p", "q", TestServer.nodeOf(zxid + 1).substring(1));
+        assertPlain(server.storage().database());
     }
 
     @Test
@@ -313,6 +340,13 @@ class ReplayTest {
         Path file = snapshotAt(run.tree().lastProcessedZxid);
         SnapshotFile.write(file, run.tree(), run.sessions());
         return file;
+    }
+
+    private ZKDatabase openStandalone() throws IOException {
+        ZKDatabase database = new ZKDatabase(new FileTxnSnapLog(
+                server.folder().dataLogDir().toFile(), server.folder().dataDir().toFile()));
+        database.loadDataBase();
+        return database;
     }
 
     private Path snapshotAt(long zxid) {
