@@ -68,7 +68,7 @@ final class RecheckCommand extends Subcommand {
 
     private static Set<Check> ownChecks(Path file, History.Header header) {
         try {
-            return chosen(Check.class, "check", header.checks(), Check.promisedBy(Target.parse(header.mode())));
+            return chosen(Check.class, "check", header.checks(), Check.promisedBy(header));
         } catch (BadInputException e) {
             throw BadInputException.at(file, 1, String.valueOf(e.getMessage()));
         }

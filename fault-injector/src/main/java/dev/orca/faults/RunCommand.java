@@ -45,8 +45,9 @@ final class RunCommand extends Subcommand {
             names = "--check",
             split = ",",
             paramLabel = "CHECK",
-            description = "durability, monotonic, linearizable, fifo, watches, locks, trees, availability (default: all"
-                    + " that the mode promises).")
+            description =
+                    "durability, monotonic, linearizable, fifo, watches, locks, trees, availability, recipes, moves,"
+                            + " session-prefix, snapshots, sync (default: all that the mode promises).")
     List<String> checkNames = new ArrayList<>();
 
     @Option(
@@ -78,8 +79,8 @@ final class RunCommand extends Subcommand {
             split = ",",
             paramLabel = "FAULT",
             description = "What to draw from: power-cut, kill, stop, pause, halves, isolate, bridge, one-way, delay,"
-                    + " slow-disk, failing-disk, full-disk, clock, reconfig, rolling-restart, damage (default: those that"
-                    + " test the checks).")
+                    + " slow-disk, failing-disk, full-disk, clock, reconfig, rolling-restart, damage, suspend,"
+                    + " frozen-disk, slow-reader, hung-reader (default: those that test the checks).")
     List<String> faultNames = new ArrayList<>();
 
     @Option(
@@ -97,7 +98,8 @@ final class RunCommand extends Subcommand {
             names = "--workload",
             split = ",",
             paramLabel = "WORKLOAD",
-            description = "registers, set, watches, locks, location, timeline (default: those that test the checks).")
+            description = "registers, set, watches, locks, location, timeline, curator, movers, ledgers, recreates,"
+                    + " acls, syncs (default: those that test the checks).")
     List<String> workloadNames = new ArrayList<>();
 
     @Mixin
@@ -119,8 +121,9 @@ final class RunCommand extends Subcommand {
 
     Plan plan() {
         Target target = Target.parse(mode);
-        Setup setup = serverOptions.setup(target, inRange("--servers", servers, 3, 7), lineupOptions.lineup(target));
-        Set<Check> checks = chosen(Check.class, "check", checkNames, Check.promisedBy(setup.target()));
+        Setup setup =
+                serverOptions.setup(target, inRange("--servers", servers, 3, 7), lineupOptions.lineup(target, servers));
+        Set<Check> checks = chosen(Check.class, "check", checkNames, Plan.promisedBy(setup));
         Set<Workload> workloads =
                 chosen(Workload.class, "workload", workloadNames, Aim.at(checks).workloads());
         if (!workloadNames.isEmpty() && checkNames.isEmpty()) {

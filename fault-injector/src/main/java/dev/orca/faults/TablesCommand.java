@@ -4,7 +4,6 @@ import dev.orca.faults.campaign.Archive;
 import dev.orca.faults.campaign.Campaign;
 import dev.orca.faults.campaign.PaperTable;
 import dev.orca.faults.campaign.Plan;
-import dev.orca.faults.check.Check;
 import dev.orca.faults.check.Tally;
 import dev.orca.faults.cluster.Lineup;
 import dev.orca.faults.cluster.Setup;
@@ -107,8 +106,9 @@ final class TablesCommand extends Subcommand {
         return promisesHeld ? ExitCode.OK : FINDING;
     }
 
-    private static boolean isPromised(PaperTable.Row row) {
-        return !row.target().upstream() && Check.promisedBy(row.target()).containsAll(row.checks());
+    private boolean isPromised(PaperTable.Row row) {
+        Setup setup = serverOptions.setup(row.target(), row.servers(), Lineup.THIS_BUILD);
+        return !row.target().upstream() && Plan.promisedBy(setup).containsAll(row.checks());
     }
 
     private int count(PaperTable table) {

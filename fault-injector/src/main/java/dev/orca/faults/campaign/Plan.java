@@ -21,10 +21,12 @@ public record Plan(Setup setup, Set<Check> checks, Set<Workload> workloads, List
         return setup.target().name() + " on " + setup.servers() + " servers";
     }
 
+    public static Set<Check> promisedBy(Setup setup) {
+        return Check.promisedBy(setup.header("", List.of(), ""));
+    }
+
     History.Header header(Schedule schedule) {
-        return new History.Header(
-                setup.target().name(),
-                setup.servers(),
+        return setup.header(
                 schedule.text(),
                 checks.stream().sorted().map(Names::of).toList(),
                 command(setup, checks, workloads, List.of("--schedule", schedule.text())));
@@ -35,7 +37,7 @@ public record Plan(Setup setup, Set<Check> checks, Set<Workload> workloads, List
         List<String> words = new ArrayList<>(
                 List.of("orca", "faults", "run", "--mode", setup.target().name()));
         words.addAll(List.of("--servers", Integer.toString(setup.servers())));
-        if (!checks.equals(Check.promisedBy(setup.target()))) {
+        if (!checks.equals(promisedBy(setup))) {
             words.addAll(List.of("--check", Names.join(checks.stream().sorted().toList(), ",")));
         }
         if (!workloads.equals(Aim.at(checks).workloads())) {

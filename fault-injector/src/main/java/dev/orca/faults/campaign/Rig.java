@@ -37,20 +37,28 @@ final class Rig implements AutoCloseable {
 
     void run(int number, Schedule schedule, Listener listener) throws IOException, InterruptedException {
         if (ensemble == null) {
-            ensemble = plan.setup().start(plan.schedules());
+            ensemble = plan.setup().start(plan.schedules(), plan.workloads());
             uses = 0;
         }
         List<Server> servers = ensemble.servers();
         List<Long> logOffsets = servers.stream()
                 .map(server -> server.logFile().toFile().length())
                 .toList();
-        History history = Driver.run(ensemble, plan.setup(), schedule, plan.workloads(), "/faults-" + number)
-                .history(plan.header(schedule));
+        History.Header header = plan.header(schedule);
+        History history = Driver.run(
+                        ensemble,
+                        plan.setup(),
+                        schedule,
+                        plan.workloads(),
+                        "/faults-" + number,
+                        sofar -> owesNothing(sofar.history(header)))
+                .history(header);
         SequenceResult result = SequenceResult.judge(number, history, plan.checks());
         archive.save(number, history);
 
         boolean healthy = Check.AVAILABILITY.judge(history).verdict() == Verdict.PASS
-                && Check.TREES.judge(history).verdict() == Verdict.PASS;
+                && Check.TREES.judge(history).verdict() == Verdict.PASS
+                && Check.SNAPSHOTS.judge(history).verdict() != Verdict.VIOLATION;
         if (!healthy || result.verdict() != Verdict.PASS) {
             for (int index = 0; index < servers.size(); index++) {
                 archive.saveLog(number, servers.get(index), logOffsets.get(index));
@@ -61,6 +69,10 @@ final class Rig implements AutoCloseable {
         if (!healthy || uses == SEQUENCES_PER_ENSEMBLE || plan.setup().lineup().upgrade()) {
             close();
         }
+    }
+
+    private boolean owesNothing(History history) {
+        return plan.checks().stream().allMatch(check -> check.owed(history).isEmpty());
     }
 
     @Override

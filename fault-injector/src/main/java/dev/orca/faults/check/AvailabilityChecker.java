@@ -9,7 +9,10 @@ import dev.orca.faults.schedule.FaultKind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** No server dies by itself, a healthy majority serves, and after healing every server takes a write and a read. */
+/**
+ * No server dies by itself, a healthy majority serves, and after healing every server takes a write and a read. A slow
+ * reader keeps its session, and a hung one keeps nothing.
+ */
 final class AvailabilityChecker {
     /** Power cuts further apart than this leave the survivors ample time to flush. */
     private static final long CLOSE_CUTS_MICROS = 500_000;
@@ -23,6 +26,9 @@ final class AvailabilityChecker {
         }
         for (Event stall : history.events(Event.Type.STALL)) {
             violations.add(Violation.of("a healthy majority did not serve: " + stall.text()));
+        }
+        for (Operation trial : history.operations(AvailabilityChecker::isFailedReader)) {
+            violations.add(Violation.of(trial.detail(), trial));
         }
         for (Event wait : history.events(Event.Type.WAIT)) {
             boolean fenced =
@@ -55,6 +61,11 @@ final class AvailabilityChecker {
             return Finding.waited(waits.get(0).text());
         }
         return Finding.of(violations, servers, servers, "servers");
+    }
+
+    private static boolean isFailedReader(Operation operation) {
+        return operation.outcome() == Operation.Outcome.FAILED
+                && (operation.kind() == Operation.Kind.SLOW_READ || operation.kind() == Operation.Kind.HUNG_READ);
     }
 
     /** A killed process loses nothing. Only a power cut or a broken disk leaves a server recovering. */

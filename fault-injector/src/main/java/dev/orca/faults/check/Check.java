@@ -1,5 +1,6 @@
 package dev.orca.faults.check;
 
+import dev.orca.cad.Mode;
 import dev.orca.faults.Target;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.History;
@@ -16,10 +17,20 @@ public enum Check {
     WATCHES,
     LOCKS,
     TREES,
-    AVAILABILITY;
+    AVAILABILITY,
+    RECIPES,
+    MOVES,
+    SESSION_PREFIX,
+    SNAPSHOTS,
+    SYNC;
 
-    /** The weak baselines promise little, and are held to what ZooKeeper promises: that shows their price. */
-    public static Set<Check> promisedBy(Target target) {
+    /**
+     * The weak baselines promise little, and are held to what {@code stock} promises: that shows their price. Where any
+     * server runs ZooKeeper, its clients get only ZooKeeper's promises.
+     */
+    public static Set<Check> promisedBy(History.Header run) {
+        Target target = heldTo(run);
+        boolean mixed = !run.upstream().isEmpty();
         Set<Check> checks = EnumSet.of(DURABILITY, FIFO, WATCHES, LOCKS, TREES, AVAILABILITY);
         if (target.promisesMonotonicReads()) {
             checks.add(MONOTONIC);
@@ -27,11 +38,27 @@ public enum Check {
         if (target.promisesLinearizability()) {
             checks.add(LINEARIZABLE);
         }
+        if (!target.upstream() && !mixed) {
+            checks.addAll(List.of(RECIPES, MOVES, SESSION_PREFIX, SNAPSHOTS));
+        }
+        if (!target.upstream() && (mixed || !target.promisesMonotonicReads())) {
+            checks.add(SYNC);
+        }
         return checks;
     }
 
+    /** The progress that a healed ensemble has yet to show. What is still owed when the sequence ends is a violation. */
+    public List<Violation> owed(History history) {
+        return switch (this) {
+            case RECIPES -> RecipeChecker.owed(history);
+            case SESSION_PREFIX -> PrefixChecker.owed(history);
+            case SYNC -> SyncChecker.owed(history);
+            default -> List.of();
+        };
+    }
+
     public Finding judge(History history) {
-        Target target = Target.parse(history.header().mode());
+        Target target = heldTo(history.header());
         List<Event> consents = history.events(Event.Type.LOSS_ACCEPTED);
         if (this == TREES || this == AVAILABILITY || consents.isEmpty()) {
             return apply(history, target);
@@ -49,13 +76,29 @@ public enum Check {
     private Finding apply(History history, Target target) {
         return switch (this) {
             case DURABILITY -> DurabilityChecker.check(history, target);
-            case MONOTONIC -> MonotonicChecker.check(history);
-            case LINEARIZABLE -> LinearizabilityChecker.check(history);
+            case MONOTONIC -> MonotonicChecker.check(withoutUpstreamReads(history));
+            case LINEARIZABLE -> LinearizabilityChecker.check(withoutUpstreamReads(history));
             case FIFO -> FifoChecker.check(history);
             case WATCHES -> WatchChecker.check(history);
             case LOCKS -> LockChecker.check(history);
             case TREES -> TreeChecker.check(history);
             case AVAILABILITY -> AvailabilityChecker.check(history, target);
+            case RECIPES -> RecipeChecker.check(history, target);
+            case MOVES -> MoveChecker.check(history);
+            case SESSION_PREFIX -> PrefixChecker.check(history);
+            case SNAPSHOTS -> SnapshotChecker.check(history, target);
+            case SYNC -> SyncChecker.check(history, target);
         };
+    }
+
+    /** A mode is in force only while every voter runs it. */
+    private static Target heldTo(History.Header run) {
+        return run.hasUpstreamVoter() ? Target.of(Mode.STOCK) : Target.parse(run.mode());
+    }
+
+    /** ZooKeeper answers a read from its own tree, whatever the leader's mode. */
+    private static History withoutUpstreamReads(History history) {
+        return history.only(op ->
+                MonotonicChecker.isWrite(op) || !history.header().upstream().contains(op.server()));
     }
 }

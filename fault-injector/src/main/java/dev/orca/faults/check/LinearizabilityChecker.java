@@ -21,7 +21,7 @@ final class LinearizabilityChecker {
         List<Operation> writes = history.operations(op -> op.ok() && MonotonicChecker.isWrite(op));
         List<Operation> all = new ArrayList<>(reads);
         all.addAll(writes);
-        violations.addAll(MonotonicChecker.staleReads(history, all));
+        violations.addAll(MonotonicChecker.staleReads(history, all, reads));
         if (violations.isEmpty() && Math.min(reads.size(), writes.size()) < NEEDED_OPERATIONS) {
             return Finding.inconclusive("only " + reads.size() + " reads and " + writes.size()
                     + " writes succeeded, and a pass needs " + NEEDED_OPERATIONS + " of each");

@@ -24,6 +24,12 @@ final class LockChecker {
 
     static Finding check(History history) {
         List<Violation> violations = new ArrayList<>();
+        int holds = examine(history, violations);
+        return Finding.of(violations, holds, NEEDED_HOLDS, "holds of a lock");
+    }
+
+    /** Returns the number of holds. */
+    static int examine(History history, List<Violation> violations) {
         int holds = 0;
         for (List<Operation> lock : history.byKey(
                         op -> op.ok() && (op.kind() == Kind.LOCK || op.kind() == Kind.GUARDED_WRITE))
@@ -33,7 +39,7 @@ final class LockChecker {
             checkExclusion(confirmed, violations);
             checkFencing(lock, violations);
         }
-        return Finding.of(violations, holds, NEEDED_HOLDS, "holds of a lock");
+        return holds;
     }
 
     private static List<Hold> confirmedHolds(List<Operation> lock) {

@@ -35,14 +35,13 @@ final class MonotonicChecker {
     static Finding check(History history) {
         List<Operation> reads = history.operations(op -> op.ok() && isRead(op));
         List<Operation> revealing = history.operations(op -> op.ok() && (isRead(op) || op.kind() == Kind.NOTIFY));
-        return Finding.of(staleReads(history, revealing), reads.size(), NEEDED_READS, "reads");
+        return Finding.of(staleReads(history, revealing, reads), reads.size(), NEEDED_READS, "reads");
     }
 
-    /** At most one violation for each read that is older than one of the {@code revealing} operations before it. */
-    static List<Violation> staleReads(History history, List<Operation> revealing) {
+    /** At most one violation for each of the reads that is older than one of the {@code revealing} operations before it. */
+    static List<Violation> staleReads(History history, List<Operation> revealing, List<Operation> reads) {
         MonotonicChecker checker = new MonotonicChecker();
-        List<Operation> reads = history.operations(op -> op.ok() && isRead(op));
-        reads.forEach(checker::noteChange);
+        history.operations(op -> op.ok() && isRead(op)).forEach(checker::noteChange);
         history.operations(op -> op.ok() && isWrite(op)).forEach(checker::noteChange);
         RealTime.sweep(
                 revealing,

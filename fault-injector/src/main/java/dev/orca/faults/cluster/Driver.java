@@ -2,6 +2,7 @@ package dev.orca.faults.cluster;
 
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Server;
+import dev.orca.faults.Names;
 import dev.orca.faults.Target;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Recorder;
@@ -11,6 +12,7 @@ import dev.orca.faults.schedule.Schedule;
 import dev.orca.faults.schedule.Step;
 import dev.orca.faults.workload.Clients;
 import dev.orca.faults.workload.Inspector;
+import dev.orca.faults.workload.Readers;
 import dev.orca.faults.workload.Scene;
 import dev.orca.faults.workload.Workload;
 import dev.orca.server.recovery.LossConsent;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Runs one sequence on an ensemble whose servers are all up: load, the schedule's steps, healing, and the read-back.
@@ -38,43 +41,55 @@ public final class Driver {
     private static final int FAST_MODE_POLL_MILLIS = 200;
 
     private static final int HURRY_MILLIS = 80;
+    private static final int PROGRESS_POLL_MILLIS = 150;
 
     private final Ensemble ensemble;
     private final Setup setup;
     private final Recorder recorder;
+    private final Scene scene;
     private final Patience patience;
     private final Monitor monitor;
     private final Processes processes;
     private final Saboteur saboteur;
     private final Service service;
     private final Maintenance maintenance;
-    private final List<Integer> everyone;
+    private final List<Integer> voters;
 
-    private Driver(Ensemble ensemble, Setup setup, Recorder recorder, Monitor monitor) {
+    private Driver(Ensemble ensemble, Setup setup, Recorder recorder, Monitor monitor, String root) {
         this.ensemble = ensemble;
         this.setup = setup;
         this.recorder = recorder;
         this.monitor = monitor;
+        scene = new Scene(monitor, recorder, root, setup.patience());
         patience = new Patience(setup.patience());
         processes = new Processes(ensemble, recorder, monitor);
         saboteur = new Saboteur(ensemble, recorder, processes);
         service = new Service(ensemble, recorder, monitor, processes, patience);
         maintenance = new Maintenance(ensemble, recorder, processes, service, patience);
-        everyone = Schedule.everyone(setup.servers());
+        voters = Schedule.everyone(setup.servers());
     }
 
-    /** The sequence keeps to the nodes under {@code root}, so many can use one ensemble in turn. */
-    public static Recorder run(Ensemble ensemble, Setup setup, Schedule schedule, Set<Workload> workloads, String root)
+    /**
+     * The sequence keeps to the nodes under {@code root}, so many can use one ensemble in turn. After healing, the clients
+     * work on until what they recorded has {@code progressed}.
+     */
+    public static Recorder run(
+            Ensemble ensemble,
+            Setup setup,
+            Schedule schedule,
+            Set<Workload> workloads,
+            String root,
+            Predicate<Recorder> progressed)
             throws InterruptedException {
         Recorder recorder = new Recorder();
         try (Monitor monitor = new Monitor(ensemble, setup.target(), recorder)) {
-            Scene scene = new Scene(monitor, recorder, root, setup.patience());
-            new Driver(ensemble, setup, recorder, monitor).run(schedule, workloads, scene);
+            new Driver(ensemble, setup, recorder, monitor, root).run(schedule, workloads, progressed);
         }
         return recorder;
     }
 
-    private void run(Schedule schedule, Set<Workload> workloads, Scene scene) throws InterruptedException {
+    private void run(Schedule schedule, Set<Workload> workloads, Predicate<Recorder> progressed)
+            throws InterruptedException {
         try (Inspector inspector = new Inspector(scene, workloads)) {
             if (!patience.until(inspector::createKeys)) {
                 recorder.event(Event.Type.STALL, 0, ensemble.describe());
@@ -83,27 +98,27 @@ public final class Driver {
         }
         try (Clients clients = Clients.start(scene, workloads, setup.target().equals(Target.STRONG))) {
             patience.until(() -> workloads.stream().allMatch(workload -> workload.isWarm(recorder.since(0))));
-            List<Integer> before = everyone;
+            List<Integer> before = voters;
             for (Step step : schedule.steps()) {
                 if (service.state() != Service.State.STALLED) {
                     take(step, before, clients);
                     before = step.live();
                 }
             }
-            heal();
+            if (heal() == Service.State.SERVING) {
+                patience.until(() -> progressed.test(recorder), PROGRESS_POLL_MILLIS);
+            }
         }
         try (Inspector inspector = new Inspector(scene, workloads)) {
             readBack(inspector);
         }
         processes.noteExits();
-        // ZooKeeper raises this alarm falsely after a sync by snapshot.
-        if (!setup.target().upstream()) {
-            noteDigestMismatches();
-        }
+        noteDigestMismatches();
     }
 
+    /** ZooKeeper raises this alarm falsely after a sync by snapshot. */
     private void noteDigestMismatches() {
-        for (Server server : ensemble.servers()) {
+        for (Server server : orcaServers()) {
             String count = server.mntr().getOrDefault("zk_digest_mismatches_count", "0");
             if (!count.equals("0")) {
                 recorder.event(Event.Type.DIGEST_MISMATCH, server.id(), count);
@@ -118,6 +133,9 @@ public final class Driver {
                 before.stream().filter(id -> !step.live().contains(id)).toList();
         if (!leaving.isEmpty()) {
             awaitFastMode(before);
+            if (step.crash().kind() == FaultKind.STOP) {
+                saboteur.thaw();
+            }
             clients.hurry(true);
             Thread.sleep(HURRY_MILLIS);
             processes.crash(leaving, step.crash());
@@ -130,6 +148,7 @@ public final class Driver {
         service.await(step.live(), damages ? STEADY_FINAL_WAIT : STEADY_WAIT);
 
         int leader = monitor.leader();
+        List<Integer> frozen = new ArrayList<>();
         for (Fault fault : step.faults()) {
             List<Integer> victims = fault.victims().among(step.live(), leader).stream()
                     .filter(id -> ensemble.server(id).isRunning())
@@ -138,10 +157,29 @@ public final class Driver {
                 case ROLLING_RESTART -> maintenance.rollingRestart(victims, step.live());
                 case RECONFIG -> maintenance.removeAndAdd(victims, step.live(), step.holdMillis());
                 case DAMAGE -> saboteur.damage(fault, victims, step.text().hashCode());
+                case SLOW_READER, HUNG_READER -> tryReaders(fault.kind(), victims);
                 default -> saboteur.strike(fault, victims, step.live());
             }
+            frozen.addAll(fault.kind() == FaultKind.FROZEN_DISK ? victims : List.of());
         }
         Thread.sleep(step.holdMillis());
+        if (!frozen.isEmpty()) {
+            boolean othersSuffice =
+                    step.faults().size() == 1 && step.live().size() - frozen.size() > setup.servers() / 2;
+            service.awaitDespiteFrozen(frozen, othersSuffice, scene);
+        }
+    }
+
+    private void tryReaders(FaultKind kind, List<Integer> victims) throws InterruptedException {
+        for (int victim : victims) {
+            recorder.event(Event.Type.FAULT_BEGIN, victim, Names.of(kind));
+            if (kind == FaultKind.SLOW_READER) {
+                new Readers(scene).readSlowly(victim);
+            } else {
+                new Readers(scene).hang(victim);
+            }
+            recorder.event(Event.Type.FAULT_END, victim, "");
+        }
     }
 
     /** SAUCR has something to lose only in fast mode, which it enters a little after a server has joined. */
@@ -152,19 +190,28 @@ public final class Driver {
         }
     }
 
-    private void heal() throws InterruptedException {
+    /** Returns the state that the ensemble reached unaided. */
+    private Service.State heal() throws InterruptedException {
         saboteur.heal();
         recorder.event(Event.Type.HEALED, 0, "");
-        processes.start(everyone);
-        if (service.await(everyone, STEADY_FINAL_WAIT) == Service.State.WAITING) {
+        processes.start(voters);
+        Service.State unaided = service.await(voters, STEADY_FINAL_WAIT);
+        if (unaided == Service.State.WAITING) {
             recorder.event(Event.Type.LOSS_ACCEPTED, 0, service.reason());
             acceptLoss();
-            service.await(everyone, setup.patience());
+            service.await(voters, setup.patience());
         }
+        return unaided;
+    }
+
+    private List<Server> orcaServers() {
+        return ensemble.servers().stream()
+                .filter(server -> server.flavor().isOrca())
+                .toList();
     }
 
     private void acceptLoss() {
-        for (Server server : ensemble.servers()) {
+        for (Server server : orcaServers()) {
             try {
                 LossConsent.grant(server.dataDir());
             } catch (IOException e) {
@@ -175,7 +222,7 @@ public final class Driver {
 
     private void readBack(Inspector inspector) throws InterruptedException {
         List<Integer> answering = new ArrayList<>();
-        for (int server : everyone) {
+        for (int server : Schedule.everyone(monitor.count())) {
             boolean worthWaiting = service.state() == Service.State.SERVING;
             new Patience(worthWaiting ? setup.patience() : Duration.ZERO)
                     .until(() -> processes.supervise(List.of(server)).isEmpty()

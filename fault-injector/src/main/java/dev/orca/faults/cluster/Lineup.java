@@ -12,9 +12,11 @@ import java.util.Optional;
  *
  * @param release the unpacked distribution that Orca's servers start from
  * @param upgrade whether each of them runs this build from its first restart on
+ * @param observers how many there are beside the voters, with the numbers after theirs
+ * @param upstream the voters and observers that run unpatched ZooKeeper
  */
-public record Lineup(Optional<Path> release, boolean upgrade) {
-    public static final Lineup THIS_BUILD = new Lineup(Optional.empty(), false);
+public record Lineup(Optional<Path> release, boolean upgrade, int observers, List<Integer> upstream) {
+    public static final Lineup THIS_BUILD = new Lineup(Optional.empty(), false, 0, List.of());
 
     /** The options of {@code run} that give this lineup. */
     public List<String> options() {
@@ -23,6 +25,10 @@ public record Lineup(Optional<Path> release, boolean upgrade) {
         if (upgrade) {
             words.add("--upgrade");
         }
+        if (observers > 0) {
+            words.addAll(List.of("--observers", Integer.toString(observers)));
+        }
+        upstream.forEach(server -> words.addAll(List.of("--upstream", server.toString())));
         return words;
     }
 

@@ -38,6 +38,8 @@ final class Saboteur {
             recorder.event(Event.Type.FAULT_BEGIN, victim.id(), label(fault));
             switch (fault.kind()) {
                 case PAUSE -> apply(victim::pause, victim::resume);
+                case SUSPEND -> apply(victim::suspend, victim::resume);
+                case FROZEN_DISK -> apply(victim.disk()::freeze, victim.disk()::thaw);
                 case HALVES -> cut(() -> ensemble.network().partition(List.of(victim), others));
                 case ISOLATE -> cut(() -> ensemble.network().isolate(victim));
                 case BRIDGE ->
@@ -76,6 +78,11 @@ final class Saboteur {
                     .ifPresent(done -> recorder.event(Event.Type.DAMAGE, victim, done));
         }
         processes.start(victims);
+    }
+
+    /** A clean stop flushes, and so rightly waits for as long as the disk is frozen. */
+    void thaw() {
+        ensemble.servers().forEach(server -> server.disk().thaw());
     }
 
     void heal() {

@@ -5,6 +5,8 @@ import dev.orca.ensemble.Role;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Operation;
 import dev.orca.faults.history.Recorder;
+import dev.orca.faults.workload.Inspector;
+import dev.orca.faults.workload.Scene;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -60,6 +62,33 @@ final class Service {
         return state;
     }
 
+    /**
+     * While followers' disks are frozen, a healthy majority of the others serves, and none of them claims to serve while
+     * it does not. Nothing is asked of an ensemble whose leader's disk is frozen.
+     */
+    void awaitDespiteFrozen(List<Integer> frozen, boolean othersSuffice, Scene scene) throws InterruptedException {
+        long fromMicros = recorder.nowMicros();
+        if (state != State.SERVING || frozen.stream().anyMatch(server -> monitor.role(server) == Role.LEADER)) {
+            return;
+        }
+        if (othersSuffice && !patience.until(() -> answeredWritesSince(fromMicros) >= WRITES_PER_STEP)) {
+            stalled("the disks of " + frozen + " are frozen, and " + ensemble.describe());
+        }
+        for (int server : frozen) {
+            if (state == State.SERVING && !patience.until(() -> isHonest(server, scene))) {
+                stalled("server " + server + " says that it follows, but serves nobody while its disk is frozen");
+            }
+        }
+    }
+
+    /** A follower can do no better than its leader. */
+    private boolean isHonest(int server, Scene scene) {
+        int leader = monitor.leader();
+        return monitor.role(server) != Role.FOLLOWER
+                || Inspector.admits(scene, server)
+                || (leader != 0 && !ensemble.server(leader).isPaused() && !Inspector.admits(scene, leader));
+    }
+
     /** Ends the schedule: further steps would only wait out the patience again. */
     void stalled(String how) {
         state = State.STALLED;
@@ -76,7 +105,7 @@ final class Service {
     }
 
     private Optional<State> look(List<Integer> running, long fromMicros, Duration steadyWait) {
-        if (running.size() <= monitor.count() / 2) {
+        if (running.size() <= ensemble.voters().size() / 2) {
             boolean started = running.stream().allMatch(server -> monitor.role(server) != Role.UNREACHABLE);
             return started ? Optional.of(State.NO_MAJORITY) : Optional.empty();
         }
@@ -111,7 +140,8 @@ final class Service {
         return recorder.since(micros).stream()
                 .filter(op -> op.writesRegister()
                         || op.kind() == Operation.Kind.ADD
-                        || op.kind() == Operation.Kind.GUARDED_WRITE)
+                        || op.kind() == Operation.Kind.GUARDED_WRITE
+                        || op.kind() == Operation.Kind.RECREATE)
                 .filter(op -> op.outcome() != Operation.Outcome.UNKNOWN)
                 .count();
     }

@@ -6,14 +6,18 @@ import dev.orca.ensemble.EnsembleBuilder;
 import dev.orca.ensemble.Fault;
 import dev.orca.ensemble.Flavor;
 import dev.orca.faults.Target;
+import dev.orca.faults.history.History;
 import dev.orca.faults.schedule.FaultKind;
 import dev.orca.faults.schedule.Schedule;
+import dev.orca.faults.workload.Workload;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The ensemble that a campaign runs on.
  *
+ * @param servers the voters
  * @param kernelPowerCut whether the kernel cuts the power, on ext4 images, which needs root
  * @param patience how long a healthy ensemble may take to serve
  * @param config further zoo.cfg lines, as {@code key=value}
@@ -22,17 +26,37 @@ public record Setup(
         Target target, int servers, Lineup lineup, boolean kernelPowerCut, Duration patience, List<String> config) {
     private static final int TICK_MILLIS = 200;
 
+    /** A snapshot every second or two, under the usual load. */
+    private static final int FREQUENT_SNAP_COUNT = 600;
+
+    /** How a sequence on this ensemble is described in its history. */
+    public History.Header header(String schedule, List<String> checks, String replay) {
+        int observers = lineup.observers();
+        return new History.Header(
+                target.name(), servers + observers, observers, lineup.upstream(), schedule, checks, replay);
+    }
+
     /** Prepares only the faults that these schedules use, since each has a cost. */
-    public Ensemble start(List<Schedule> schedules) {
+    public Ensemble start(List<Schedule> schedules, Set<Workload> workloads) {
         EnsembleBuilder builder = Ensemble.builder()
                 .voters(servers)
+                .observers(lineup.observers())
                 .flavor(lineup.firstFlavor(target))
+                .eachServer(server -> {
+                    if (lineup.upstream().contains(server.id())) {
+                        server.setFlavor(Flavor.ZOOKEEPER);
+                    }
+                })
                 .jvmOptions("-D" + ManagementHooks.UNWATCHED + "=true")
                 .timeout(patience.multipliedBy(2))
                 .config("tickTime", TICK_MILLIS)
                 .config("syncLimit", 2000 / TICK_MILLIS)
                 .config("initLimit", 6000 / TICK_MILLIS)
                 .config("maxSessionTimeout", 30_000);
+        if (Workload.needFuzzySnapshots(workloads)) {
+            // Each start then purges. Otherwise the files pile up, and the simulated disk lists them all at each fsync.
+            builder.config("snapCount", FREQUENT_SNAP_COUNT).config("autopurge.purgeInterval", 1);
+        }
         schedules.stream().flatMap(schedule -> schedule.kinds().stream()).forEach(kind -> allow(builder, kind));
         for (String line : config) {
             int equals = line.indexOf('=');
@@ -42,7 +66,7 @@ public record Setup(
         }
         Ensemble ensemble = builder.start();
         try {
-            if (target.upstream()) {
+            if (target.upstream() || !lineup.upstream().isEmpty()) {
                 // ZooKeeper does not force its first snapshot, and will not start without it. A real kernel writes it
                 // back within half a minute. Otherwise every sequence would show that one defect and nothing else.
                 ensemble.syncDisks();
@@ -50,7 +74,9 @@ public record Setup(
                 ensemble.awaitMode(target.mode());
             }
             if (lineup.upgrade()) {
-                ensemble.servers().forEach(server -> server.setFlavor(Flavor.orca(target.mode())));
+                ensemble.servers().stream()
+                        .filter(server -> server.flavor().isOrca())
+                        .forEach(server -> server.setFlavor(Flavor.orca(target.mode())));
             }
             return ensemble;
         } catch (RuntimeException e) {
@@ -65,9 +91,10 @@ public record Setup(
             case HALVES, ISOLATE, BRIDGE, ONE_WAY, DELAY -> builder.allow(Fault.NETWORK);
             case SLOW_DISK -> builder.allow(Fault.SLOW_DISK);
             case FAILING_DISK, FULL_DISK -> builder.allow(Fault.DISK_ERRORS);
-            case CLOCK -> builder.allow(Fault.CLOCK);
+            case FROZEN_DISK -> builder.allow(Fault.FROZEN_DISK);
+            case CLOCK, SUSPEND -> builder.allow(Fault.CLOCK);
             case RECONFIG -> builder.reconfigurable();
-            case KILL, STOP, PAUSE, ROLLING_RESTART, DAMAGE -> {}
+            case KILL, STOP, PAUSE, ROLLING_RESTART, DAMAGE, SLOW_READER, HUNG_READER -> {}
         }
     }
 }

@@ -33,6 +33,8 @@ public record Event(Type type, long atMicros, int server, String text) {
         WAIT,
         /** The server counts transactions after which its whole tree was not the leader's. */
         DIGEST_MISMATCH,
+        /** The server sent a reply whose xid was not that of the oldest unanswered request. */
+        STRAY_REPLY,
         /** All servers are started and all faults are healed. */
         HEALED,
         /** After healing, the ensemble said that it waits for an operator, and was told to accept the loss. */

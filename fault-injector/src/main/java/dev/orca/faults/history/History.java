@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -14,17 +15,35 @@ public record History(Header header, List<Operation> operations, List<Event> eve
     /**
      * How the sequence was run.
      *
+     * @param servers the voters and the observers
+     * @param observers how many of the servers, the last ones, do not vote
+     * @param upstream the servers that run unpatched ZooKeeper beside Orca
      * @param replay the command that runs the same schedule again
      */
-    public record Header(String mode, int servers, String schedule, List<String> checks, String replay) {
+    public record Header(
+            String mode,
+            int servers,
+            int observers,
+            List<Integer> upstream,
+            String schedule,
+            List<String> checks,
+            String replay) {
         public Header {
             Objects.requireNonNull(mode, "the header needs a mode");
             if (servers < 1 || servers > 9) {
                 throw new IllegalArgumentException("the header needs 1 to 9 servers");
             }
+            if (observers < 0 || observers >= servers) {
+                throw new IllegalArgumentException("the header needs fewer observers than servers");
+            }
+            upstream = List.copyOf(Objects.requireNonNullElse(upstream, List.of()));
             schedule = Objects.requireNonNullElse(schedule, "");
             checks = List.copyOf(Objects.requireNonNullElse(checks, List.of()));
             replay = Objects.requireNonNullElse(replay, "");
+        }
+
+        public boolean hasUpstreamVoter() {
+            return upstream.stream().anyMatch(server -> server <= servers - observers);
         }
     }
 
@@ -39,6 +58,16 @@ public record History(Header header, List<Operation> operations, List<Event> eve
 
     public List<Operation> operations(Predicate<Operation> filter) {
         return operations.stream().filter(filter).toList();
+    }
+
+    /** The same sequence with only some of its operations. */
+    public History only(Predicate<Operation> filter) {
+        return new History(header, operations(filter), events);
+    }
+
+    /** Empty if the sequence did not get that far. */
+    public Optional<Event> healed() {
+        return events(Event.Type.HEALED).stream().findFirst();
     }
 
     public Map<String, List<Operation>> byKey(Predicate<Operation> filter) {

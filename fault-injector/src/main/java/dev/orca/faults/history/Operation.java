@@ -51,10 +51,29 @@ public record Operation(
         /** A write by the holder of a lock, with its token. Success proves that its session still lived. */
         GUARDED_WRITE,
         UNLOCK,
+        /** An item was put into a queue. If the outcome is unknown, it may be there any number of times. */
+        OFFER,
+        /** An item was taken from a queue. If the outcome is unknown, one may be gone that nobody got. */
+        TAKE,
+        /** A node was made, deleted, made again and given a child; the value is its name. */
+        RECREATE,
+        /** The value names the new ACL, and the version is that of the ACL. */
+        SET_ACL,
+        /** The client heard that its session had expired; the value is its timeout in milliseconds. */
+        EXPIRY,
+        /** A client pinged on time and read its replies slowly. It fails if that cost it its session. */
+        SLOW_READ,
+        /** Clients fell silent with replies unread. It fails if the server kept their sessions or sockets. */
+        HUNG_READ,
         /** A write and a read through one server, once all faults are healed. */
         PROBE,
         FINAL_READ,
         FINAL_LIST,
+        FINAL_ACL,
+        /** The re-created nodes whose child the server lists. */
+        FINAL_LISTED,
+        /** The re-created nodes whose child the server finds by its path. */
+        FINAL_FOUND,
         /** A digest of one server's tree at the end. */
         TREE
     }
@@ -101,11 +120,30 @@ public record Operation(
         return kind == Kind.LIST || kind == Kind.FINAL_LIST;
     }
 
+    /** The same operation, as if it had begun at another time. */
+    public Operation startedAt(long micros) {
+        return new Operation(
+                kind,
+                outcome,
+                session,
+                connection,
+                server,
+                micros,
+                endMicros,
+                key,
+                value,
+                expected,
+                version,
+                zxid,
+                elements,
+                detail);
+    }
+
     /** The request and its answer in a few words. */
     public String describe() {
         String request = kind.name().toLowerCase(Locale.ROOT).replace('_', ' ') + (key.isEmpty() ? "" : " " + key);
         String argument = switch (kind) {
-            case WRITE, ADD, GUARDED_WRITE, LOCK, UNLOCK -> " " + value;
+            case WRITE, ADD, GUARDED_WRITE, LOCK, UNLOCK, OFFER, TAKE, RECREATE, SET_ACL -> " " + value;
             case CAS -> " " + value + " if version " + expected;
             default -> "";
         };
@@ -116,9 +154,9 @@ public record Operation(
     private String answer() {
         String at = zxid == 0 ? "" : ", zxid 0x" + Long.toHexString(zxid);
         return switch (kind) {
-            case READ, WATCH, FINAL_READ -> "value " + value + ", version " + version + at;
-            case WRITE, CAS -> "version " + version + at;
-            case LIST, FINAL_LIST -> elements.size() + " elements" + at;
+            case READ, WATCH, FINAL_READ, FINAL_ACL -> "value " + value + ", version " + version + at;
+            case WRITE, CAS, SET_ACL -> "version " + version + at;
+            case LIST, FINAL_LIST, FINAL_LISTED, FINAL_FOUND -> elements.size() + " elements" + at;
             case TREE -> "digest " + Long.toHexString(value);
             default -> "ok" + at;
         };

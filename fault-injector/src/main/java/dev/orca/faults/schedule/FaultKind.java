@@ -30,7 +30,15 @@ public enum FaultKind {
     /** Each live server is stopped and started in turn. */
     ROLLING_RESTART,
     /** The victims are killed, their files are spoiled, and they are started again. */
-    DAMAGE;
+    DAMAGE,
+    /** A pause during which the victims' monotonic clocks stand still. */
+    SUSPEND,
+    /** Each write and fsync blocks. */
+    FROZEN_DISK,
+    /** A client of each victim reads its replies slowly, for longer than its session's timeout. */
+    SLOW_READER,
+    /** A client of each victim stops reading, with replies on their way. */
+    HUNG_READER;
 
     final int defaultAmount;
     final int minAmount;
@@ -50,9 +58,14 @@ public enum FaultKind {
         return this == POWER_CUT || this == KILL || this == STOP;
     }
 
-    /** Something that an operator carries out on a working ensemble, and that so has a step to itself. */
-    boolean isMaintenance() {
-        return this == RECONFIG || this == ROLLING_RESTART;
+    /** Something that is carried out on a working ensemble, and that so has a step to itself. */
+    boolean isProcedure() {
+        return this == RECONFIG || this == ROLLING_RESTART || isReader();
+    }
+
+    /** It lasts as long as the session's timeout makes it, so its step needs no hold. */
+    boolean isReader() {
+        return this == SLOW_READER || this == HUNG_READER;
     }
 
     boolean hasAmount() {

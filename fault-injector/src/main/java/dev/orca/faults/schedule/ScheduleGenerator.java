@@ -69,7 +69,7 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
                     ? Crash.DEFAULT
                     : new Crash(pick(crashes, random), gapMillis.orElse(pick(GAPS_MILLIS, random)));
             List<Fault> faults = moves && random.nextBoolean() ? List.of() : faults(live, steps, random);
-            int hold = faults.isEmpty() ? 0 : holdMillis.orElse(pick(HOLDS_MILLIS, random));
+            int hold = Step.defaultHoldMillis(faults) == 0 ? 0 : holdMillis.orElse(pick(HOLDS_MILLIS, random));
             steps.add(new Step(live, crash, faults, hold));
         }
         return new Schedule(servers, steps);
@@ -110,8 +110,8 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
         Fault second = fault(pick(possible, random), live, random);
         boolean both = random.nextInt(3) == 0
                 && first.kind() != second.kind()
-                && !first.kind().isMaintenance()
-                && !second.kind().isMaintenance();
+                && !first.kind().isProcedure()
+                && !second.kind().isProcedure();
         return both ? List.of(first, second) : List.of(first);
     }
 

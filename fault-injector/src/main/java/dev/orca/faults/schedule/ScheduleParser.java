@@ -88,8 +88,9 @@ public final class ScheduleParser {
                 faults.add(fault(kind, fields, live));
             }
         }
-        if (faults.size() > 1 && faults.stream().anyMatch(fault -> fault.kind().isMaintenance())) {
-            throw new BadInputException("reconfig and rolling-restart share their step with no other fault");
+        if (faults.size() > 1 && faults.stream().anyMatch(fault -> fault.kind().isProcedure())) {
+            throw new BadInputException(
+                    "reconfig, rolling-restart and the readers share their step with no other fault");
         }
         return new Step(live, crash, faults, holdMillis < 0 ? Step.defaultHoldMillis(faults) : holdMillis);
     }

@@ -21,7 +21,7 @@ public record Step(List<Integer> live, Crash crash, List<Fault> faults, int hold
     }
 
     static int defaultHoldMillis(List<Fault> faults) {
-        return faults.isEmpty() ? 0 : DEFAULT_HOLD_MILLIS;
+        return faults.stream().allMatch(fault -> fault.kind().isReader()) ? 0 : DEFAULT_HOLD_MILLIS;
     }
 
     static String digits(List<Integer> servers) {

@@ -18,14 +18,14 @@ final class Call {
     String detail = "";
 
     private final Scene scene;
-    private final Link link;
+    private final Origin origin;
     private final Kind kind;
     private final String key;
     private final long startMicros;
 
-    Call(Scene scene, Link link, Kind kind, String key) {
+    Call(Scene scene, Origin origin, Kind kind, String key) {
         this.scene = scene;
-        this.link = link;
+        this.origin = origin;
         this.kind = kind;
         this.key = key;
         this.startMicros = scene.recorder.nowMicros();
@@ -43,9 +43,9 @@ final class Call {
         Operation operation = new Operation(
                 kind,
                 outcome,
-                link.session,
-                link.connection(),
-                link.server(),
+                origin.session(),
+                origin.connection(),
+                origin.server(),
                 startMicros,
                 scene.recorder.nowMicros(),
                 key,

@@ -2,11 +2,13 @@ package dev.orca.faults.workload;
 
 import dev.orca.faults.history.Operation.Kind;
 import dev.orca.faults.history.Operation.Outcome;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
@@ -16,12 +18,17 @@ import org.apache.zookeeper.ZooDefs;
 /** Makes the keys before a sequence, and reads every server back after it. Each method is one attempt. */
 public final class Inspector implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration ADMISSION_LIMIT = Duration.ofSeconds(1);
 
     private final Scene scene;
     private final Collection<Workload> workloads;
     private final Map<Integer, Session> sessions = new TreeMap<>();
 
-    private record Copy(Call tree, Map<String, Call> keys, Subtree subtree) {}
+    private record Copy(Call tree, Map<String, Call> keys, Subtree subtree, Census census) {
+        boolean sameAs(Copy other) {
+            return subtree.equals(other.subtree) && census.equals(other.census);
+        }
+    }
 
     public Inspector(Scene scene, Collection<Workload> workloads) {
         this.scene = scene;
@@ -33,6 +40,9 @@ public final class Inspector implements AutoCloseable {
         List<Op> creates = new ArrayList<>(List.of(create(scene.root)));
         workloads.forEach(workload -> workload.keys.forEach(key -> creates.add(create(scene.path(key)))));
         try {
+            if (Workload.needFuzzySnapshots(workloads)) {
+                Ballast.createUnlessThere(session(1).link.zooKeeper);
+            }
             if (session(1).link.zooKeeper.exists(scene.root, false) == null) {
                 session(1).link.zooKeeper.multi(creates);
             }
@@ -60,6 +70,15 @@ public final class Inspector implements AutoCloseable {
         }
     }
 
+    /** Whether the server opens a session within a moment, which takes a write. */
+    public static boolean admits(Scene scene, int server) {
+        try (RawSession session = new RawSession(scene, TIMEOUT, ADMISSION_LIMIT)) {
+            return session.connect(server);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     /** Records what these servers hold, unless a late write or an expiring session changed it meanwhile. */
     public boolean readBack(List<Integer> servers) throws InterruptedException {
         try {
@@ -67,12 +86,15 @@ public final class Inspector implements AutoCloseable {
             for (int server : servers) {
                 copies.add(copy(server));
             }
-            Subtree first = copies.get(0).subtree();
-            boolean agree = copies.stream().allMatch(copy -> copy.subtree().equals(first));
-            if (!agree && !copy(servers.get(0)).subtree().equals(first)) {
+            Copy first = copies.get(0);
+            if (!copies.stream().allMatch(first::sameAs)
+                    && !copy(servers.get(0)).sameAs(first)) {
                 return false;
             }
-            copies.forEach(copy -> record(copy, first));
+            for (int index = 0; index < copies.size(); index++) {
+                record(copies.get(index), first.subtree());
+                recordCensus(copies.get(index), Objects.requireNonNull(sessions.get(servers.get(index))));
+            }
             return true;
         } catch (KeeperException e) {
             return false;
@@ -90,12 +112,31 @@ public final class Inspector implements AutoCloseable {
         Map<String, Call> keys = new TreeMap<>();
         for (Workload workload : workloads) {
             Kind kind = workload.shape == Workload.Shape.SET ? Kind.FINAL_LIST : Kind.FINAL_READ;
-            if (workload.shape != Workload.Shape.LOCK) {
+            if (workload.shape != Workload.Shape.OTHER) {
                 workload.keys.forEach(key -> keys.put(key, session.begin(kind, key)));
             }
         }
         session.link.zooKeeper.sync(scene.root);
-        return new Copy(tree, keys, Subtree.read(session.link.zooKeeper, scene.root));
+        Subtree subtree = Subtree.read(session.link.zooKeeper, scene.root);
+        List<String> aclKeys = workloads.contains(Workload.ACLS) ? Workload.ACLS.keys : List.of();
+        return new Copy(tree, keys, subtree, Census.take(session.link.zooKeeper, scene, aclKeys));
+    }
+
+    private void recordCensus(Copy copy, Session session) {
+        if (workloads.contains(Workload.RECREATES)) {
+            Call listed = session.begin(Kind.FINAL_LISTED, Churn.FAMILIES);
+            listed.elements = Census.listed(copy.subtree(), scene);
+            listed.end(Outcome.OK);
+            Call found = session.begin(Kind.FINAL_FOUND, Churn.FAMILIES);
+            found.elements = copy.census().found();
+            found.end(Outcome.OK);
+        }
+        copy.census().acls().forEach((key, acl) -> {
+            Call call = session.begin(Kind.FINAL_ACL, key);
+            call.value = acl.number();
+            call.version = acl.version();
+            call.end(Outcome.OK);
+        });
     }
 
     private void record(Copy copy, Subtree first) {
@@ -136,7 +177,7 @@ public final class Inspector implements AutoCloseable {
         return session;
     }
 
-    private static Op create(String path) {
+    static Op create(String path) {
         return Op.create(path, Session.encode(0), ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
     }
 }

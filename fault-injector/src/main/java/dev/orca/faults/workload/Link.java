@@ -2,19 +2,16 @@ package dev.orca.faults.workload;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntSupplier;
 import org.apache.zookeeper.WatchedEvent;
+import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooKeeper;
-import org.apache.zookeeper.client.HostProvider;
-import org.apache.zookeeper.client.ZKClientConfig;
 
 /** One ZooKeeper session that knows which server it talks to. The fields change on ZooKeeper's own two threads. */
-final class Link implements AutoCloseable {
+final class Link implements Origin, AutoCloseable {
     final int session;
     final ZooKeeper zooKeeper;
 
@@ -26,17 +23,15 @@ final class Link implements AutoCloseable {
     private volatile int connection;
     private volatile boolean connected;
     private volatile boolean ended;
+    private volatile Runnable expiryListener = () -> {};
 
     /** A link that roams asks for a server again after each broken connection. Any other ends with its first. */
     Link(Scene scene, IntSupplier nextServer, boolean roams, Duration timeout) {
         this.scene = scene;
         this.roams = roams;
         this.session = scene.sessions.incrementAndGet();
-        ZKClientConfig config = new ZKClientConfig();
-        config.setProperty(ZKClientConfig.ZOOKEEPER_REQUEST_TIMEOUT, Long.toString(scene.patience.toMillis()));
         try {
-            zooKeeper = new ZooKeeper(
-                    "localhost", (int) timeout.toMillis(), this::onState, false, hosts(nextServer), config);
+            zooKeeper = Hosts.open(scene, () -> dial(nextServer.getAsInt()), timeout, this::onState);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -48,11 +43,23 @@ final class Link implements AutoCloseable {
         return settled.await(patience.toMillis(), TimeUnit.MILLISECONDS) && connected;
     }
 
-    int server() {
+    /** Runs when the session is found expired, but not when it is abandoned. */
+    void onExpiry(Runnable listener) {
+        expiryListener = listener;
+    }
+
+    @Override
+    public int session() {
+        return session;
+    }
+
+    @Override
+    public int server() {
         return server;
     }
 
-    int connection() {
+    @Override
+    public int connection() {
         return connection;
     }
 
@@ -81,6 +88,7 @@ final class Link implements AutoCloseable {
 
     /** Fails every request that waits, without a word to the server. */
     void abandon() {
+        onExpiry(() -> {});
         zooKeeper.getTestable().injectSessionExpiration();
     }
 
@@ -97,6 +105,9 @@ final class Link implements AutoCloseable {
                 ended = ended || !roams;
             }
             default -> {
+                if (event.getState() == Watcher.Event.KeeperState.Expired) {
+                    expiryListener.run();
+                }
                 connected = false;
                 ended = true;
             }
@@ -104,26 +115,8 @@ final class Link implements AutoCloseable {
         settled.countDown();
     }
 
-    private HostProvider hosts(IntSupplier nextServer) {
-        return new HostProvider() {
-            @Override
-            public int size() {
-                return 1;
-            }
-
-            @Override
-            public InetSocketAddress next(long spinDelay) {
-                dialled = nextServer.getAsInt();
-                return scene.servers.address(dialled);
-            }
-
-            @Override
-            public void onConnected() {}
-
-            @Override
-            public boolean updateServerList(Collection<InetSocketAddress> addresses, InetSocketAddress current) {
-                return false;
-            }
-        };
+    private int dial(int next) {
+        dialled = next;
+        return next;
     }
 }

@@ -16,6 +16,7 @@ public final class Scene {
     final AtomicInteger sessions = new AtomicInteger();
     final AtomicInteger connections = new AtomicInteger();
     final AtomicLong values = new AtomicLong();
+    final AtomicLong families = new AtomicLong();
 
     public Scene(Servers servers, Recorder recorder, String root, Duration patience) {
         this.servers = servers;

@@ -1,6 +1,8 @@
 package dev.orca.faults.workload;
 
 import java.net.InetSocketAddress;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 
 /** What clients know of the servers, which are numbered from 1. Safe to call from any thread. */
 public interface Servers {
@@ -10,6 +12,16 @@ public interface Servers {
 
     /** Whether the server took clients a moment ago. */
     boolean serving(int server);
+
+    /** Any server that took clients a moment ago, and if possible not the given one. */
+    default int anyServing(int avoided) {
+        int[] others = IntStream.rangeClosed(1, count())
+                .filter(server -> server != avoided && serving(server))
+                .toArray();
+        return others.length == 0
+                ? Math.max(1, avoided)
+                : others[ThreadLocalRandom.current().nextInt(others.length)];
+    }
 
     /** Whether some server's JVM is still starting. */
     boolean starting();

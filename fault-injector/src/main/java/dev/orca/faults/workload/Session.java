@@ -89,6 +89,16 @@ final class Session {
         return call.result;
     }
 
+    /** From now on. */
+    void recordExpiry() {
+        int timeoutMillis = link.zooKeeper.getSessionTimeout();
+        link.onExpiry(() -> {
+            Call call = begin(Kind.EXPIRY, "");
+            call.value = timeoutMillis;
+            call.end(Outcome.OK);
+        });
+    }
+
     Call begin(Kind kind, String key) {
         return new Call(scene, link, kind, key);
     }
@@ -106,7 +116,7 @@ final class Session {
     }
 
     /** Garbage becomes a value that nobody wrote, which the checkers report. */
-    private static long number(String text) {
+    static long number(String text) {
         try {
             return Long.parseLong(text);
         } catch (NumberFormatException e) {

@@ -24,35 +24,48 @@ record Subtree(Map<String, Node> nodes) {
 
     static Subtree read(ZooKeeper zooKeeper, String root) throws KeeperException, InterruptedException {
         Map<String, Node> nodes = new TreeMap<>();
-        List<String> queue = new ArrayList<>(children(zooKeeper, root));
-        int done = 0;
-        while (done < queue.size()) {
-            List<String> batch = List.copyOf(queue.subList(done, Math.min(queue.size(), done + NODES_PER_REQUEST)));
+        List<String> level = children(zooKeeper, List.of(root));
+        while (!level.isEmpty()) {
             List<OpResult> results =
-                    zooKeeper.multi(batch.stream().map(Op::getData).toList());
-            for (int index = 0; index < batch.size(); index++) {
+                    askAll(zooKeeper, level.stream().map(Op::getData).toList());
+            List<String> parents = new ArrayList<>();
+            for (int index = 0; index < level.size(); index++) {
                 if (results.get(index) instanceof OpResult.GetDataResult node) {
-                    String path = batch.get(index);
+                    String path = level.get(index);
                     nodes.put(
                             path.substring(root.length() + 1),
                             new Node(Session.decode(node.getData()), node.getStat()));
-                    queue.addAll(node.getStat().getNumChildren() == 0 ? List.of() : children(zooKeeper, path));
+                    if (node.getStat().getNumChildren() > 0) {
+                        parents.add(path);
+                    }
                 }
             }
-            done += batch.size();
+            level = children(zooKeeper, parents);
         }
         return new Subtree(nodes);
     }
 
-    private static List<String> children(ZooKeeper zooKeeper, String path)
-            throws KeeperException, InterruptedException {
-        try {
-            return zooKeeper.getChildren(path, false).stream()
-                    .map(child -> path + "/" + child)
-                    .toList();
-        } catch (KeeperException.NoNodeException e) {
-            return List.of();
+    /** One result for each read, which is an error if its node is missing. */
+    static List<OpResult> askAll(ZooKeeper zooKeeper, List<Op> reads) throws KeeperException, InterruptedException {
+        List<OpResult> results = new ArrayList<>();
+        for (int from = 0; from < reads.size(); from += NODES_PER_REQUEST) {
+            results.addAll(zooKeeper.multi(reads.subList(from, Math.min(reads.size(), from + NODES_PER_REQUEST))));
         }
+        return results;
+    }
+
+    private static List<String> children(ZooKeeper zooKeeper, List<String> parents)
+            throws KeeperException, InterruptedException {
+        List<OpResult> results =
+                askAll(zooKeeper, parents.stream().map(Op::getChildren).toList());
+        List<String> paths = new ArrayList<>();
+        for (int index = 0; index < parents.size(); index++) {
+            if (results.get(index) instanceof OpResult.GetChildrenResult listing) {
+                String parent = parents.get(index);
+                listing.getChildren().forEach(child -> paths.add(parent + "/" + child));
+            }
+        }
+        return paths;
     }
 
     List<String> childrenOf(String key) {

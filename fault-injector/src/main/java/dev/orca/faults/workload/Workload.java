@@ -1,8 +1,11 @@
 package dev.orca.faults.workload;
 
+import dev.orca.faults.history.Keys;
 import dev.orca.faults.history.Operation;
 import dev.orca.faults.history.Operation.Kind;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +14,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The applications that run during a sequence. Each has keys of its own, so any of them can run together. */
 public enum Workload {
@@ -19,21 +24,42 @@ public enum Workload {
     /** Sets that only grow. Some additions are followed by a sync. */
     SET(Shape.SET, List.of("s0", "s1", "s2", "s3"), Map.of(Kind.ADD, 12, Kind.LIST, 20)),
     WATCHES(Shape.REGISTER, List.of("w0", "w1"), Map.of(Kind.NOTIFY, 6, Kind.WATCH, 20, Kind.WRITE, 12)),
-    LOCKS(Shape.LOCK, List.of("lock"), Map.of(Kind.UNLOCK, 4)),
+    LOCKS(Shape.OTHER, List.of("lock"), Map.of(Kind.UNLOCK, 4)),
     /** One person moves and reports each position; friends look it up through every server. */
     LOCATION(Shape.REGISTER, List.of("position"), Map.of(Kind.READ, 25, Kind.WRITE, 12)),
     /** Authors post; followers load an author's timeline through every server. */
-    TIMELINE(Shape.SET, List.of("author0", "author1", "author2"), Map.of(Kind.ADD, 12, Kind.LIST, 25));
+    TIMELINE(Shape.SET, List.of("author0", "author1", "author2"), Map.of(Kind.ADD, 12, Kind.LIST, 25)),
+    /** Curator's lock, latch and queue, shared by three clients, and two locks of its own for each. */
+    CURATOR(
+            Shape.OTHER,
+            Stream.concat(
+                            numbered(Keys.RECIPE + "own", 6).stream(),
+                            Stream.of(Recipes.MUTEX, Recipes.LATCH, Recipes.QUEUE))
+                    .toList(),
+            Map.of(Kind.GUARDED_WRITE, 4, Kind.TAKE, 2)),
+    /** Sessions that change servers with a write in flight. */
+    MOVERS(Shape.REGISTER, numbered(Keys.MOVER, 2), Map.of(Kind.READ, 12)),
+    /** Long-lived sessions. Two add to sets that nobody reads, and one only reads a set that stays empty. */
+    LEDGERS(Shape.SET, numbered(Keys.LEDGER, 3), Map.of(Kind.ADD, 8, Kind.LIST, 1)),
+    /** Nodes that are deleted, made again and given a child. */
+    RECREATES(Shape.OTHER, List.of(Churn.FAMILIES), Map.of(Kind.RECREATE, 6)),
+    /** Nodes that get new data and a new ACL in turn. */
+    ACLS(Shape.REGISTER, numbered("acl", 4), Map.of(Kind.SET_ACL, 4)),
+    /** On each server two clients write, and two read after a sync. */
+    SYNCS(Shape.REGISTER, List.of("synced"), Map.of(Kind.READ, 12, Kind.WRITE, 12));
 
     /** How a key is read back at the end. */
     enum Shape {
         REGISTER,
         SET,
-        LOCK
+        OTHER
     }
 
     private static final int MAX_READS_IN_FLIGHT = 200;
     private static final int PIPELINE_DEPTH = 8;
+
+    /** Far longer than any outage of a drawn schedule, so that an early expiry is never the clock's doing. */
+    private static final Duration LEDGER_TIMEOUT = Duration.ofSeconds(30);
 
     final Shape shape;
 
@@ -47,6 +73,11 @@ public enum Workload {
         this.shape = shape;
         this.keys = keys;
         this.warmUp = warmUp;
+    }
+
+    /** Whether some of these test nothing unless snapshots are frequent, and of a large tree. */
+    public static boolean needFuzzySnapshots(Collection<Workload> workloads) {
+        return workloads.contains(RECREATES) || workloads.contains(ACLS);
     }
 
     /** Whether all its kinds of client have got going. */
@@ -90,8 +121,57 @@ public enum Workload {
                 keys.forEach(author -> roles.add(new Role(
                         Role.ROAMS, 80, session -> () -> session.add(author).join())));
             }
+            case LEDGERS -> {
+                roles.add(ledger(session -> () -> session.list(keys.get(0)).join()));
+                keys.stream().skip(1).forEach(key -> roles.add(ledger(session -> () -> addTwice(session, key))));
+            }
+            case RECREATES -> roles.add(new Role(Role.ROAMS, 400, session -> () -> Churn.recreate(session)));
+            case ACLS -> roles.add(new Role(Role.ROAMS, 400, session -> () -> Churn.changeAcls(session, keys)));
+            case SYNCS -> {
+                for (int twice = 0; twice < 2; twice++) {
+                    onEach(
+                            servers,
+                            roles,
+                            100,
+                            session -> () -> session.write(anyKey()).join());
+                    onEach(servers, roles, 100, session -> () -> syncAndRead(session));
+                }
+            }
+            case CURATOR, MOVERS -> {}
         }
         return roles;
+    }
+
+    List<Actor> actors(Scene scene) {
+        return switch (this) {
+            case CURATOR ->
+                IntStream.of(0, 2, 4)
+                        .<Actor>mapToObj(first -> new CuratorUser(scene, keys.subList(first, first + 2)))
+                        .toList();
+            case MOVERS -> List.of(new Mover(scene, keys.get(0), true), new Mover(scene, keys.get(1), false));
+            default -> List.of();
+        };
+    }
+
+    private static List<String> numbered(String prefix, int count) {
+        return IntStream.range(0, count).mapToObj(number -> prefix + number).toList();
+    }
+
+    private static Role ledger(Function<Session, Client> client) {
+        return new Role(Role.ROAMS, 150, LEDGER_TIMEOUT, session -> {
+            session.recordExpiry();
+            return client.apply(session);
+        });
+    }
+
+    private static void addTwice(Session session, String key) {
+        CompletableFuture.allOf(session.add(key), session.add(key)).join();
+    }
+
+    private void syncAndRead(Session session) {
+        if (session.sync().join().ok()) {
+            session.read(anyKey()).join();
+        }
     }
 
     private static void onEach(int servers, List<Role> roles, int pauseMillis, Function<Session, Client> client) {

@@ -65,7 +65,7 @@ public final class Story {
 
     public History history() {
         return new History(
-                new History.Header(mode, 3, "123", List.of(), "orca faults run"),
+                new History.Header(mode, 3, 0, List.of(), "123", List.of(), "orca faults run"),
                 drafts.stream().map(Draft::operation).toList(),
                 events);
     }
