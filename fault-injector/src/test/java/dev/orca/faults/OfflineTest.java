@@ -57,6 +57,12 @@ class OfflineTest {
             run --check locks --workload set        | nothing to judge
             run --config tickTime                   | KEY=VALUE
             run --jobs 0                            | from 1 to 64
+            run --release no-such-folder            | no unpacked Orca distribution
+            run --upgrade                           | needs --release
+            run --observers 3                       | from 0 to 2
+            run --upstream 6                        | --upstream must be from 1 to 5
+            run --upstream 1 --mode zookeeper       | needs a mode of Orca
+            run --check recipes --workload locks    | nothing to judge
             run --hold -1                           | the hold must be 0 to
             run --hold 5 --schedule 123             | for drawn schedules
             tables --applications -1                | from 0 to
@@ -75,6 +81,7 @@ class OfflineTest {
     @ValueSource(
             strings = {
                 "--mode linearizable",
+                "--mode cad --observers 1 --upstream 6,2",
                 "--mode zookeeper --check monotonic --workload timeline --servers 7 --sequences 3",
                 "--mode memory+local --faults kill,pause --gap 0 --hold 70 --config orca.leaseMs=300",
                 "--workload set --schedule 123 --gap 7 --sequences 2"

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Operation.Kind;
+import dev.orca.faults.history.Operation.Outcome;
 import dev.orca.faults.history.Story;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class AvailabilityCheckerTest extends CheckerTest {
@@ -30,6 +32,17 @@ class AvailabilityCheckerTest extends CheckerTest {
     void rejectsAStallOrAnExitThoughAllEndsWell() {
         rejects(healed(new Story("cad").event(Event.Type.STALL, 0, "all looking")), "did not serve: all looking");
         rejects(healed(new Story("cad").event(Event.Type.EXIT, 2, "server 2 exited")), "server 2 exited");
+    }
+
+    @Test
+    void rejectsAFailedReaderButNotATrialThatShowedNothing() {
+        for (Kind reader : List.of(Kind.SLOW_READ, Kind.HUNG_READ)) {
+            Story trials = healed(new Story("cad"));
+            trials.op(reader, "").ends(Outcome.UNKNOWN);
+            assertThat(verdict(trials)).isEqualTo(Verdict.PASS);
+            trials.op(reader, "").ends(Outcome.FAILED);
+            assertThat(verdict(trials)).isEqualTo(Verdict.VIOLATION);
+        }
     }
 
     @Test

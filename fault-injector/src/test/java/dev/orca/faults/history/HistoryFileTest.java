@@ -7,6 +7,7 @@ import dev.orca.faults.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,16 @@ class HistoryFileTest {
         assertThat(HistoryFile.read(file)).isEqualTo(story.history());
         Files.writeString(file, "\ufeff" + text.replace("\n", "\r\n") + "\r\n");
         assertThat(HistoryFile.read(file)).isEqualTo(story.history());
+    }
+
+    @Test
+    void aHeaderThatNamesNoLineupMeansVotersThatAllRunOrca() throws IOException {
+        Files.writeString(file, """
+                {"orcaHistory":1,"entries":1,"mode":"cad","servers":3,"schedule":"123","checks":["fifo"],"replay":"x"}
+                {"type":"HEALED","atMicros":5}
+                """);
+        assertThat(HistoryFile.read(file).header())
+                .isEqualTo(new History.Header("cad", 3, 0, List.of(), "123", List.of("fifo"), "x"));
     }
 
     @ParameterizedTest

@@ -11,10 +11,19 @@ public final class Story {
     private final String mode;
     private final List<Draft> drafts = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
+    private int observers;
+    private List<Integer> upstream = List.of();
     private long now;
 
     public Story(String mode) {
         this.mode = mode;
+    }
+
+    /** Makes server 3 run ZooKeeper. */
+    public Story mixed(boolean asObserver) {
+        observers = asObserver ? 1 : 0;
+        upstream = List.of(3);
+        return this;
     }
 
     public static long zxid(int epoch, int counter) {
@@ -40,9 +49,7 @@ public final class Story {
     }
 
     public Draft list(long zxid, long... elements) {
-        Draft draft = op(Kind.LIST, "s").zxid(zxid);
-        draft.elements = Arrays.stream(elements).boxed().toList();
-        return draft;
+        return op(Kind.LIST, "s").zxid(zxid).elements(elements);
     }
 
     public Draft op(Kind kind, String key) {
@@ -65,7 +72,7 @@ public final class Story {
 
     public History history() {
         return new History(
-                new History.Header(mode, 3, 0, List.of(), "123", List.of(), "orca faults run"),
+                new History.Header(mode, 3, observers, upstream, "123", List.of(), "orca faults run"),
                 drafts.stream().map(Draft::operation).toList(),
                 events);
     }
@@ -135,6 +142,11 @@ public final class Story {
 
         public Draft zxid(long newZxid) {
             zxid = newZxid;
+            return this;
+        }
+
+        public Draft elements(long... newElements) {
+            elements = Arrays.stream(newElements).boxed().toList();
             return this;
         }
 
