@@ -106,6 +106,7 @@ public final class Driver {
                 }
             }
             if (heal() == Service.State.SERVING) {
+                clients.finish();
                 patience.until(() -> progressed.test(recorder), PROGRESS_POLL_MILLIS);
             }
         }

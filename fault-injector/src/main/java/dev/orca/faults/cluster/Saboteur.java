@@ -16,10 +16,14 @@ import java.util.Random;
 
 /** Switches on the faults that last for a step, and heals them. Owned by the driver's thread. */
 final class Saboteur {
+    /** A machine that wakes hears from its peers only once they send again, so its clients may get in first. */
+    private static final int WAKING_MILLIS = 100;
+
     private final Ensemble ensemble;
     private final Recorder recorder;
     private final Processes processes;
     private final List<Runnable> cures = new ArrayList<>();
+    private final List<Server> suspended = new ArrayList<>();
 
     Saboteur(Ensemble ensemble, Recorder recorder, Processes processes) {
         this.ensemble = ensemble;
@@ -38,7 +42,7 @@ final class Saboteur {
             recorder.event(Event.Type.FAULT_BEGIN, victim.id(), label(fault));
             switch (fault.kind()) {
                 case PAUSE -> apply(victim::pause, victim::resume);
-                case SUSPEND -> apply(victim::suspend, victim::resume);
+                case SUSPEND -> suspend(victim);
                 case FROZEN_DISK -> apply(victim.disk()::freeze, victim.disk()::thaw);
                 case HALVES -> cut(() -> ensemble.network().partition(List.of(victim), others));
                 case ISOLATE -> cut(() -> ensemble.network().isolate(victim));
@@ -85,9 +89,20 @@ final class Saboteur {
         ensemble.servers().forEach(server -> server.disk().thaw());
     }
 
-    void heal() {
+    void heal() throws InterruptedException {
+        if (!suspended.isEmpty()) {
+            suspended.forEach(Server::resume);
+            suspended.clear();
+            Thread.sleep(WAKING_MILLIS);
+        }
         cures.forEach(Runnable::run);
         cures.clear();
+    }
+
+    private void suspend(Server victim) {
+        victim.suspend();
+        suspended.add(victim);
+        cut(() -> ensemble.network().isolate(victim));
     }
 
     private void breakDisk(Server victim, FaultKind kind) {

@@ -92,7 +92,8 @@ public record Setup(
             case SLOW_DISK -> builder.allow(Fault.SLOW_DISK);
             case FAILING_DISK, FULL_DISK -> builder.allow(Fault.DISK_ERRORS);
             case FROZEN_DISK -> builder.allow(Fault.FROZEN_DISK);
-            case CLOCK, SUSPEND -> builder.allow(Fault.CLOCK);
+            case CLOCK -> builder.allow(Fault.CLOCK);
+            case SUSPEND -> builder.allow(Fault.CLOCK, Fault.NETWORK);
             case RECONFIG -> builder.reconfigurable();
             case KILL, STOP, PAUSE, ROLLING_RESTART, DAMAGE, SLOW_READER, HUNG_READER -> {}
         }

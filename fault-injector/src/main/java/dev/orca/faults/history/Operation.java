@@ -59,7 +59,7 @@ public record Operation(
         RECREATE,
         /** The value names the new ACL, and the version is that of the ACL. */
         SET_ACL,
-        /** The client heard that its session had expired; the value is its timeout in milliseconds. */
+        /** The client heard that its session had expired, or gave it up. The value is its timeout in milliseconds. */
         EXPIRY,
         /** A client pinged on time and read its replies slowly. It fails if that cost it its session. */
         SLOW_READ,

@@ -18,20 +18,25 @@ public final class Clients implements AutoCloseable {
     private final boolean leaderOnly;
     private final List<Thread> threads = new ArrayList<>();
     private final Map<Thread, Link> links = new ConcurrentHashMap<>();
-    private final Pace pace;
+    private final Pace ordinary;
+    private final Pace lingering;
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
     private Clients(Scene scene, boolean leaderOnly) {
         this.scene = scene;
         this.leaderOnly = leaderOnly;
-        this.pace = new Pace(scene.servers);
+        this.ordinary = new Pace(scene.servers);
+        this.lingering = new Pace(scene.servers);
     }
 
     public static Clients start(Scene scene, Collection<Workload> workloads, boolean leaderOnly) {
         Clients clients = new Clients(scene, leaderOnly);
         for (Workload workload : workloads) {
-            workload.roles(scene.servers.count()).forEach(role -> clients.add(unused -> clients.play(role)));
-            workload.actors(scene).forEach(clients::add);
+            Pace pace = workload.showsProgress() ? clients.lingering : clients.ordinary;
+            for (Role role : workload.roles(scene.servers.count())) {
+                clients.add(own -> clients.play(role, own), pace);
+            }
+            workload.actors(scene).forEach(actor -> clients.add(actor, pace));
         }
         clients.threads.forEach(Thread::start);
         return clients;
@@ -39,13 +44,19 @@ public final class Clients implements AutoCloseable {
 
     /** The load is light to save processor time, but a crash should find requests in flight. */
     public void hurry(boolean on) {
-        pace.hurry(on);
+        List.of(ordinary, lingering).forEach(pace -> pace.set(on ? Pace.Speed.HURRIED : Pace.Speed.NORMAL));
+    }
+
+    /** Ends the clients, except those whose progress after healing is checked. */
+    public void finish() {
+        ordinary.set(Pace.Speed.ENDED);
+        lingering.set(Pace.Speed.FINISHING);
     }
 
     /** Returns once every request has its answer or has lost its connection. One that outlasts the patience is a stall. */
     @Override
     public void close() {
-        pace.end();
+        List.of(ordinary, lingering).forEach(pace -> pace.set(Pace.Speed.ENDED));
         long deadlineNanos = System.nanoTime() + scene.patience.toNanos();
         try {
             for (Thread thread : threads) {
@@ -72,7 +83,7 @@ public final class Clients implements AutoCloseable {
         }
     }
 
-    private void add(Actor actor) {
+    private void add(Actor actor, Pace pace) {
         Runnable playing = () -> {
             try {
                 actor.play(pace);
@@ -87,16 +98,16 @@ public final class Clients implements AutoCloseable {
         threads.add(thread);
     }
 
-    private void play(Role role) throws InterruptedException {
+    private void play(Role role, Pace pace) throws InterruptedException {
         do {
             int first = choose(role);
             if (first != 0 && scene.servers.serving(first)) {
-                playSession(role, first);
+                playSession(role, first, pace);
             }
         } while (pace.sleep(RETRY_MILLIS));
     }
 
-    private void playSession(Role role, int first) throws InterruptedException {
+    private void playSession(Role role, int first, Pace pace) throws InterruptedException {
         boolean roams = role.server() == Role.ROAMS && !leaderOnly;
         try (Link link = new Link(scene, () -> roams ? choose(role) : first, roams, role.sessionTimeout())) {
             links.put(Thread.currentThread(), link);

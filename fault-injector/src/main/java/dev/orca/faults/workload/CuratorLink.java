@@ -1,9 +1,12 @@
 package dev.orca.faults.workload;
 
+import dev.orca.faults.history.Operation.Kind;
+import dev.orca.faults.history.Operation.Outcome;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
@@ -14,11 +17,13 @@ import org.apache.zookeeper.ZooKeeper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One Curator client, until its session is lost. It goes back and forth between a follower and the leader, since a move
- * to the leader is the quickest. Safe for any thread.
+ * One Curator client, until its session is lost. It starts on a follower, and mostly moves to the leader, which can
+ * answer soonest. Safe for any thread.
  */
 final class CuratorLink implements Origin, AutoCloseable {
-    private static final Duration SESSION_TIMEOUT = Duration.ofSeconds(10);
+    /** Outlasts the outages, since every sequence would wait this long for the locks of a client that gave up. */
+    private static final Duration SESSION_TIMEOUT = Duration.ofSeconds(30);
+
     private static final int RETRY_MILLIS = 50;
 
     final CuratorFramework curator;
@@ -34,7 +39,6 @@ final class CuratorLink implements Origin, AutoCloseable {
     CuratorLink(Scene scene) {
         this.scene = scene;
         session = scene.sessions.incrementAndGet();
-        server = scene.servers.leader();
         curator = CuratorFrameworkFactory.builder()
                 .connectString("localhost")
                 .ensembleTracker(false)
@@ -45,7 +49,7 @@ final class CuratorLink implements Origin, AutoCloseable {
                 .build();
         curator.getConnectionStateListenable().addListener((unused, state) -> {
             if (state == ConnectionState.LOST) {
-                end();
+                giveUp("its session is lost");
             }
         });
         curator.start();
@@ -75,8 +79,14 @@ final class CuratorLink implements Origin, AutoCloseable {
         zooKeeper().exists("/", false, (code, path, context, stat) -> {}, null);
     }
 
-    void end() {
-        ended = true;
+    /** The history gets the cause, unless the client has already ended. */
+    void giveUp(String cause) {
+        if (!ended) {
+            ended = true;
+            Call call = new Call(scene, this, Kind.EXPIRY, "");
+            call.detail = cause;
+            call.end(Outcome.UNKNOWN);
+        }
     }
 
     boolean ended() {
@@ -100,7 +110,7 @@ final class CuratorLink implements Origin, AutoCloseable {
 
     @Override
     public void close() {
-        end();
+        ended = true;
         curator.close();
     }
 
@@ -112,8 +122,9 @@ final class CuratorLink implements Origin, AutoCloseable {
 
     private int dial() {
         int leader = scene.servers.leader();
-        int next = leader == 0 || leader == server ? scene.servers.anyServing(server) : leader;
-        dials.incrementAndGet();
+        boolean toFollower =
+                dials.getAndIncrement() == 0 || ThreadLocalRandom.current().nextInt(4) == 0;
+        int next = toFollower || leader == 0 ? scene.servers.anyServing(leader) : leader;
         connection = scene.connections.incrementAndGet();
         server = next;
         return next;

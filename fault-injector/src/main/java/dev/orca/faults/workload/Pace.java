@@ -4,36 +4,53 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
-/** Sets how fast the clients of a sequence work, and ends them. Safe for any thread. */
+/** Sets how fast some clients work, and ends them. A change of speed cuts each rest short. Safe for any thread. */
 final class Pace {
     private static final int FACTOR = 8;
 
+    enum Speed {
+        NORMAL,
+        /** So that a crash finds requests in flight. */
+        HURRIED,
+        /** Faults are over, and all that is left is to show progress. */
+        FINISHING,
+        ENDED
+    }
+
+    private record Spell(Speed speed, CountDownLatch over) {}
+
     private final Servers servers;
-    private final CountDownLatch ending = new CountDownLatch(1);
-    private volatile boolean hurried;
+    private volatile Spell spell = new Spell(Speed.NORMAL, new CountDownLatch(1));
 
     Pace(Servers servers) {
         this.servers = servers;
     }
 
-    void hurry(boolean on) {
-        hurried = on;
+    /** Nothing follows the end. */
+    synchronized void set(Speed speed) {
+        Spell old = spell;
+        if (old.speed() != Speed.ENDED) {
+            spell = new Spell(speed, new CountDownLatch(speed == Speed.ENDED ? 0 : 1));
+            old.over().countDown();
+        }
     }
 
-    void end() {
-        ending.countDown();
+    Speed speed() {
+        return spell.speed();
     }
 
     /** The pause between two rounds. A starting JVM needs the processor more than the clients do. */
     boolean rest(int meanMillis) throws InterruptedException {
-        if (hurried) {
-            return sleep(meanMillis / FACTOR);
-        }
-        return sleep(servers.starting() ? meanMillis * FACTOR : meanMillis);
+        return switch (speed()) {
+            case NORMAL -> sleep(servers.starting() ? meanMillis * FACTOR : meanMillis);
+            case HURRIED -> sleep(meanMillis / FACTOR);
+            case FINISHING, ENDED -> sleep(meanMillis / 2);
+        };
     }
 
     /** Returns whether to go on. */
     boolean sleep(int meanMillis) throws InterruptedException {
-        return !ending.await(ThreadLocalRandom.current().nextInt(2 * meanMillis + 1), TimeUnit.MILLISECONDS);
+        spell.over().await(ThreadLocalRandom.current().nextInt(2 * meanMillis + 1), TimeUnit.MILLISECONDS);
+        return speed() != Speed.ENDED;
     }
 }

@@ -18,6 +18,7 @@ final class Recipes {
     static final String MUTEX = Keys.RECIPE + "mutex";
     static final String LATCH = Keys.RECIPE + "latch";
     static final String QUEUE = Keys.RECIPE + "queue";
+    static final List<String> SHARED = List.of(MUTEX, LATCH, QUEUE);
 
     private static final int ATTEMPT_MILLIS = 1000;
     private static final int EMPTY_QUEUE_MILLIS = 100;
@@ -26,6 +27,7 @@ final class Recipes {
     private final Scene scene;
     private final CuratorLink link;
     private final SimpleDistributedQueue queue;
+    private volatile long awaitingOwnLockSinceMicros = Long.MAX_VALUE;
 
     Recipes(Scene scene, CuratorLink link) {
         this.scene = scene;
@@ -33,23 +35,40 @@ final class Recipes {
         queue = new SimpleDistributedQueue(link.curator, scene.path(QUEUE));
     }
 
-    /** Only the lock that clients share has anyone to exclude, and so a guarded write. */
-    void lock(String key) throws Exception {
+    /** Any key but the three shared ones is a lock that only this client takes. */
+    void use(String key) throws Exception {
+        switch (key) {
+            case LATCH -> lead();
+            case QUEUE -> offerAndDrain();
+            default -> lock(key);
+        }
+    }
+
+    /** Far in the future unless it is taking such a lock now. */
+    long awaitingOwnLockSinceMicros() {
+        return awaitingOwnLockSinceMicros;
+    }
+
+    private void lock(String key) throws Exception {
+        boolean shared = key.equals(MUTEX);
         Mutex mutex = new Mutex(link.curator, scene.path(key));
         Call call = new Call(scene, link, Kind.LOCK, key);
-        if (!mutex.acquire(ATTEMPT_MILLIS, TimeUnit.MILLISECONDS)) {
+        awaitingOwnLockSinceMicros = shared ? Long.MAX_VALUE : scene.recorder.nowMicros();
+        boolean acquired = mutex.acquire(ATTEMPT_MILLIS, TimeUnit.MILLISECONDS);
+        awaitingOwnLockSinceMicros = Long.MAX_VALUE;
+        if (!acquired) {
             call.end(Outcome.FAILED);
             return;
         }
         call.value = token(mutex.node());
         call.end(Outcome.OK);
-        if (key.equals(MUTEX)) {
+        if (shared) {
             guardedWrite(key, mutex.node());
         }
         mutex.release();
     }
 
-    void lead() throws Exception {
+    private void lead() throws Exception {
         try (LeaderLatch latch = new LeaderLatch(link.curator, scene.path(LATCH))) {
             latch.start();
             while (!link.ended()) {
@@ -66,7 +85,7 @@ final class Recipes {
         }
     }
 
-    void offerAndDrain() throws Exception {
+    private void offerAndDrain() throws Exception {
         offer();
         boolean more = true;
         while (more) {

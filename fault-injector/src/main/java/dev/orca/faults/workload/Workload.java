@@ -29,12 +29,10 @@ public enum Workload {
     LOCATION(Shape.REGISTER, List.of("position"), Map.of(Kind.READ, 25, Kind.WRITE, 12)),
     /** Authors post; followers load an author's timeline through every server. */
     TIMELINE(Shape.SET, List.of("author0", "author1", "author2"), Map.of(Kind.ADD, 12, Kind.LIST, 25)),
-    /** Curator's lock, latch and queue, shared by three clients, and two locks of its own for each. */
+    /** Curator's lock, latch and queue, shared by three clients, and six clients with a lock each. */
     CURATOR(
             Shape.OTHER,
-            Stream.concat(
-                            numbered(Keys.RECIPE + "own", 6).stream(),
-                            Stream.of(Recipes.MUTEX, Recipes.LATCH, Recipes.QUEUE))
+            Stream.concat(numbered(Keys.RECIPE + "own", 6).stream(), Recipes.SHARED.stream())
                     .toList(),
             Map.of(Kind.GUARDED_WRITE, 4, Kind.TAKE, 2)),
     /** Sessions that change servers with a write in flight. */
@@ -87,6 +85,11 @@ public enum Workload {
                         <= operations.stream()
                                 .filter(op -> op.ok() && op.kind() == needed.getKey() && keys.contains(op.key()))
                                 .count());
+    }
+
+    /** Whether a check demands that its clients get on again after healing. */
+    boolean showsProgress() {
+        return this == CURATOR || this == LEDGERS || this == SYNCS;
     }
 
     List<Role> roles(int servers) {
@@ -144,13 +147,19 @@ public enum Workload {
 
     List<Actor> actors(Scene scene) {
         return switch (this) {
-            case CURATOR ->
-                IntStream.of(0, 2, 4)
-                        .<Actor>mapToObj(first -> new CuratorUser(scene, keys.subList(first, first + 2)))
-                        .toList();
+            case CURATOR -> curatorUsers(scene);
             case MOVERS -> List.of(new Mover(scene, keys.get(0), true), new Mover(scene, keys.get(1), false));
             default -> List.of();
         };
+    }
+
+    /** A lock of one's own gets a session to itself: any other write of the session would hide a create in flight. */
+    private List<Actor> curatorUsers(Scene scene) {
+        List<Actor> users = new ArrayList<>();
+        for (String key : keys) {
+            users.add(new CuratorUser(scene, Recipes.SHARED.contains(key) ? Recipes.SHARED : List.of(key)));
+        }
+        return users;
     }
 
     private static List<String> numbered(String prefix, int count) {
