@@ -98,6 +98,7 @@ public final class Driver {
         }
         try (Clients clients = Clients.start(scene, workloads, setup.target().equals(Target.STRONG))) {
             patience.until(() -> workloads.stream().allMatch(workload -> workload.isWarm(recorder.since(0))));
+            clients.hurry(false);
             List<Integer> before = voters;
             for (Step step : schedule.steps()) {
                 if (service.state() != Service.State.STALLED) {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class Clients implements AutoCloseable {
     private static final int RETRY_MILLIS = 40;
 
+    /** More than these each run at half speed, so that together they cost no more. */
+    private static final int FEW_WORKLOADS = 5;
+
     private final Scene scene;
     private final boolean leaderOnly;
     private final List<Thread> threads = new ArrayList<>();
@@ -22,15 +25,15 @@ public final class Clients implements AutoCloseable {
     private final Pace lingering;
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
-    private Clients(Scene scene, boolean leaderOnly) {
+    private Clients(Scene scene, boolean leaderOnly, int slowdown) {
         this.scene = scene;
         this.leaderOnly = leaderOnly;
-        this.ordinary = new Pace(scene.servers);
-        this.lingering = new Pace(scene.servers);
+        this.ordinary = new Pace(scene.servers, slowdown);
+        this.lingering = new Pace(scene.servers, slowdown);
     }
 
     public static Clients start(Scene scene, Collection<Workload> workloads, boolean leaderOnly) {
-        Clients clients = new Clients(scene, leaderOnly);
+        Clients clients = new Clients(scene, leaderOnly, workloads.size() > FEW_WORKLOADS ? 2 : 1);
         for (Workload workload : workloads) {
             Pace pace = workload.showsProgress() ? clients.lingering : clients.ordinary;
             for (Role role : workload.roles(scene.servers.count())) {
@@ -50,7 +53,7 @@ public final class Clients implements AutoCloseable {
     /** Ends the clients, except those whose progress after healing is checked. */
     public void finish() {
         ordinary.set(Pace.Speed.ENDED);
-        lingering.set(Pace.Speed.FINISHING);
+        lingering.set(Pace.Speed.CALM);
     }
 
     /** Returns once every request has its answer or has lost its connection. One that outlasts the patience is a stall. */

@@ -38,17 +38,21 @@ final class CuratorUser implements Actor {
 
     private void failOverWhenSlow(Recipes recipes, CuratorLink link, Pace pace) throws InterruptedException {
         long calmUntilMicros = scene.recorder.nowMicros() + BETWEEN_CUTS_MICROS;
-        while (pace.sleep(WATCH_MILLIS) && !link.ended()) {
+        // Closing a client that has no connection would leave its locks held until its session expires.
+        while (pace.sleep(WATCH_MILLIS) && !(link.ended() && link.connected())) {
             long nowMicros = scene.recorder.nowMicros();
             boolean slow = nowMicros - SLOW_MICROS > recipes.awaitingOwnLockSinceMicros();
-            if (slow && nowMicros > calmUntilMicros && link.connected() && pace.speed() != Pace.Speed.FINISHING) {
+            if (slow && nowMicros > calmUntilMicros && link.connected() && pace.speed() != Pace.Speed.CALM) {
                 calmUntilMicros = nowMicros + BETWEEN_CUTS_MICROS;
                 link.cut();
             }
         }
     }
 
-    /** Curator retries all that can be retried, so a recipe that throws has lost its session or its client. */
+    /**
+     * A recipe that throws may have left a node behind, so its session is given up. Curator's lock throws if the
+     * connection breaks again after it has looked for its node.
+     */
     private static Thread start(Recipes recipes, String key, CuratorLink link, Pace pace) {
         Runnable work = () -> {
             try {

@@ -9,21 +9,25 @@ final class Pace {
     private static final int FACTOR = 8;
 
     enum Speed {
+        /** Before the first step and after the healing, when the sequence only waits for the clients. */
+        CALM,
         NORMAL,
         /** So that a crash finds requests in flight. */
         HURRIED,
-        /** Faults are over, and all that is left is to show progress. */
-        FINISHING,
+
         ENDED
     }
 
     private record Spell(Speed speed, CountDownLatch over) {}
 
     private final Servers servers;
-    private volatile Spell spell = new Spell(Speed.NORMAL, new CountDownLatch(1));
+    private final int slowdown;
+    private volatile Spell spell = new Spell(Speed.CALM, new CountDownLatch(1));
 
-    Pace(Servers servers) {
+    /** The slowdown applies at normal speed only. */
+    Pace(Servers servers, int slowdown) {
         this.servers = servers;
+        this.slowdown = slowdown;
     }
 
     /** Nothing follows the end. */
@@ -42,9 +46,9 @@ final class Pace {
     /** The pause between two rounds. A starting JVM needs the processor more than the clients do. */
     boolean rest(int meanMillis) throws InterruptedException {
         return switch (speed()) {
-            case NORMAL -> sleep(servers.starting() ? meanMillis * FACTOR : meanMillis);
+            case NORMAL -> sleep(servers.starting() ? meanMillis * FACTOR : meanMillis * slowdown);
             case HURRIED -> sleep(meanMillis / FACTOR);
-            case FINISHING, ENDED -> sleep(meanMillis / 2);
+            case CALM, ENDED -> sleep(meanMillis);
         };
     }
 

@@ -34,7 +34,7 @@ public enum Workload {
             Shape.OTHER,
             Stream.concat(numbered(Keys.RECIPE + "own", 6).stream(), Recipes.SHARED.stream())
                     .toList(),
-            Map.of(Kind.GUARDED_WRITE, 4, Kind.TAKE, 2)),
+            Map.of(Kind.GUARDED_WRITE, 3, Kind.TAKE, 2)),
     /** Sessions that change servers with a write in flight. */
     MOVERS(Shape.REGISTER, numbered(Keys.MOVER, 2), Map.of(Kind.READ, 12)),
     /** Long-lived sessions. Two add to sets that nobody reads, and one only reads a set that stays empty. */
