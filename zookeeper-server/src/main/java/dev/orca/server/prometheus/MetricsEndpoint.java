@@ -2,6 +2,7 @@ package dev.orca.server.prometheus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.exporter.common.TextFormat;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.io.StringWriter;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import javax.servlet.AsyncContext;
@@ -72,7 +74,10 @@ final class MetricsEndpoint extends AbstractHandler {
             MultiMap<String> query = new MultiMap<>();
             request.getHttpURI().decodeQueryTo(query);
             Set<String> names = Set.copyOf(query.getOrDefault("name[]", List.of()));
-            TextFormat.write004(text, registry.filteredMetricFamilySamples(names));
+            // The registry's own filter knows only names that exist at the start.
+            List<MetricFamilySamples> families = Collections.list(registry.metricFamilySamples());
+            families.removeIf(family -> !names.isEmpty() && !names.contains(family.name));
+            TextFormat.write004(text, Collections.enumeration(families));
         }
         response.setContentType(TextFormat.CONTENT_TYPE_004);
         AsyncContext answer = request.startAsync();
