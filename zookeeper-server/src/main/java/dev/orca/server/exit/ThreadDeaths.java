@@ -1,7 +1,8 @@
 package dev.orca.server.exit;
 
 import java.lang.Thread.UncaughtExceptionHandler;
-import java.util.stream.Stream;
+import org.apache.zookeeper.server.quorum.QuorumCnxManager;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,14 +29,14 @@ public final class ThreadDeaths {
     /** Gives one of ZooKeeper's threads its handler. Those of its client, which may share this JVM, get no more. */
     public static void watch(Thread thread, UncaughtExceptionHandler own) {
         String type = thread.getClass().getName();
-        if (!type.startsWith(SERVER)) {
+        // The others serve one connection, or end the role, and the server then makes new ones.
+        boolean essential = thread instanceof QuorumPeer
+                || thread instanceof QuorumCnxManager.Listener
+                || type.startsWith(SERVER + "NIOServerCnxnFactory$");
+        if (!essential && !type.startsWith(SERVER)) {
             thread.setUncaughtExceptionHandler(own);
             return;
         }
-        // The others serve one connection, or end the role, and the server then makes new ones.
-        boolean essential = Stream.of(
-                        "quorum.OrcaPeer", "quorum.QuorumCnxManager$Listener", "NIOServerCnxnFactory$", "embedded.")
-                .anyMatch(name -> type.startsWith(name, SERVER.length()));
         thread.setUncaughtExceptionHandler((dead, cause) -> {
             judge(dead, cause, essential);
             own.uncaughtException(dead, cause);
