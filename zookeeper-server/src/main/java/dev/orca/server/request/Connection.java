@@ -3,6 +3,7 @@ package dev.orca.server.request;
 import dev.orca.server.exit.Fatal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.server.NIOServerCnxnFactory;
@@ -27,8 +28,14 @@ public final class Connection {
     private static final int SESSIONLESS_MILLIS = 10_000;
     /** Then other connections get the thread. */
     private static final int REQUESTS_IN_A_TURN = 256;
-    /** A client's own buffer takes this much, so no less can be waiting in our kernel. */
+    /** A client's own buffer takes this much, so less than this never waits in our kernel. */
     private static final int SURELY_DELIVERED_BYTES = 64 << 10;
+
+    private static final Set<DisconnectReason> NOTHING_LEFT_TO_SAY = Set.of(
+            DisconnectReason.CLIENT_CLOSED_SESSION,
+            DisconnectReason.CLIENT_RECONNECT,
+            DisconnectReason.CONNECTION_EXPIRED,
+            DisconnectReason.CONNECTION_CLOSE_FORCED);
 
     private final Transport transport;
     private final Patrol patrol;
@@ -128,13 +135,10 @@ public final class Connection {
      * feeding a slow client its megabytes, and the client would take that for a session that lives.
      */
     public boolean abandon(DisconnectReason reason) {
+        boolean behind = outbox.socketFull();
         outbox.close();
         release();
-        return switch (reason) {
-            case CLIENT_CLOSED_SESSION, CLIENT_RECONNECT, CONNECTION_EXPIRED, CONNECTION_CLOSE_FORCED ->
-                outbox.writtenBytes() > SURELY_DELIVERED_BYTES;
-            default -> false;
-        };
+        return outbox.writtenBytes() > SURELY_DELIVERED_BYTES && (behind || NOTHING_LEFT_TO_SAY.contains(reason));
     }
 
     private void release() {

@@ -37,7 +37,7 @@ class ConnectionTest {
         client.ask(10, 0);
         // One reply is in the socket, and four wait.
         assertThat(client.ran).hasSize(5);
-        assertThat(client.touches).isEqualTo(5);
+        assertThat(client.touches).isEqualTo(6);
         assertThat(client.reading).isTrue();
 
         client.takeAll();
