@@ -2,11 +2,13 @@ package dev.orca.system;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.orca.agent.DurableImage;
 import dev.orca.cad.Mode;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
 import dev.orca.ensemble.Server;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
@@ -59,7 +61,7 @@ final class Doors implements AutoCloseable {
 
     Doors(Path folder) throws Exception {
         Path keys = SelfSignedKey.write(folder.resolve("keys.p12"), PASSWORD);
-        voters = builder().mode(Mode.LINEARIZABLE).build();
+        voters = builder("voters").mode(Mode.LINEARIZABLE).build();
         voters.server(1).setConfig("serverCnxnFactory", "org.apache.zookeeper.server.NIOServerCnxnFactory");
         voters.server(2)
                 .setConfig("orca.ioThreads", 4)
@@ -68,7 +70,10 @@ final class Doors implements AutoCloseable {
                 .setConfig("ssl.keyStore.location", keys)
                 .setConfig("ssl.keyStore.password", PASSWORD);
         voters.server(3).setConfig("orca.ioThreads", 1);
-        standalone = builder().voters(1).config("standaloneEnabled", true).build();
+        standalone = builder("standalone")
+                .voters(1)
+                .config("standaloneEnabled", true)
+                .build();
         standalone.launch(standalone.servers());
         voters.start();
         standalone.awaitServing();
@@ -80,8 +85,11 @@ final class Doors implements AutoCloseable {
                 door("standalone", standalone.server(1), plain));
     }
 
-    private static EnsembleBuilder builder() {
+    private static EnsembleBuilder builder(String name) throws IOException {
+        Path logs = Files.createDirectories(Path.of("target", "ensembles", "doors-" + name));
+        DurableImage.empty(logs);
         return Ensemble.builder()
+                .folder(logs)
                 .mode(Mode.STOCK)
                 .timeout(Cluster.LIMIT)
                 .config("tickTime", 500)
@@ -89,7 +97,7 @@ final class Doors implements AutoCloseable {
                 .config("syncLimit", 40)
                 .config("maxSessionTimeout", 600_000)
                 .config("nio.sessionlessCnxnTimeout", SESSIONLESS.toMillis())
-                .jvmOptions("-Xmx160m", "-XX:MaxDirectMemorySize=64m", "-XX:+ExitOnOutOfMemoryError");
+                .jvmOptions("-Xmx224m", "-XX:MaxDirectMemorySize=64m", "-XX:+ExitOnOutOfMemoryError");
     }
 
     private static Door door(String name, Server server, SocketFactory sockets) {

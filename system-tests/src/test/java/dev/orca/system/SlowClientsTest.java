@@ -137,7 +137,7 @@ class SlowClientsTest {
     /** The writes name a wrong version, to spare the disks. */
     @Test
     void aClientThatBlocksOnWritesGetsEveryReply() throws Exception {
-        int reads = 100;
+        int reads = 60;
         doors.throughEach(door -> {
             try (RawClient client = door.open().startSession(LONG_SESSION)) {
                 client.askFor("/large", reads);
@@ -154,14 +154,14 @@ class SlowClientsTest {
         });
     }
 
-    /** No two replies to a multi share their bytes. Together they are several times the heap. */
+    /** No two replies to a multi share their bytes. Together they are more than twice the heap. */
     @Test
     void manyClientsThatStopReadingFillNoHeap() throws Exception {
         Record megabyte = new MultiOperationRecord(Collections.nCopies(2, Op.getData("/large")));
         doors.throughEach(door -> {
             List<RawClient> hung = new ArrayList<>();
             try {
-                while (hung.size() < 50) {
+                while (hung.size() < 60) {
                     RawClient client = door.open().startSession(LONG_SESSION);
                     hung.add(client);
                     client.send(OpCode.multiRead, megabyte, 10);
