@@ -60,7 +60,11 @@ class FatalErrorsTest {
     }
 
     private static EnsembleBuilder one(boolean standalone) {
-        return Ensemble.builder().voters(1).mode(Mode.STOCK).config("standaloneEnabled", standalone);
+        return Ensemble.builder()
+                .timeout(Duration.ofSeconds(30))
+                .voters(1)
+                .mode(Mode.STOCK)
+                .config("standaloneEnabled", standalone);
     }
 
     /** Named among the JVM options, it gets zoo.cfg as its last argument. */
