@@ -1,6 +1,8 @@
 package dev.orca.system;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.apache.zookeeper.CreateMode.PERSISTENT;
+import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
 
 import dev.orca.agent.DurableImage;
 import dev.orca.cad.Mode;
@@ -24,9 +26,13 @@ import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.function.Executable;
 
-/** Every way in for a client: three voters, one for each kind of port, and a standalone server. */
+/** Every way in for a client: three voters, one for each kind of port, and a standalone server. All have the nodes {@code /large} and {@code /small}. */
 final class Doors implements AutoCloseable {
     static final Duration SESSIONLESS = Duration.ofSeconds(3);
+    static final Duration SESSION = Duration.ofSeconds(3);
+    static final Duration LONG_SESSION = Duration.ofMinutes(5);
+    static final int HALF_MEGABYTE = 500_000;
+    private static final int SMALL_BYTES = 16_000;
     private static final String PASSWORD = "password";
 
     /** @param bystander a well-behaved client of the same server */
@@ -48,6 +54,10 @@ final class Doors implements AutoCloseable {
             bystander.sync("/");
             return bystander.exists(path(node), false) != null;
         }
+    }
+
+    interface Step {
+        void run() throws IOException;
     }
 
     interface Visit {
@@ -83,6 +93,10 @@ final class Doors implements AutoCloseable {
                 door("tls", voters.server(2), trusting(keys)),
                 door("netty", voters.server(3), plain),
                 door("standalone", standalone.server(1), plain));
+        for (Door ofEachTree : List.of(doors.get(0), doors.get(3))) {
+            ofEachTree.bystander().create("/large", new byte[HALF_MEGABYTE], OPEN_ACL_UNSAFE, PERSISTENT);
+            ofEachTree.bystander().create("/small", new byte[SMALL_BYTES], OPEN_ACL_UNSAFE, PERSISTENT);
+        }
     }
 
     private static EnsembleBuilder builder(String name) throws IOException {
@@ -112,8 +126,11 @@ final class Doors implements AutoCloseable {
         return context.getSocketFactory();
     }
 
-    List<ZooKeeper> oneClientOfEachTree() {
-        return List.of(doors.get(0).bystander(), doors.get(3).bystander());
+    /** The pause is the client's slowness. */
+    static void forTwoSessionTimeouts(Step step) throws Exception {
+        for (long end = System.nanoTime() + 2 * SESSION.toNanos(); System.nanoTime() < end; Thread.sleep(50)) {
+            step.run();
+        }
     }
 
     /** Another server of the same ensemble, if there is one. */

@@ -1,32 +1,28 @@
 package dev.orca.system;
 
 import static dev.orca.system.Cluster.eventually;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static dev.orca.system.Doors.HALF_MEGABYTE;
+import static dev.orca.system.Doors.LONG_SESSION;
+import static dev.orca.system.Doors.SESSION;
+import static dev.orca.system.Doors.forTwoSessionTimeouts;
 import static org.apache.zookeeper.CreateMode.PERSISTENT;
 import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.SocketException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.apache.commons.io.IOUtils;
-import org.apache.jute.Record;
 import org.apache.zookeeper.AddWatchMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.MultiOperationRecord;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooDefs.OpCode;
-import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.proto.AddWatchRequest;
-import org.apache.zookeeper.proto.ExistsRequest;
 import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.proto.SetDataRequest;
 import org.junit.jupiter.api.AfterAll;
@@ -36,19 +32,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A slow client keeps its session, and a dead one keeps nothing. Each test runs through every kind of port at once. */
 class SlowClientsTest {
-    private static final Duration SESSION = Duration.ofSeconds(3);
-    private static final Duration LONG_SESSION = Duration.ofMinutes(5);
-    private static final int HALF_MEGABYTE = 500_000;
-    private static final int SMALL_BYTES = 16_000;
     private static Doors doors;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
         doors = new Doors(folder);
-        for (ZooKeeper client : doors.oneClientOfEachTree()) {
-            client.create("/large", new byte[HALF_MEGABYTE], OPEN_ACL_UNSAFE, PERSISTENT);
-            client.create("/small", new byte[SMALL_BYTES], OPEN_ACL_UNSAFE, PERSISTENT);
-        }
     }
 
     @AfterAll
@@ -76,39 +64,6 @@ class SlowClientsTest {
                 });
 
                 assertThat(door.exists("events-lock")).isTrue();
-            }
-        });
-    }
-
-    @Test
-    void aHolderThatPingsAndReadsNothingKeepsItsLockAndItsReplies() throws Exception {
-        doors.throughEach(door -> {
-            try (RawClient holder = door.open().startSession(SESSION)) {
-                holder.lock(door.path("ping-lock"));
-                holder.askFor("/large", 30);
-
-                forTwoSessionTimeouts(holder::ping);
-
-                assertThat(door.exists("ping-lock")).isTrue();
-                for (int xid = 2; xid <= 31; xid++) {
-                    assertThat(holder.nextReply().getXid()).isEqualTo(xid);
-                    holder.ping();
-                }
-            }
-        });
-    }
-
-    /** It asks for more than the server will hold, so the server stops reading and only sees it take replies. */
-    @Test
-    void aHolderThatCannotBeHeardKeepsItsLockWhileItReads() throws Exception {
-        doors.throughEach(door -> {
-            try (RawClient holder = door.open().startSession(SESSION)) {
-                holder.lock(door.path("read-lock"));
-                holder.askFor("/small", 8000);
-
-                forTwoSessionTimeouts(holder::next);
-
-                assertThat(door.exists("read-lock")).isTrue();
             }
         });
     }
@@ -154,27 +109,6 @@ class SlowClientsTest {
         });
     }
 
-    /** No two replies to a multi share their bytes. Together they are more than twice the heap. */
-    @Test
-    void manyClientsThatStopReadingFillNoHeap() throws Exception {
-        Record megabyte = new MultiOperationRecord(Collections.nCopies(2, Op.getData("/large")));
-        doors.throughEach(door -> {
-            List<RawClient> hung = new ArrayList<>();
-            try {
-                while (hung.size() < 60) {
-                    RawClient client = door.open().startSession(LONG_SESSION);
-                    hung.add(client);
-                    client.send(OpCode.multiRead, megabyte, 10);
-                }
-
-                assertThat(door.bystander().getData("/large", false, null)).hasSize(HALF_MEGABYTE);
-                assertThat(door.server().failure()).isEmpty();
-            } finally {
-                hung.forEach(IOUtils::closeQuietly);
-            }
-        });
-    }
-
     @Test
     void socketsWithoutASessionAreClosed() throws Exception {
         doors.throughEach(door -> {
@@ -211,46 +145,6 @@ class SlowClientsTest {
                 assertThat(client.socket().getInputStream().read()).isEqualTo(-1);
             }
         });
-    }
-
-    /** It is read for longer than a socket without a session may be silent. */
-    @Test
-    void aLongFourLetterAnswerArrivesWholeAtASlowReader() throws Exception {
-        int watches = 16;
-        doors.throughEach(door -> {
-            try (RawClient watcher = door.open().startSession(LONG_SESSION)) {
-                for (int i = 0; i < watches; i++) {
-                    String missing = door.path("watched" + i + "w".repeat(HALF_MEGABYTE));
-                    watcher.send(OpCode.exists, new ExistsRequest(missing, true));
-                    watcher.nextReply();
-                }
-                StringBuilder answer = new StringBuilder();
-                try (RawClient asker = door.open()) {
-                    asker.write("wchp".getBytes(US_ASCII));
-                    InputStream in = asker.socket().getInputStream();
-                    for (byte[] piece = in.readNBytes(100_000); piece.length > 0; piece = in.readNBytes(100_000)) {
-                        answer.append(new String(piece, US_ASCII));
-                        Thread.sleep(Doors.SESSIONLESS.toMillis() / 60);
-                    }
-                }
-
-                assertThat(answer.toString().lines().filter(line -> line.startsWith(door.path("watched"))))
-                        .map(line -> line.length() > HALF_MEGABYTE)
-                        .hasSize(watches)
-                        .containsOnly(true);
-            }
-        });
-    }
-
-    private interface Step {
-        void run() throws IOException;
-    }
-
-    /** The pause is the client's slowness. */
-    private static void forTwoSessionTimeouts(Step step) throws Exception {
-        for (long end = System.nanoTime() + 2 * SESSION.toNanos(); System.nanoTime() < end; Thread.sleep(50)) {
-            step.run();
-        }
     }
 
     private static void awaitClose(RawClient client) {

@@ -1,6 +1,7 @@
 package dev.orca.server.exit;
 
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.zookeeper.server.ExitCode;
 import org.apache.zookeeper.util.ServiceUtils;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,19 @@ public final class Fatal {
 
     private static final int MAX_CAUSES = 8;
 
+    private static final int RESERVE_BYTES = 1 << 20;
+    private static final AtomicReference<byte @Nullable []> RESERVE = new AtomicReference<>();
+
     private Fatal() {}
+
+    /** An exit needs some memory too, and the heap may then be full of the tree. */
+    static void setMemoryAside() {
+        RESERVE.set(new byte[RESERVE_BYTES]);
+    }
 
     /** Returns at once, since the shutdown hooks may need the caller's thread or its locks. */
     public static void exit(String reason, @Nullable Throwable cause) {
+        RESERVE.set(null);
         try {
             LOG.error("Stopping, because {}", reason, cause);
         } finally {
@@ -35,15 +45,19 @@ public final class Fatal {
         }
     }
 
-    /** For a place that would survive the failure. Any thread may have been cut short by the same lack of memory. */
-    public static void exitIfOutOfMemory(Throwable failure) {
+    /**
+     * For a place that would survive the failure: any thread may have been cut short by the same lack of memory.
+     * Returns whether the process exits.
+     */
+    public static boolean exitIfOutOfMemory(Throwable failure) {
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
             if (cause instanceof OutOfMemoryError) {
                 exit("it is out of memory", failure);
-                return;
+                return true;
             }
         }
+        return false;
     }
 
     /** For an event loop, which only logs what its tasks throw. */

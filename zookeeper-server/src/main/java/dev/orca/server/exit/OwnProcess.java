@@ -14,6 +14,7 @@ public final class OwnProcess {
      * an error. The main methods would call that a normal exit.
      */
     public static void run(Server server) throws Exception {
+        Fatal.setMemoryAside();
         ThreadDeaths.watchProcess();
         server.run();
         throw new IllegalStateException("the server has stopped after the error above");

@@ -57,10 +57,9 @@ public final class ThreadDeaths {
     }
 
     private static void judge(Thread thread, Throwable cause, boolean essential) {
-        if (essential) {
+        // In this order, since the message below takes memory.
+        if (!Fatal.exitIfOutOfMemory(cause) && essential) {
             Fatal.exit("the thread " + thread.getName() + " died", cause);
-        } else {
-            Fatal.exitIfOutOfMemory(cause);
         }
     }
 }
