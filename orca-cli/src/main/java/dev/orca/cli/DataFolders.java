@@ -6,11 +6,13 @@ import dev.orca.server.recovery.MarkerFile;
 import dev.orca.server.recovery.StandingFiles;
 import dev.orca.server.storage.DataFolderCheck;
 import dev.orca.server.storage.DataFolderCheck.Report;
+import dev.orca.server.storage.Refusals;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Where one server keeps its data, and what can be learnt from there without the server. */
 record DataFolders(Path dataDir, Path dataLogDir) {
@@ -21,6 +23,11 @@ record DataFolders(Path dataDir, Path dataLogDir) {
 
     boolean markerIsClear() {
         return MarkerFile.inspect(dataDir) instanceof Found.Clear;
+    }
+
+    /** Why its server last refused a leader, unless it has had one since. */
+    Optional<String> refusal() throws IOException {
+        return Refusals.inspect(dataDir);
     }
 
     /** Storage's report, after what there is to say of the marker and the roster. */

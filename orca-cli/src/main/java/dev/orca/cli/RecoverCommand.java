@@ -10,6 +10,7 @@ import dev.orca.cli.status.StatusTable;
 import dev.orca.server.config.ZooCfg;
 import dev.orca.server.recovery.LossConsent;
 import dev.orca.server.storage.DataFolderCheck.Report;
+import dev.orca.server.storage.Refusals;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -17,6 +18,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Spec;
 /** {@code orca recover}. Its only act is a file in a data folder, so it takes access to one. */
 @Command(
         name = "recover",
-        description = "Resume an ensemble that waits after a power loss, or for data that no server has any more.",
+        description = "Resume servers that wait after a power loss, for lost data, or because their histories differ.",
         sortOptions = false)
 final class RecoverCommand implements Callable<Integer> {
     private static final Duration RESUME_TIMEOUT = Duration.ofSeconds(90);
@@ -40,6 +42,12 @@ final class RecoverCommand implements Callable<Integer> {
     private static final String CONSEQUENCES = """
             Accepting the loss resumes from the most complete log among the servers that are up. The last
             acknowledged writes may be gone for good, and every client session expires, with its ephemeral nodes.""";
+    private static final String JOINING = """
+            Accepting the loss makes this server take the others' data. Writes that only it has are then in no tree.
+            Its logs and snapshots stay in version-2 as discarded.*, until you delete them.""";
+    private static final String DISCARDING = """
+            This server will set all its data aside, and take that of a server which has some. Writes that only it has
+            are then in no tree. Its logs and snapshots stay in version-2 as discarded.*, until you delete them.""";
 
     @Parameters(
             arity = "0..1",
@@ -52,6 +60,11 @@ final class RecoverCommand implements Callable<Integer> {
             names = "--accept-loss",
             description = "Resume, after asking. Without it, only show what each server holds.")
     boolean acceptLoss;
+
+    @Option(
+            names = "--discard",
+            description = "Give up this server's data, after asking, so that another server's is used. Stop it first.")
+    boolean discard;
 
     @Option(names = "--yes", description = "Do not ask.")
     boolean yes;
@@ -68,6 +81,10 @@ final class RecoverCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path path = server == null ? servers.config : server;
+        if (discard && (acceptLoss || path == null)) {
+            throw new IllegalArgumentException(
+                    "--discard takes one server's zoo.cfg or data folder, and no --accept-loss");
+        }
         if (path == null) {
             return recoverUpEnsemble();
         }
@@ -81,7 +98,36 @@ final class RecoverCommand implements Callable<Integer> {
                     folders.dataDir() + " is not the data folder of an Orca server, or is closed to you");
         }
         List<Endpoint> endpoints = servers.given() ? servers.endpoints() : List.of();
-        return recover(List.of(folders), servers.reader().read(endpoints));
+        EnsembleStatus status = servers.reader().read(endpoints);
+        return discard ? discard(folders, status) : recover(List.of(folders), status);
+    }
+
+    private int discard(DataFolders folders, EnsembleStatus status) throws IOException {
+        if (status.servers().stream().anyMatch(ServerStatus::ready)
+                && folders.refusal().isEmpty()) {
+            throw new Failure("nothing was changed: the ensemble is serving; stop the servers whose data is to go");
+        }
+        folders.inspect().lines().forEach(out()::println);
+        out().println(DISCARDING);
+        confirm();
+        grant(folders.dataDir(), LossConsent::grantDiscard);
+        out().println(
+                        "Accepted. It applies when this server next looks for a leader. A server that is serving ignores it.");
+        return ExitCode.OK;
+    }
+
+    /** For servers that keep out of an ensemble which serves without the data that they have. */
+    private int giveWay(List<DataFolders> refusing, EnsembleStatus status) throws IOException, InterruptedException {
+        for (DataFolders folders : refusing) {
+            out().println(folders.dataDir() + " is fenced: " + folders.refusal().orElse("") + ".");
+        }
+        out().println(acceptLoss ? JOINING : Refusals.WAYS_OUT + ".");
+        if (!acceptLoss) {
+            return ExitCode.SOFTWARE;
+        }
+        confirm();
+        refusing.forEach(folders -> grant(folders.dataDir(), LossConsent::grant));
+        return awaitService(status);
     }
 
     private int recoverUpEnsemble() throws IOException, InterruptedException {
@@ -105,6 +151,13 @@ final class RecoverCommand implements Callable<Integer> {
         if (!status.servers().isEmpty()) {
             out().println(StatusTable.render(status));
         }
+        List<DataFolders> refusing = new ArrayList<>();
+        for (DataFolders folders : local) {
+            folders.refusal().ifPresent(reason -> refusing.add(folders));
+        }
+        if (!refusing.isEmpty()) {
+            return giveWay(refusing, status);
+        }
         if (status.servers().stream().anyMatch(ServerStatus::ready)) {
             return nothingToRecover("the ensemble is serving");
         }
@@ -126,7 +179,7 @@ final class RecoverCommand implements Callable<Integer> {
             return ExitCode.SOFTWARE;
         }
         confirm();
-        local.forEach(folders -> grant(folders.dataDir()));
+        local.forEach(folders -> grant(folders.dataDir(), LossConsent::grant));
         long abstaining = status.servers().stream()
                 .filter(one -> one.waiting()
                         .filter(why -> why.startsWith("this server is"))
@@ -174,9 +227,13 @@ final class RecoverCommand implements Callable<Integer> {
         }
     }
 
-    private static void grant(Path dataDir) {
+    private interface Consent {
+        void writeTo(Path dataDir) throws IOException;
+    }
+
+    private static void grant(Path dataDir, Consent consent) {
         try {
-            LossConsent.grant(dataDir);
+            consent.writeTo(dataDir);
         } catch (IOException e) {
             throw new Failure("cannot write to " + dataDir + "; run this as the server's user (" + e + ")");
         }

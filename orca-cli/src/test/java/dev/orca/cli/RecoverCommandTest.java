@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.orca.cad.Mode;
+import dev.orca.ensemble.Damage;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Server;
 import java.io.ByteArrayInputStream;
@@ -15,6 +16,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +59,46 @@ class RecoverCommandTest {
             assertThat(local.dataDir().resolve("orca/accept-loss")).doesNotExist();
             reader.close();
         }
+    }
+
+    @Test
+    void theSurvivorsDataWinsOnceTheOthersDiscardTheirs() throws Exception {
+        try (Ensemble ensemble = Ensemble.builder().mode(Mode.STOCK).start()) {
+            Server survivor = ensemble.server(1);
+            List<Server> others = List.of(ensemble.server(2), ensemble.server(3));
+            create(survivor, "/old");
+            ensemble.stop(ensemble.servers());
+            others.forEach(server -> new Damage(server).emptyVolume());
+            ensemble.launch(others);
+            ensemble.awaitServing(others);
+            create(others.get(0), "/new");
+            survivor.start();
+            await().atMost(TIMEOUT).until(() -> survivor.mntr().containsKey("zk_orca_waiting"));
+
+            assertThat(Orca.run("recover", survivor.configFile()).assertExit(1))
+                    .contains("another ensemble", "--accept-loss", "--discard");
+            assertThat(Orca.run("check", survivor.dataDir()).assertExit(1)).contains("ensemble: ", "fenced: ");
+            assertThat(Orca.run("recover", "--discard", "--yes", others.get(0).configFile())
+                            .assertExit(1))
+                    .contains("nothing was changed");
+
+            ensemble.stop(others);
+            others.forEach(server ->
+                    Orca.run("recover", "--discard", "--yes", server.dataDir()).assertExit(0));
+            ensemble.start();
+
+            for (Server server : ensemble.servers()) {
+                ZooKeeper reader = server.connect();
+                assertThat(reader.getChildren("/", false)).containsOnly("zookeeper", "old");
+                reader.close();
+            }
+        }
+    }
+
+    private static void create(Server server, String path) throws Exception {
+        ZooKeeper writer = server.connect();
+        writer.create(path, new byte[0], OPEN_ACL_UNSAFE, PERSISTENT);
+        writer.close();
     }
 
     private static Orca answering(String typed, Path config) {

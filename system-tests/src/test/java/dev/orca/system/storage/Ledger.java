@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -31,8 +32,12 @@ final class Ledger {
 
     /** Returns the zxids of the writes, once every running server has applied them. */
     List<Long> write(int count) throws KeeperException, InterruptedException {
+        return write(ensemble.awaitLeader(), count);
+    }
+
+    List<Long> write(Server through, int count) throws KeeperException, InterruptedException {
         List<Long> zxids = new ArrayList<>();
-        try (Session session = new Session(ensemble.awaitLeader())) {
+        try (Session session = new Session(through)) {
             for (int i = 0; i < count; i++) {
                 String name = "n" + acknowledged.size();
                 String value = "value of " + name;
@@ -81,6 +86,22 @@ final class Ledger {
     static String awaitWaiting(Server server, String reason) {
         return await().atMost(PATIENCE)
                 .until(() -> server.mntr().getOrDefault("zk_orca_waiting", ""), text -> text.contains(reason));
+    }
+
+    /** Fails at once if the server serves instead. */
+    static String awaitRefusal(Server server) {
+        Map<String, String> vitals = await().atMost(Ledger.PATIENCE)
+                .until(server::mntr, found -> found.containsKey("zk_orca_waiting") || serves(server));
+        assertThat(serves(server)).as("%s serves", server).isFalse();
+        return vitals.getOrDefault("zk_orca_waiting", "");
+    }
+
+    private static boolean serves(Server server) {
+        return List.of(Role.LEADER, Role.FOLLOWER).contains(server.role());
+    }
+
+    static void awaitElection(Server server) {
+        await().atMost(PATIENCE).until(() -> server.log().contains("New election"));
     }
 
     /** A client whose close does not throw a checked exception. */

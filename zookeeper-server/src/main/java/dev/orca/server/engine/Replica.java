@@ -12,6 +12,7 @@ import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -37,6 +38,7 @@ public final class Replica {
     private final EventLoop loop;
     private final Recovery recovery;
     private final RosterFile roster;
+    private final LineageKeeper lineage;
     private final AtomicReference<@Nullable Role> role = new AtomicReference<>();
     private final EarlierLeases earlierLeases = new EarlierLeases();
     private final AtomicBoolean failed = new AtomicBoolean();
@@ -59,6 +61,7 @@ public final class Replica {
         this.loop = loop;
         this.recovery = new Recovery(storage, config.runDir());
         this.roster = new RosterFile(storage.sideDir());
+        this.lineage = new LineageKeeper(this, storage);
         storage.setApplyingZxid(() -> Math.max(applying, storage.database().getDataTreeLastProcessedZxid()));
         if (peer.isReconfigEnabled()) {
             // For all this process knows, the voters changed just before it started.
@@ -147,6 +150,7 @@ public final class Replica {
 
     void ended(Role last) {
         earlierLeases.left(Clock.now());
+        lineage.note(last);
         role.compareAndSet(last, null);
         applying = 0;
     }
@@ -227,7 +231,8 @@ public final class Replica {
                 recovery.acceptsLoss(),
                 wantsSnapshot,
                 leads ? ownRemovalNanos() : removalNanos(),
-                roster.get());
+                roster.get(),
+                Optional.of(lineage.get()));
     }
 
     /** Learns how long the leases of the leader that this server is joining may last. */
@@ -327,6 +332,10 @@ public final class Replica {
 
     public RosterFile roster() {
         return roster;
+    }
+
+    public LineageKeeper lineage() {
+        return lineage;
     }
 
     public EventLoop loop() {

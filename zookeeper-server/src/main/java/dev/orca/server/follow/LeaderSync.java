@@ -39,6 +39,7 @@ final class LeaderSync {
     private final Handshake connection;
     private final boolean observer;
     private final Hello hello;
+    private final LineageCheck lineage;
     private final ArrayDeque<Proposal> uncommitted = new ArrayDeque<>();
 
     private long epochStart;
@@ -55,6 +56,7 @@ final class LeaderSync {
         this.connection = connection;
         this.observer = observer;
         this.hello = replica.hello(false);
+        this.lineage = new LineageCheck(replica, observer);
     }
 
     /** Promises to ignore older leaders, and returns the new epoch's zxid zero. */
@@ -69,13 +71,17 @@ final class LeaderSync {
         int type = observer ? Packets.OBSERVER_INFO : Packets.FOLLOWER_INFO;
         connection.send(Packets.of(type, ZxidUtils.makeZxid(accepted, 0), Control.append(info, hello)));
 
-        QuorumPacket offer = connection.expect(Packets.LEADER_INFO);
+        QuorumPacket offer = lineage.unlessRefusal(connection.read());
+        if (offer.getType() != Packets.LEADER_INFO) {
+            throw new IOException("the leader's first packet has type " + offer.getType());
+        }
         Optional<Hello> leader =
                 Control.hello(Packets.data(offer, Integer.BYTES).position(Integer.BYTES));
+        long epoch = ZxidUtils.getEpochFromZxid(offer.getZxid());
+        lineage.beforePromise(leader, epoch);
         leader.ifPresent(replica::heard);
         orcaLeader = leader.isPresent();
         leaderMode = leader.orElse(Hello.ZOOKEEPER).mode();
-        long epoch = ZxidUtils.getEpochFromZxid(offer.getZxid());
         if (epoch < accepted) {
             throw new IOException("the leader's epoch " + epoch + " is below the accepted epoch " + accepted);
         }
@@ -84,7 +90,7 @@ final class LeaderSync {
             peer.setAcceptedEpoch(epoch);
         }
         // ZooKeeper reads no hello, but sends a snapshot to a server that claims to have no log.
-        long zxid = hello.wantsSnapshot() && !orcaLeader ? -1 : lastLogged;
+        long zxid = (hello.wantsSnapshot() && !orcaLeader) || !lineage.fit().sharesZxids() ? -1 : lastLogged;
         replica.setWantsSnapshot(false);
         connection.send(Packets.of(
                 Packets.ACK_EPOCH,
@@ -131,6 +137,10 @@ final class LeaderSync {
             }
             packet = connection.read();
         }
+        if (lineage.unlessRefusal(packet).getType() == Packets.LINEAGE) {
+            lineage.offered(Control.lineage(packet.getData()));
+            return connection.read();
+        }
         return packet;
     }
 
@@ -143,6 +153,7 @@ final class LeaderSync {
     }
 
     private void adoptBase(QuorumPacket packet) throws IOException {
+        lineage.beforeSync(packet);
         ZKDatabase database = server.getZKDatabase();
         switch (packet.getType()) {
             case Packets.DIFF -> peer.setSyncMode(SyncMode.DIFF);
@@ -236,12 +247,13 @@ final class LeaderSync {
         try {
             replica.roster().save();
             if (fromSnapshot) {
-                storage.installSnapshot();
+                storage.installSnapshot(lineage.fit());
             } else {
                 storage.log().write();
                 storage.log().force();
             }
             peer.setCurrentEpoch(ZxidUtils.getEpochFromZxid(epochStart));
+            lineage.synced();
             replica.recovery().caughtUp();
         } catch (IOException | UncheckedIOException e) {
             throw replica.diskFailed(e);
@@ -255,7 +267,11 @@ final class LeaderSync {
         for (QuorumPacket packet = connection.read();
                 packet.getType() != Packets.UP_TO_DATE;
                 packet = connection.read()) {
-            putAside.add(packet);
+            if (packet.getType() == Packets.LINEAGE) {
+                lineage.confirmed(Control.lineage(packet.getData()));
+            } else {
+                putAside.add(packet);
+            }
         }
         if (configuration != null && peer.processReconfig(configuration, null, null, true)) {
             throw new IOException("a reconfig has changed this server's role or its leader");

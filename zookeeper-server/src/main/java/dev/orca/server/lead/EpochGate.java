@@ -26,7 +26,9 @@ final class EpochGate {
     private static final long LAST_CALL_NANOS = Duration.ofSeconds(3).toNanos();
 
     private final Replica replica;
+    private final LineageGate lineage;
     private final Map<Long, Answer> answers = new HashMap<>();
+    private long base;
     private boolean epochTooLow;
     private boolean established;
     private boolean abandoned;
@@ -34,6 +36,11 @@ final class EpochGate {
 
     EpochGate(Replica replica) {
         this.replica = replica;
+        this.lineage = new LineageGate(replica);
+    }
+
+    LineageGate lineage() {
+        return lineage;
     }
 
     synchronized void answer(long server, Answer answer) {
@@ -50,6 +57,7 @@ final class EpochGate {
     /** Waits until the epoch may be established, and returns whether that takes accepting a loss. */
     synchronized boolean decide(Position own) throws IOException, InterruptedException {
         QuorumPeer peer = replica.peer();
+        base = own.zxid();
         long start = Clock.now();
         long deadline = start
                 + Duration.ofMillis((long) peer.getInitLimit() * peer.getTickTime())
@@ -80,13 +88,15 @@ final class EpochGate {
         throw new IOException("too few servers acknowledged the new epoch");
     }
 
-    synchronized void establish() {
+    synchronized void establish() throws IOException {
+        lineage.establish(base);
         established = true;
         notifyAll();
     }
 
     synchronized void abandon() {
         abandoned = true;
+        lineage.close();
         notifyAll();
     }
 

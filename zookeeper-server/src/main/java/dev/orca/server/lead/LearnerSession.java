@@ -2,6 +2,8 @@ package dev.orca.server.lead;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orca.cad.EnsembleId;
+import dev.orca.cad.Lineage;
 import dev.orca.cad.Roster;
 import dev.orca.saucr.EpochRule.Answer;
 import dev.orca.saucr.EpochRule.Position;
@@ -36,7 +38,7 @@ public final class LearnerSession {
     private static final Logger LOG = LoggerFactory.getLogger(LearnerSession.class);
     private static final int LEARNER_INFO_BYTES = 2 * Long.BYTES + Integer.BYTES;
 
-    /** @param zxid the end of its log, or -1 if it has none */
+    /** @param zxid the end of its log, or -1 if it has none that this leader's can continue */
     private record Learner(Feed feed, boolean observer, Hello hello, long zxid) {}
 
     private record History(long head, List<Leader.Proposal> recent) {}
@@ -48,7 +50,9 @@ public final class LearnerSession {
     private final Replica replica;
     private final QuorumPeer peer;
     private final Engine engine;
+    private final LineageGate lineage;
     private volatile @Nullable Feed feed;
+    private EnsembleId offeredId = EnsembleId.NONE;
     private long epochStart;
 
     public LearnerSession(Leading leading, Leader leader, LeaderSeam.Handler handler, Handshake connection) {
@@ -59,6 +63,7 @@ public final class LearnerSession {
         this.replica = leading.term().replica();
         this.peer = replica.peer();
         this.engine = leading.term().engine();
+        this.lineage = leading.epochGate().lineage();
     }
 
     /** Runs until the connection ends, and says why it did. */
@@ -110,14 +115,18 @@ public final class LearnerSession {
         ByteBuffer data = Packets.data(info, LEARNER_INFO_BYTES);
         long server = data.getLong();
         data.getInt();
-        if (data.getLong() > leader.getQuorumVerifierVersion()) {
-            throw new IOException("server " + server + " has a later configuration than this leader");
-        }
+        long configuration = data.getLong();
         if (server == peer.getMyId()) {
             throw new IOException("another server claims this one's id, " + server);
         }
         Optional<Hello> orca = Control.hello(data);
         Hello hello = orca.orElse(Hello.ZOOKEEPER);
+        if (hello.lineage().isPresent()) {
+            lineage.admit(server, hello.lineage().get(), connection);
+        }
+        if (configuration > leader.getQuorumVerifierVersion()) {
+            throw new IOException("server " + server + " has a later configuration than this leader");
+        }
         handler.identified(server, observer);
 
         long accepted = ZxidUtils.getEpochFromZxid(info.getZxid());
@@ -147,11 +156,24 @@ public final class LearnerSession {
             }
         }
         replica.roster().save();
-        return new Learner(
-                new Feed(server, orca.isPresent(), observer, connection, handler), observer, hello, position.zxid());
+        long zxid = offerLineage(server, hello) ? position.zxid() : -1;
+        return new Learner(new Feed(server, orca.isPresent(), observer, connection, handler), observer, hello, zxid);
+    }
+
+    /** Returns false if the learner's log cannot be continued, whatever its zxids say. */
+    private boolean offerLineage(long server, Hello hello) throws IOException {
+        if (hello.lineage().isEmpty()) {
+            return true;
+        }
+        Lineage offered = lineage.offer();
+        Lineage.Fit fit = lineage.admit(server, hello.lineage().get(), connection);
+        offeredId = offered.id();
+        connection.write(Packets.of(Packets.LINEAGE, 0, Control.encode(offered)));
+        return fit.sharesZxids();
     }
 
     private void countPromise(long server, Hello hello, Position position) {
+        hello.lineage().ifPresent(theirs -> lineage.heard(server, theirs));
         engine.run(() -> {
             leading.membership().joined(server, hello);
             if (leading.isOpen()) {
@@ -248,10 +270,14 @@ public final class LearnerSession {
             connection.write(Packets.of(Packets.ROSTER, 0, Control.encode(roster)));
         }
         connection.send(Packets.of(Packets.NEW_LEADER, epochStart, leader.getQuorumVerifierBytes()));
-        leader.waitForNewLeaderAck(
-                learner.feed().server(), connection.expect(Packets.ACK).getZxid());
+        long acknowledged = connection.expect(Packets.ACK).getZxid();
+        lineage.stored(learner.feed().server(), offeredId);
+        leader.waitForNewLeaderAck(learner.feed().server(), acknowledged);
         if (!engine.await(leading::isOpen, initMillis())) {
             throw new IOException("too few servers synced with this leader");
+        }
+        if (learner.hello().lineage().isPresent()) {
+            connection.write(Packets.of(Packets.LINEAGE, 0, Control.encode(lineage.offer())));
         }
         return roster;
     }

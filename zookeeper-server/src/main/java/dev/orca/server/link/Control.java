@@ -1,6 +1,9 @@
 package dev.orca.server.link;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orca.cad.Grant;
+import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Progress;
 import dev.orca.cad.Question;
@@ -10,6 +13,7 @@ import dev.orca.cad.Roster;
 import dev.orca.cad.Status;
 import dev.orca.cad.WriteRule;
 import dev.orca.saucr.Standing;
+import dev.orca.server.storage.LineageCodec;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -97,9 +101,37 @@ public final class Control {
         return decode("roster", data, Control::getRoster);
     }
 
+    public static byte[] encode(Lineage lineage) {
+        byte[] bytes = LineageCodec.encode(lineage);
+        return start(bytes.length).put(bytes).array();
+    }
+
+    public static Lineage lineage(byte @Nullable [] data) throws IOException {
+        return decode("lineage", data, Control::getLineage);
+    }
+
+    public static byte[] encode(Refusal refusal) {
+        byte[] reason = refusal.reason().getBytes(UTF_8);
+        return start(1 + Integer.BYTES + reason.length)
+                .put(flag(refusal.hasQuorum()))
+                .putInt(reason.length)
+                .put(reason)
+                .array();
+    }
+
+    public static Refusal refusal(byte @Nullable [] data) throws IOException {
+        return decode("refusal", data, in -> {
+            boolean hasQuorum = flag(in);
+            int length = in.getInt();
+            return new Refusal(UTF_8.decode(in.slice().limit(length)).toString(), hasQuorum);
+        });
+    }
+
     /** ZooKeeper's own handshake data, followed by the hello. */
     public static byte[] append(byte[] handshake, Hello hello) {
-        ByteBuffer out = ByteBuffer.allocate(handshake.length + Integer.BYTES + 6 + Long.BYTES + size(hello.roster()))
+        byte[] lineage = hello.lineage().map(LineageCodec::encode).orElse(new byte[0]);
+        ByteBuffer out = ByteBuffer.allocate(
+                        handshake.length + Integer.BYTES + 6 + Long.BYTES + size(hello.roster()) + lineage.length)
                 .put(handshake)
                 .putInt(HELLO_MAGIC)
                 .put(VERSION)
@@ -109,7 +141,7 @@ public final class Control {
                 .put(flag(hello.acceptsLoss()))
                 .put(flag(hello.wantsSnapshot()))
                 .putLong(hello.removalNanos());
-        return put(out, hello.roster()).array();
+        return put(out, hello.roster()).put(lineage).array();
     }
 
     /** Reads what is left of a handshake packet. Empty if the sender is not Orca. */
@@ -123,7 +155,13 @@ public final class Control {
                 "hello",
                 data,
                 in -> new Hello(
-                        getMode(in), choice(in, Standing.values()), flag(in), flag(in), in.getLong(), getRoster(in))));
+                        getMode(in),
+                        choice(in, Standing.values()),
+                        flag(in),
+                        flag(in),
+                        in.getLong(),
+                        getRoster(in),
+                        in.hasRemaining() ? Optional.of(getLineage(in)) : Optional.empty())));
     }
 
     private static <T> T decode(String what, byte @Nullable [] data, Function<ByteBuffer, T> reader)
@@ -173,6 +211,14 @@ public final class Control {
             modes.put(in.getLong(), getMode(in));
         }
         return new Roster(version, modes, expiryOwed);
+    }
+
+    private static Lineage getLineage(ByteBuffer in) {
+        try {
+            return LineageCodec.decode(in);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
     }
 
     private static Mode getMode(ByteBuffer in) {

@@ -1,8 +1,10 @@
 package dev.orca.server.link;
 
+import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Roster;
 import dev.orca.saucr.Standing;
+import java.util.Optional;
 
 /**
  * What an Orca server appends to its first handshake packet, where ZooKeeper does not look.
@@ -10,9 +12,17 @@ import dev.orca.saucr.Standing;
  * @param acceptsLoss an operator has consented on this server
  * @param wantsSnapshot the server could not truncate as it was last told to
  * @param removalNanos the longest removal time that the server knows to be in use; zero if it knows of no leases
+ * @param lineage empty if the server keeps none, and so must not be sent one
  */
 public record Hello(
-        Mode mode, Standing standing, boolean acceptsLoss, boolean wantsSnapshot, long removalNanos, Roster roster) {
+        Mode mode,
+        Standing standing,
+        boolean acceptsLoss,
+        boolean wantsSnapshot,
+        long removalNanos,
+        Roster roster,
+        Optional<Lineage> lineage) {
     /** Stands for a server that sent no hello. */
-    public static final Hello ZOOKEEPER = new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY);
+    public static final Hello ZOOKEEPER =
+            new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty());
 }

@@ -36,6 +36,10 @@ public final class Packets {
     public static final int WAITING = 1004;
     /** The sender is stopping cleanly and has given up its lease. The receiver closes the connection. */
     public static final int FAREWELL = 1005;
+    /** The leader's lineage, before the sync and again after it. Only to a server whose hello has one. */
+    public static final int LINEAGE = 1010;
+    /** In the place of the leader's epoch, or of its lineage. Only to a server whose hello has a lineage. */
+    public static final int REFUSAL = 1011;
 
     /** The version of ZooKeeper's handshake. */
     public static final int PROTOCOL_VERSION = 0x10000;

@@ -4,6 +4,7 @@ import dev.orca.server.storage.SideFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * An operator's consent to resume without enough intact servers. It is a file in the data folder, so only someone with
@@ -23,11 +24,24 @@ public final class LossConsent {
         SideFile.write(dataDir.resolve("orca").resolve(NAME), VERSION, new byte[0]);
     }
 
+    /** Consents to more: the server sets all its data aside, and then votes only for a server that has some. */
+    public static void grantDiscard(Path dataDir) throws IOException {
+        SideFile.write(dataDir.resolve("orca").resolve(NAME), VERSION, new byte[1]);
+    }
+
     boolean given() {
+        return read().isPresent();
+    }
+
+    boolean discards() {
+        return read().filter(payload -> payload.length > 0).isPresent();
+    }
+
+    private Optional<byte[]> read() {
         try {
-            return Files.exists(file) && SideFile.read(file, VERSION).isPresent();
+            return Files.exists(file) ? SideFile.read(file, VERSION) : Optional.empty();
         } catch (IOException e) {
-            return false;
+            return Optional.empty();
         }
     }
 

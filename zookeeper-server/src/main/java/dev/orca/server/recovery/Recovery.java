@@ -82,6 +82,10 @@ public final class Recovery {
         return consent.given();
     }
 
+    public boolean discards() {
+        return consent.discards();
+    }
+
     public void setMarker(long epochStart) throws IOException {
         long runId = runIds.nextLong() | 1;
         note.begin(runId, epochStart);

@@ -49,7 +49,13 @@ final class Answers {
         long epoch = storage.currentEpoch();
         long lastZxid = storage.log().lastZxid();
         boolean whole = storage.fenced().isEmpty() && lastZxid != Zxids.NONE;
-        return new Message.Status(whole, looking.getAsBoolean(), epoch, lastZxid, storage.repairs());
+        return new Message.Status(
+                whole,
+                looking.getAsBoolean(),
+                epoch,
+                lastZxid,
+                storage.repairs(),
+                storage.lineage().get());
     }
 
     /** ZooKeeper keeps the digest at the last zxid, and at every 128th before it. */

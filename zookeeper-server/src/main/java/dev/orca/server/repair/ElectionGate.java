@@ -1,6 +1,9 @@
 package dev.orca.server.repair;
 
+import dev.orca.server.storage.Discard;
+import dev.orca.server.storage.Refusals;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -33,6 +36,7 @@ public final class ElectionGate {
     private final Repair repair;
     private final LongSupplier fetchedBytes;
     private final EmptyStart emptyStart;
+    private final Refusals refusals;
 
     /** Held during a repair, so that no round ends in the middle of one. Taken before this object's lock. */
     private final Object repairLock = new Object();
@@ -52,8 +56,9 @@ public final class ElectionGate {
     private volatile long firstRoundNanos;
     private volatile long roundNanos;
 
-    /** Written by the peer's thread. */
+    // Written by the peer's thread.
     private volatile boolean consentUsed;
+    private volatile boolean discarded;
 
     ElectionGate(Storage storage, Member member, Wire wire, Repair repair, LongSupplier fetchedBytes) {
         this.storage = storage;
@@ -61,7 +66,12 @@ public final class ElectionGate {
         this.wire = wire;
         this.repair = repair;
         this.fetchedBytes = fetchedBytes;
-        this.emptyStart = new EmptyStart(member::otherVoters, wire::connected, storage::founding);
+        this.emptyStart = new EmptyStart(
+                member::otherVoters, wire::connected, storage.founding()::begun, member.foundsByMajority());
+        this.refusals = storage.refusals();
+        if (storage.founding().begunAsNewcomer()) {
+            emptyStart.becomeNewcomer();
+        }
     }
 
     /** True if the server must show -1 as its last zxid, in the election and to a leader. */
@@ -72,6 +82,13 @@ public final class ElectionGate {
     /** Called by the peer's thread before a round. A fenced server first tries a repair, which is cheaper than a resync. */
     public void prepareRound() throws IOException, InterruptedException {
         storage.applyDistrust();
+        if (mustDiscard()) {
+            boolean othersLead = refusals.fenced();
+            Discard.history(storage);
+            if (othersLead) {
+                member.withdrawConsent();
+            }
+        }
         if (storage.fenced().isPresent()) {
             member.otherServers().forEach(wire::connect);
             long deadline = System.nanoTime() + CONNECT_GRACE.toNanos();
@@ -83,9 +100,15 @@ public final class ElectionGate {
             }
         }
         consentUsed = isEmptyVoter() && member.acceptsLoss();
+        discarded = consentUsed && member.discards();
         if (consentUsed) {
             member.oweSessionExpiry(emptyStart.highestEpoch());
         }
+    }
+
+    /** A plain consent is not enough against a would-be leader: it may have been given for a power loss. */
+    private boolean mustDiscard() {
+        return !storage.empty() && (refusals.fenced() ? member.acceptsLoss() : member.discards());
     }
 
     /** Called by the peer's thread as a round begins. */
@@ -130,15 +153,40 @@ public final class ElectionGate {
     /** Called by the peer's thread when a round has given it a role. */
     public void beforeRole() throws IOException {
         if (!abstaining && isEmptyVoter()) {
-            storage.beginFounding();
+            storage.founding().begin(emptyStart.isNewcomer());
         }
     }
 
     /** Sees each vote before the election does. Returns false if the election must not see it. */
     public synchronized boolean admitVote(long server, boolean looking, long zxid, long epoch) {
-        boolean showsData = member.otherVoters().contains(server) && emptyStart.note(server, looking, zxid, epoch);
+        boolean voter = member.otherVoters().contains(server);
+        boolean showsData = voter && emptyStart.note(server, looking, zxid, epoch);
+        if (voter && !showsData) {
+            refusals.reconsider();
+        }
         reviewRound();
         return !(showsData && outdated && !abstaining && isEmptyVoter());
+    }
+
+    /** False if this server must not vote for the candidate of a vote, nor follow it. */
+    public boolean mayBack(long candidate, boolean looking, long zxid, long epoch) {
+        if (looking && zxid == Zxids.NONE) {
+            return true;
+        }
+        // Servers that only follow must not elect each other before the one with the data is heard.
+        boolean emptyCandidate = looking && zxid == 0 && epoch == 0;
+        return !refusals.shuns(candidate)
+                && !(emptyCandidate && isEmptyVoter() && (discarded || emptyStart.isNewcomer()));
+    }
+
+    /** Called now and then by a thread that may wait, since ZooKeeper's servers never answer. */
+    void askIfNew() throws IOException, InterruptedException {
+        if (electing != null
+                && abstaining
+                && isEmptyVoter()
+                && !emptyStart.votersWithData().isEmpty()) {
+            emptyStart.noteStatuses(member.id(), repair.survey(member.otherVoters()));
+        }
     }
 
     /** Called often, by one background thread. */
@@ -169,19 +217,22 @@ public final class ElectionGate {
         if (thread == null || outdated) {
             return;
         }
-        boolean newConsent = abstaining && isEmptyVoter() && member.acceptsLoss();
-        if (newConsent || abstaining != mustAbstain()) {
+        boolean newConsent = abstaining && isEmptyVoter() && !consentUsed && member.acceptsLoss();
+        if (newConsent || mustDiscard() || abstaining != mustAbstain()) {
             outdated = true;
             thread.interrupt();
         }
     }
 
     private boolean mustAbstain() {
-        if (storage.fenced().isPresent()) {
+        if (storage.fenced().isPresent() || refusals.fenced()) {
             return true;
         }
+        if (discarded && isEmptyVoter()) {
+            return emptyStart.votersWithData().isEmpty();
+        }
         return isEmptyVoter()
-                && !storage.toldToInitialize()
+                && !storage.founding().toldToInitialize()
                 && !consentUsed
                 && !emptyStart.mayVote(Duration.ofNanos(System.nanoTime() - firstRoundNanos));
     }
@@ -238,6 +289,14 @@ public final class ElectionGate {
 
     /** Why the server abstains, and the ways out. */
     public Optional<String> waiting() {
+        Optional<String> refusal = refusals.reason();
+        if (refusal.isPresent()) {
+            return Optional.of(
+                    refusals.fenced()
+                            ? "this server is fenced: " + refusal.get() + ". " + Refusals.WAYS_OUT
+                            : "this server will not follow another, as " + refusal.get() + ". Start the other voters,"
+                                    + " or run `orca recover --discard` on the servers whose data is the wrong one");
+        }
         Optional<String> damage = storage.fenced();
         if (damage.isPresent()) {
             return Optional.of("this server is fenced: " + damage.get() + ". Start a server that has a good copy, or"
@@ -249,13 +308,28 @@ public final class ElectionGate {
         }
         Set<Long> withData = emptyStart.votersWithData();
         if (withData.isEmpty()) {
-            return emptyStart.autoCreate()
-                    ? Optional.empty()
-                    : Optional.of("this server is empty, zookeeper.db.autocreate is false, and there is no leader"
-                            + " and no file named initialize in its dataDir");
+            return whyNoFounding();
         }
         return Optional.of("this server is empty while servers " + withData + " have data, so it may have lost writes"
                 + " and does not vote. Start enough servers with data to elect a leader. If it is new, put a file"
                 + " named initialize in its dataDir; if the others are gone, run `orca recover --accept-loss` on it");
+    }
+
+    private Optional<String> whyNoFounding() {
+        if (discarded) {
+            return Optional.of("this server is empty after `orca recover --discard`, and waits for a server with data");
+        }
+        if (!emptyStart.autoCreate()) {
+            return Optional.of("this server is empty, zookeeper.db.autocreate is false, and there is no leader"
+                    + " and no file named initialize in its dataDir");
+        }
+        Set<Long> unheard = emptyStart.unheard();
+        boolean waited = firstRoundNanos != 0 && System.nanoTime() - firstRoundNanos > QUIET_WAIT.toNanos();
+        if (member.foundsByMajority() || unheard.isEmpty() || !waited) {
+            return Optional.empty();
+        }
+        return Optional.of("this server is empty, and servers " + unheard + " have not said whether they have data."
+                + " Start them; or, to begin a new ensemble without them, put a file named initialize in the dataDir of"
+                + " each server that is up");
     }
 }

@@ -2,6 +2,7 @@ package dev.orca.server.repair;
 
 import dev.orca.server.storage.Zxids;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -14,9 +15,12 @@ import java.util.function.Supplier;
 /**
  * Whether a server without data may vote. It cannot know if it is new or has lost its volume. If it had acknowledged a
  * write, its vote could elect a server that lacks the write. So it votes only among other empty servers, once it has
- * given every voter the time to say that it has data.
+ * heard every voter, or where a majority may start alone, has given each the time to say that it has data.
  *
- * <p>The evidence is the votes themselves, so it works beside ZooKeeper's servers too. Safe for any thread.
+ * <p>A server that the others' history never had as a voter has acknowledged nothing. It is a <em>newcomer</em>, and
+ * may vote for a server that has data.
+ *
+ * <p>Most of the evidence is the votes themselves, so it works beside ZooKeeper's servers too. Safe for any thread.
  */
 final class EmptyStart {
     /** How long a voter that cannot be connected to is waited for. */
@@ -31,17 +35,22 @@ final class EmptyStart {
          * helped to found that epoch and was interrupted: the two would otherwise never get started.
          */
         EPOCH_ONLY,
+        /** A standalone server wrote its data, which so has never had a voter. */
+        STANDALONE,
         TRANSACTIONS
     }
 
     private final Supplier<Set<Long>> otherVoters;
     private final BooleanSupplier founding;
     private final LongPredicate connected;
+    private final boolean byMajority;
     private final Map<Long, Past> pasts = new ConcurrentHashMap<>();
     private final AtomicLong highestEpoch = new AtomicLong();
     private final boolean autoCreate = Boolean.parseBoolean(System.getProperty("zookeeper.db.autocreate", "true"));
+    private volatile boolean newcomer;
 
-    EmptyStart(Supplier<Set<Long>> otherVoters, LongPredicate connected, BooleanSupplier founding) {
+    EmptyStart(Supplier<Set<Long>> otherVoters, LongPredicate connected, BooleanSupplier founding, boolean byMajority) {
+        this.byMajority = byMajority;
         this.founding = founding;
         this.otherVoters = otherVoters;
         this.connected = connected;
@@ -53,7 +62,7 @@ final class EmptyStart {
         boolean zxidIsCurrent = looking && zxid != Zxids.NONE;
         Past past = epoch > 0 ? Past.EPOCH_ONLY : Past.NONE;
         if (zxidIsCurrent ? pastFirstEpochStart : epoch > 0) {
-            past = Past.TRANSACTIONS;
+            past = epoch == 0 && Zxids.epoch(zxid) == 0 ? Past.STANDALONE : Past.TRANSACTIONS;
         }
         pasts.put(server, past);
         highestEpoch.accumulateAndGet(epoch, Math::max);
@@ -65,7 +74,7 @@ final class EmptyStart {
         voters.removeIf(voter -> switch (pasts.getOrDefault(voter, Past.NONE)) {
             case NONE -> true;
             case EPOCH_ONLY -> founding.getAsBoolean();
-            case TRANSACTIONS -> false;
+            case STANDALONE, TRANSACTIONS -> false;
         });
         return voters;
     }
@@ -79,9 +88,53 @@ final class EmptyStart {
         return autoCreate;
     }
 
+    /** The voters that have not said whether they have data. */
+    Set<Long> unheard() {
+        Set<Long> voters = new TreeSet<>(otherVoters.get());
+        voters.removeAll(pasts.keySet());
+        return voters;
+    }
+
+    /**
+     * Takes this server for a newcomer if every voter of the others' history says that it was none. One of them alone may
+     * have missed the change that added it.
+     */
+    void noteStatuses(long self, Map<Long, Message.Status> statuses) {
+        Map<Long, Message.Status> holders = new HashMap<>(statuses);
+        holders.values().removeIf(status -> status.whole() && status.currentEpoch() == 0 && status.lastZxid() == 0);
+        boolean neverVoted = holders.values().stream().allMatch(status -> {
+            Set<Long> voters = status.lineage().voters();
+            boolean known =
+                    status.whole() && !voters.isEmpty() && status.lineage().epoch() == status.currentEpoch();
+            return known && !voters.contains(self) && holders.keySet().containsAll(voters);
+        });
+        if (neverVoted && !holders.isEmpty() && statuses.keySet().containsAll(votersWithData())) {
+            becomeNewcomer();
+        }
+    }
+
+    void becomeNewcomer() {
+        newcomer = true;
+    }
+
+    boolean isNewcomer() {
+        Set<Long> withData = votersWithData();
+        return newcomer
+                || (!withData.isEmpty() && withData.stream().allMatch(voter -> pasts.get(voter) == Past.STANDALONE));
+    }
+
     boolean mayVote(Duration listened) {
-        if (!autoCreate || !votersWithData().isEmpty()) {
+        if (!autoCreate) {
             return false;
+        }
+        if (isNewcomer()) {
+            return true;
+        }
+        if (!votersWithData().isEmpty()) {
+            return false;
+        }
+        if (!byMajority && !founding.getAsBoolean()) {
+            return unheard().isEmpty();
         }
         return otherVoters.get().stream()
                 .allMatch(voter -> pasts.containsKey(voter)

@@ -124,7 +124,7 @@ final class Exchanges implements Peers, AutoCloseable {
                 byte[] payload = new byte[frame.payload().remaining()];
                 frame.payload().get(payload);
                 Message question = MessageCodec.decode(payload);
-                answering.execute(() -> answer(server, frame.exchange(), question));
+                answering.execute(() -> answer(server, frame, question));
             } else if (answer != null && answer.server == server) {
                 receivedBytes.addAndGet(bytes.length);
                 answer.add(frame);
@@ -139,10 +139,18 @@ final class Exchanges implements Peers, AutoCloseable {
         return receivedBytes.get();
     }
 
-    private void answer(long server, long exchange, Message question) {
+    private void answer(long server, Frame asking, Message question) {
+        long exchange = asking.exchange();
         try {
             try {
-                send(server, exchange, true, answers.to(question));
+                Message answer = answers.to(question);
+                send(
+                        server,
+                        exchange,
+                        true,
+                        answer instanceof Message.Status status && !asking.readsLineage()
+                                ? status.withoutLineage()
+                                : answer);
             } catch (IOException e) {
                 LOG.warn("Cannot give server {} what it asks for: {}", server, e.toString());
                 send(server, exchange, true, new Message.Nothing());

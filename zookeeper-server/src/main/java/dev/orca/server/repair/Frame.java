@@ -10,8 +10,9 @@ import java.util.zip.CRC32C;
  * A piece of a repair message, shaped so that ZooKeeper's election reads it as a vote in an unknown state and drops it.
  *
  * @param exchange chosen by the asking server, and repeated in the answer
+ * @param readsLineage false if the sender would take a status with a lineage for malformed
  */
-public record Frame(long exchange, boolean answer, int index, int count, ByteBuffer payload) {
+public record Frame(long exchange, boolean answer, boolean readsLineage, int index, int count, ByteBuffer payload) {
     /** Half of what an election connection allows. */
     static final int MAX_PAYLOAD_BYTES = 256 << 10;
     /** So a message holds at most 16 MB. */
@@ -20,6 +21,7 @@ public record Frame(long exchange, boolean answer, int index, int count, ByteBuf
     private static final int MAGIC = 0x4f524341;
     private static final int VERSION = 1;
     private static final int CHECKSUM_AT = 28;
+    private static final int READS_LINEAGE_AT = 32;
     /** A vote's fixed part. Its last bytes stay zero, which tells ZooKeeper that no configuration follows. */
     private static final int HEADER_BYTES = 44;
 
@@ -40,6 +42,7 @@ public record Frame(long exchange, boolean answer, int index, int count, ByteBuf
             ByteBuffer frame = ByteBuffer.allocate(HEADER_BYTES + length);
             frame.putInt(MAGIC).putInt(VERSION).putLong(exchange).putInt(answer ? 1 : 0);
             frame.putInt(index).putInt(count).put(HEADER_BYTES, message, offset, length);
+            frame.put(READS_LINEAGE_AT, (byte) 1);
             frames.add(frame.putInt(CHECKSUM_AT, checksum(frame.array())).array());
         }
         return frames;
@@ -61,6 +64,7 @@ public record Frame(long exchange, boolean answer, int index, int count, ByteBuf
         return new Frame(
                 in.getLong(8),
                 in.getInt(16) != 0,
+                in.get(READS_LINEAGE_AT) != 0,
                 index,
                 count,
                 in.position(HEADER_BYTES).slice());

@@ -17,7 +17,8 @@ import org.slf4j.LoggerFactory;
 public final class Healer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Healer.class);
     private static final Duration GATE_TICK = Duration.ofMillis(100);
-    private static final Duration MARK_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration MARK_TICK = Duration.ofMillis(100);
+    private static final int MARK_TICKS_PER_FSYNC = 10;
     private static final Duration DIGEST_INTERVAL = Duration.ofSeconds(2);
     private static final Duration FIRST_SCRUB = Duration.ofMinutes(1);
     private static final long SCRUB_BYTES_PER_SECOND = 2L << 20;
@@ -38,6 +39,8 @@ public final class Healer implements AutoCloseable {
     private volatile boolean closed;
     /** Owned by the scrubbing thread. */
     private long nextScrubNanos;
+    /** Owned by the thread that keeps the marks. */
+    private long markTicks;
 
     public Healer(Storage storage, Member member, Wire wire) {
         this.storage = storage;
@@ -56,18 +59,25 @@ public final class Healer implements AutoCloseable {
     public synchronized void start() {
         nextScrubNanos = System.nanoTime() + Math.min(FIRST_SCRUB.toNanos(), scrubInterval.toNanos());
         repeat("orca-repair", GATE_TICK, gate::tick);
-        repeat("orca-flush-mark", MARK_INTERVAL, storage::forceFlushMark);
+        repeat("orca-flush-mark", MARK_TICK, this::keepMarks);
         repeat("orca-digests", DIGEST_INTERVAL, digests::compare);
-        repeat("orca-scrub", Duration.ofMillis(500), this::scrubIfDue);
+        repeat("orca-scrub", Duration.ofMillis(500), () -> {
+            gate.askIfNew();
+            scrubIfDue();
+        });
     }
 
     public ElectionGate gate() {
         return gate;
     }
 
-    /** Takes a frame from the thread that reads an election connection. */
+    /** Takes a frame from the thread that reads an election connection. The data is for members alone. */
     public void receive(long server, byte[] frame) {
-        exchanges.receive(server, frame);
+        if (member.otherServers().contains(server)) {
+            exchanges.receive(server, frame);
+        } else {
+            LOG.debug("Ignoring a repair message from {}, which is not in the configuration", server);
+        }
     }
 
     /** Adds the sentences that {@code mntr} shows only when there is something to say. */
@@ -76,6 +86,16 @@ public final class Healer implements AutoCloseable {
             vitals.put("orca_last_repair", storage.lastRepair());
         }
         digests.reported().ifPresent(finding -> vitals.put("orca_diverged", finding));
+    }
+
+    private void keepMarks() throws IOException {
+        member.noteDurable();
+        if (++markTicks % MARK_TICKS_PER_FSYNC == 0) {
+            storage.forceFlushMark();
+            storage.lineage().save();
+        } else {
+            storage.lineage().write();
+        }
     }
 
     private void scrubIfDue() throws IOException, InterruptedException {

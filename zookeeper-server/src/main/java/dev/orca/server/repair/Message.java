@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import dev.orca.cad.Lineage;
 import dev.orca.server.storage.Lender;
 import dev.orca.server.storage.LoggedTxn;
 import java.nio.ByteBuffer;
@@ -10,8 +11,13 @@ import java.util.NavigableMap;
 sealed interface Message {
     record AskStatus() implements Message {}
 
-    /** The position means something only if the server is whole. */
-    record Status(boolean whole, boolean looking, long currentEpoch, long lastZxid, long repairs) implements Message {}
+    /** The position means something only if the server is whole. One that keeps no lineage shows none. */
+    record Status(boolean whole, boolean looking, long currentEpoch, long lastZxid, long repairs, Lineage lineage)
+            implements Message {
+        Status withoutLineage() {
+            return new Status(whole, looking, currentEpoch, lastZxid, repairs, Lineage.NONE);
+        }
+    }
 
     record AskRecords(long after, long through) implements Message {}
 

@@ -1,6 +1,8 @@
 package dev.orca.server.repair;
 
+import dev.orca.cad.Lineage;
 import dev.orca.server.storage.Lender;
+import dev.orca.server.storage.LineageCodec;
 import dev.orca.server.storage.LoggedTxn;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -41,6 +43,9 @@ final class MessageCodec {
             out.writeBoolean(status.whole());
             out.writeBoolean(status.looking());
             writeLongs(out, status.currentEpoch(), status.lastZxid(), status.repairs());
+            if (!status.lineage().equals(Lineage.NONE)) {
+                out.write(LineageCodec.encode(status.lineage()));
+            }
         } else if (message instanceof Message.AskRecords ask) {
             out.write(ASK_RECORDS);
             writeLongs(out, ask.after(), ask.through());
@@ -97,7 +102,13 @@ final class MessageCodec {
         return switch (kind) {
             case ASK_STATUS -> new Message.AskStatus();
             case STATUS ->
-                new Message.Status(in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong(), in.readLong());
+                new Message.Status(
+                        in.readBoolean(),
+                        in.readBoolean(),
+                        in.readLong(),
+                        in.readLong(),
+                        in.readLong(),
+                        readLineage(in));
             case ASK_RECORDS -> new Message.AskRecords(readNatural(in), readNatural(in));
             case RECORDS -> readRecords(in);
             case ASK_SNAPSHOT -> new Message.AskSnapshot();
@@ -109,6 +120,10 @@ final class MessageCodec {
             case NOTHING -> new Message.Nothing();
             default -> throw new IOException("its kind, " + kind + ", is unknown");
         };
+    }
+
+    private static Lineage readLineage(DataInputStream in) throws IOException {
+        return in.available() > 0 ? LineageCodec.decode(ByteBuffer.wrap(in.readAllBytes())) : Lineage.NONE;
     }
 
     private static Message readRecords(DataInputStream in) throws IOException {

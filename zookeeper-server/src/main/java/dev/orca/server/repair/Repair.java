@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import dev.orca.cad.Lineage;
 import dev.orca.server.storage.Hole;
 import dev.orca.server.storage.Lender;
 import dev.orca.server.storage.LogPatch;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,8 +45,13 @@ final class Repair {
         this.peers = peers;
     }
 
+    /** Leaves out servers with another history, whose records would fit a hole by their zxids alone. */
     Map<Long, Message.Status> survey(Set<Long> servers) throws IOException, InterruptedException {
-        return peers.ask(servers, new Message.AskStatus(), Message.Status.class, STATUS_TIMEOUT);
+        Map<Long, Message.Status> statuses =
+                new TreeMap<>(peers.ask(servers, new Message.AskStatus(), Message.Status.class, STATUS_TIMEOUT));
+        Lineage lineage = storage.lineage().get();
+        statuses.values().removeIf(status -> !lineage.within(status.lineage()).sharesZxids());
+        return statuses;
     }
 
     /** Does what these peers make possible. A leader among them can do the rest by an ordinary resync. */

@@ -24,8 +24,9 @@ record DataFolder(Path dataDir, Path dataLogDir) {
     private static final String VERSION_FOLDER = FileTxnSnapLog.version + FileTxnSnapLog.VERSION;
 
     DataFolder {
-        dataDir = dataDir.toAbsolutePath().normalize();
-        dataLogDir = dataLogDir.toAbsolutePath().normalize();
+        // Not normalised: after a symbolic link, ".." is the parent of the link's target.
+        dataDir = dataDir.toAbsolutePath();
+        dataLogDir = dataLogDir.toAbsolutePath();
     }
 
     Path snapDir() {

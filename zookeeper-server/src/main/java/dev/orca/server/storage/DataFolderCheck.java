@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.cad.Lineage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -57,9 +59,28 @@ public final class DataFolderCheck {
         }
         found.holes().forEach(hole -> findings.add(hole.describe()));
         checkOlderFiles(found);
+        describeLineage();
         findings.forEach(finding -> lines.add("damage: " + finding));
-        lines.add(verdict(found));
-        return new Report(List.copyOf(lines), !findings.isEmpty());
+        Optional<String> refusal = new Refusals(folder).onRecord();
+        lines.add(
+                refusal.map(why -> "fenced: " + why + ". " + Refusals.WAYS_OUT).orElseGet(() -> verdict(found)));
+        return new Report(List.copyOf(lines), !findings.isEmpty() || refusal.isPresent());
+    }
+
+    private void describeLineage() throws IOException {
+        LineageFiles.Reading reading = new LineageFiles(folder).read();
+        Lineage lineage = reading.lineage();
+        findings.addAll(reading.flaws());
+        if (lineage.id().exists()) {
+            lines.add("ensemble: " + lineage.id().name() + (lineage.id().bound() ? "" : " (provisional)"));
+        }
+        if (lineage.durable() != 0) {
+            lines.add("known to be durable: up to " + Zxids.hex(lineage.durable()));
+        }
+        if (!Files.exists(folder.sideDir()) && Adoption.orcaWroteLast(folder)) {
+            findings.add(
+                    folder.sideDir() + " is missing beside logs that Orca wrote; the server will start as recovering");
+        }
     }
 
     private void describe(Assessment found) throws IOException {

@@ -38,6 +38,8 @@ final class FolderChange {
         DELETE,
         SET_ASIDE_REPLACED,
         SET_ASIDE_DAMAGED,
+        SET_ASIDE_UNCHECKED,
+        SET_ASIDE_DISCARDED,
         CUT,
         PUT,
         MARK,
@@ -48,6 +50,7 @@ final class FolderChange {
 
     private final DataFolder folder;
     private final List<Step> steps = new ArrayList<>();
+    private final long stamp = System.currentTimeMillis();
 
     FolderChange(DataFolder folder) {
         this.folder = folder;
@@ -58,8 +61,13 @@ final class FolderChange {
     }
 
     FolderChange setAside(Path file, SetAside.Reason reason) {
-        Action action = reason == SetAside.Reason.DAMAGED ? Action.SET_ASIDE_DAMAGED : Action.SET_ASIDE_REPLACED;
-        return add(action, DataFolder.nameOf(file), 0);
+        Action action = switch (reason) {
+            case REPLACED -> Action.SET_ASIDE_REPLACED;
+            case DAMAGED -> Action.SET_ASIDE_DAMAGED;
+            case UNCHECKED -> Action.SET_ASIDE_UNCHECKED;
+            case DISCARDED -> Action.SET_ASIDE_DISCARDED;
+        };
+        return add(action, DataFolder.nameOf(file), stamp);
     }
 
     FolderChange cut(Path file, long length) {
@@ -202,8 +210,10 @@ final class FolderChange {
         switch (step.action()) {
             case FOUND -> {}
             case DELETE -> Files.deleteIfExists(file);
-            case SET_ASIDE_REPLACED -> SetAside.move(file, SetAside.Reason.REPLACED);
-            case SET_ASIDE_DAMAGED -> SetAside.move(file, SetAside.Reason.DAMAGED);
+            case SET_ASIDE_REPLACED -> SetAside.move(file, SetAside.Reason.REPLACED, step.value());
+            case SET_ASIDE_DAMAGED -> SetAside.move(file, SetAside.Reason.DAMAGED, step.value());
+            case SET_ASIDE_UNCHECKED -> SetAside.move(file, SetAside.Reason.UNCHECKED, step.value());
+            case SET_ASIDE_DISCARDED -> SetAside.move(file, SetAside.Reason.DISCARDED, step.value());
             case CUT -> cutNow(file, step.value());
             case PUT -> Files.move(folder.staged(step.name()), file, StandardCopyOption.ATOMIC_MOVE);
             case MARK -> FlushMark.write(folder, new FlushMark.Reading(step.value(), false));

@@ -1,11 +1,16 @@
 package dev.orca.server.storage;
 
+import dev.orca.cad.Lineage.Fit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +24,11 @@ final class SetAside {
     /** Why a file went, in the order in which such files are given up. */
     enum Reason {
         REPLACED,
-        DAMAGED;
+        DAMAGED,
+        /** A leader replaced it without showing that it has all of it. The latest such files are kept beyond the limit. */
+        UNCHECKED,
+        /** An operator gave it up, and it may be the only copy. Only an operator deletes it. */
+        DISCARDED;
 
         String prefix() {
             return name().toLowerCase(Locale.ROOT) + ".";
@@ -28,17 +37,40 @@ final class SetAside {
 
     private SetAside() {}
 
-    /** The caller forces the folder. */
-    static void move(Path file, Reason reason) throws IOException {
+    /** Plans to set a whole history aside. A sound one needs only its newest snapshot and the log from there on. */
+    static void planForAll(DataFolder folder, Fit fit, boolean damaged, FolderChange change) throws IOException {
+        Reason plain = damaged ? Reason.DAMAGED : Reason.REPLACED;
+        Reason needed =
+                fit == Fit.GIVEN_UP ? Reason.DISCARDED : fit == Fit.CONTAINED || damaged ? plain : Reason.UNCHECKED;
+        Set<Path> older = new HashSet<>();
+        Map.Entry<Long, Path> newest = folder.snapshots().lastEntry();
+        if (newest != null && !damaged) {
+            older.addAll(folder.snapshots().headMap(newest.getKey()).values());
+            Long firstNeeded = folder.logs().floorKey(newest.getKey());
+            older.addAll(
+                    folder.logs().headMap(firstNeeded == null ? 0 : firstNeeded).values());
+        }
+        for (Path file : folder.dataFiles()) {
+            change.setAside(file, older.contains(file) ? plain : needed);
+        }
+    }
+
+    /**
+     * The caller forces the folder.
+     *
+     * @param stamp the same for the files of one change
+     */
+    static void move(Path file, Reason reason, long stamp) throws IOException {
         if (Files.exists(file)) {
-            long stamp = System.currentTimeMillis();
-            Path kept;
-            do {
-                kept = file.resolveSibling(reason.prefix() + stamp++ + "." + file.getFileName());
-            } while (Files.exists(kept));
+            Path kept = freeName(file, reason, stamp);
             Files.move(file, kept, StandardCopyOption.ATOMIC_MOVE);
             LOG.info("Set {} aside as {}", file, kept.getFileName());
         }
+    }
+
+    static Path freeName(Path file, Reason reason, long stamp) {
+        Path kept = file.resolveSibling(reason.prefix() + stamp + "." + file.getFileName());
+        return Files.exists(kept) ? freeName(file, reason, stamp + 1) : kept;
     }
 
     /** The files that are kept in a folder, the first to be given up first. */
@@ -50,9 +82,23 @@ final class SetAside {
                 .toList();
     }
 
+    private static List<Path> prunable(List<Path> kept) {
+        String latestUnchecked = kept.stream()
+                .map(DataFolder::nameOf)
+                .filter(name -> name.matches(Reason.UNCHECKED.prefix() + "\\d+\\..*"))
+                .max(Comparator.naturalOrder())
+                .map(name -> name.substring(
+                        0, name.indexOf('.', Reason.UNCHECKED.prefix().length()) + 1))
+                .orElse(Reason.UNCHECKED.prefix());
+        return kept.stream()
+                .filter(file -> !DataFolder.nameOf(file).startsWith(latestUnchecked))
+                .filter(file -> !DataFolder.nameOf(file).startsWith(Reason.DISCARDED.prefix()))
+                .toList();
+    }
+
     static void prune(DataFolder folder) throws IOException {
         for (Path dir : folder.versionDirs()) {
-            List<Path> kept = list(dir);
+            List<Path> kept = prunable(list(dir));
             long bytes = 0;
             int files = 0;
             for (int i = kept.size() - 1; i >= 0; i--) {

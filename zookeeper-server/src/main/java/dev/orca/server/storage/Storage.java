@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.cad.Lineage.Fit;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
@@ -36,8 +36,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
-    private static final String ADOPTING_FILE = "adopting";
-    private static final String INITIALIZE_FILE = "initialize";
     static final String FOUNDING_FILE = "founding";
 
     private final DataFolder folder;
@@ -46,6 +44,10 @@ public final class Storage implements Closeable {
     private final LogWriter log;
     private final OrcaSnapLog snapLog;
     private final OrcaDatabase database;
+    private final LineageFiles lineage;
+    private final Refusals refusals;
+    private final Founding founding;
+    private final boolean forceSync;
     private final boolean adopted;
     private final AtomicLong repairs = new AtomicLong();
     private final AtomicLong snapshotsBegun = new AtomicLong();
@@ -67,7 +69,11 @@ public final class Storage implements Closeable {
         log = new LogWriter(folder.logDir(), forceSync, mark);
         snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), this);
         database = new OrcaDatabase(snapLog, this);
-        adopted = prepareSideDir(folder);
+        lineage = new LineageFiles(folder);
+        refusals = new Refusals(folder);
+        founding = new Founding(folder);
+        this.forceSync = forceSync;
+        adopted = Adoption.begin(folder);
     }
 
     /**
@@ -80,33 +86,17 @@ public final class Storage implements Closeable {
      */
     public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync, @Nullable Path runDir)
             throws IOException {
-        Storage storage = new Storage(new DataFolder(dataDir, dataLogDir), forceSync, runDir);
-        Loader.recover(storage.folder);
+        DataFolder folder = new DataFolder(dataDir, dataLogDir);
+        Adoption.checkNoDataAtTextOf(dataDir, folder);
+        Storage storage = new Storage(folder, forceSync, runDir);
+        Loader.recover(folder);
+        storage.lineage.open(Epochs.judge(folder).movedOn()).forEach(flaw -> storage.noteRepair(flaw + "; rewrote it"));
         storage.loadIfCleared();
         return storage;
     }
 
     public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
         return open(dataDir, dataLogDir, forceSync, null);
-    }
-
-    private static boolean prepareSideDir(DataFolder folder) throws IOException {
-        Files.createDirectories(folder.sideDir());
-        for (Path dir :
-                Stream.of(folder.dataDir(), folder.dataLogDir()).distinct().toList()) {
-            SteadyFile.force(dir);
-            Path parent = dir.getParent();
-            if (parent != null && Files.isReadable(parent)) {
-                SteadyFile.force(parent);
-            }
-        }
-        Path adopting = folder.sideDir().resolve(ADOPTING_FILE);
-        if (DataFolder.list(folder.sideDir()).stream()
-                .map(DataFolder::nameOf)
-                .allMatch(name -> name.startsWith(DataFolder.TEMPORARY_PREFIX) || name.equals("accept-loss"))) {
-            SideFile.write(adopting, 1, new byte[0]);
-        }
-        return Files.exists(adopting);
     }
 
     public FileTxnSnapLog snapLog() {
@@ -134,7 +124,24 @@ public final class Storage implements Closeable {
 
     /** Makes {@link #adopted} false from the next start on. */
     public void sealAdoption() throws IOException {
-        SideFile.delete(folder.sideDir().resolve(ADOPTING_FILE));
+        Adoption.seal(folder);
+    }
+
+    public LineageFiles lineage() {
+        return lineage;
+    }
+
+    public Refusals refusals() {
+        return refusals;
+    }
+
+    public Founding founding() {
+        return founding;
+    }
+
+    /** False with {@code forceSync=no}. */
+    public boolean forcesLog() {
+        return forceSync;
     }
 
     /** How often damage has been healed since the start. */
@@ -206,10 +213,7 @@ public final class Storage implements Closeable {
     /** Stores the current epoch durably, in ZooKeeper's file and in Orca's copy. */
     public synchronized void storeCurrentEpoch(long epoch) throws IOException {
         storeEpochs(new Epochs(epoch, Math.max(epoch, epochs.accepted())));
-        for (Path file : initializeFiles()) {
-            SideFile.delete(file);
-        }
-        SideFile.delete(folder.sideDir().resolve(FOUNDING_FILE));
+        founding.end();
     }
 
     /** Stores the accepted epoch durably, in ZooKeeper's file and in Orca's copy. */
@@ -220,25 +224,6 @@ public final class Storage implements Closeable {
     private void storeEpochs(Epochs next) throws IOException {
         next.store(folder);
         epochs = next;
-    }
-
-    /** True if ZooKeeper's {@code initialize} file says that this server may vote without data. */
-    public boolean toldToInitialize() {
-        return initializeFiles().stream().anyMatch(Files::exists);
-    }
-
-    /** Notes durably that this empty server has voted to start a new ensemble. Joining an epoch ends that. */
-    public synchronized void beginFounding() throws IOException {
-        SideFile.write(folder.sideDir().resolve(FOUNDING_FILE), 1, new byte[0]);
-    }
-
-    public boolean founding() {
-        return Files.exists(folder.sideDir().resolve(FOUNDING_FILE));
-    }
-
-    private List<Path> initializeFiles() {
-        return List.of(
-                folder.dataDir().resolve(INITIALIZE_FILE), folder.dataLogDir().resolve(INITIALIZE_FILE));
     }
 
     /** Writes the live tree, which may change meanwhile, to a temporary file and forces it. */
@@ -303,14 +288,18 @@ public final class Storage implements Closeable {
         return damage == null;
     }
 
-    /** Makes the exact tree that the database now holds the whole of this server's history, atomically. */
-    public synchronized void installSnapshot() throws IOException {
+    /**
+     * Makes the exact tree that the database now holds the whole of this server's history, atomically.
+     *
+     * @param fit how the history that goes relates to the new one, which decides how long it is kept
+     */
+    public synchronized void installSnapshot(Fit fit) throws IOException {
         log.closeFiles();
         long zxid = database.getDataTreeLastProcessedZxid();
         String name = Util.makeSnapshotName(zxid);
         long seal = SnapshotFile.write(folder.staged(name), database.getDataTree(), database.getSessionWithTimeOuts());
         Assessment healed = damage;
-        replaceHistory(name, new SnapshotEnds.Entry(zxid, seal, zxid))
+        replaceHistory(name, new SnapshotEnds.Entry(zxid, seal, zxid), empty() ? Fit.CONTAINED : fit)
                 .mark(zxid)
                 .commit();
         mark.startAt(zxid);
@@ -325,13 +314,20 @@ public final class Storage implements Closeable {
 
     /** Plans to put the staged snapshot in the place of every log and snapshot. */
     FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry) throws IOException {
+        return replaceHistory(snapshotName, entry, Fit.CONTAINED);
+    }
+
+    private FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry, Fit fit) throws IOException {
         SnapshotEnds.record(folder, entry);
         mark.close();
         FolderChange change = new FolderChange(folder).put(snapshotName).liftFence();
-        for (Path file : folder.dataFiles()) {
-            change.setAside(file, damage == null ? SetAside.Reason.REPLACED : SetAside.Reason.DAMAGED);
-        }
+        SetAside.planForAll(folder, fit, damage != null, change);
         return change;
+    }
+
+    void closeFiles() throws IOException {
+        log.closeFiles();
+        mark.close();
     }
 
     synchronized void loadIfCleared() throws IOException {
@@ -342,8 +338,7 @@ public final class Storage implements Closeable {
 
     /** Judges the folder afresh, then loads the tree or fences the server. */
     synchronized void load() throws IOException {
-        log.closeFiles();
-        mark.close();
+        closeFiles();
         database.clear();
         distrusted = false;
         long startNanos = System.nanoTime();
@@ -378,7 +373,11 @@ public final class Storage implements Closeable {
         mark.startAt(found.lastZxid());
         storeEpochs(found.epochs().reaching(found.lastZxid()));
         log.resumeAfter(found.lastZxid(), replayed.txns(), replayed.bytes());
+        lineage.loaded(epochs.current(), found.lastZxid());
         damage = null;
+        if (empty()) {
+            refusals.clear();
+        }
         if (base == null) {
             writeSnapshot(database.getDataTree(), database.getSessionWithTimeOuts(), database.generation(), () -> 0)
                     .publish();
@@ -426,6 +425,7 @@ public final class Storage implements Closeable {
         }
         mark.mend(folder).ifPresent(flaws::add);
         SnapshotEnds.mend(folder).ifPresent(flaws::add);
+        flaws.addAll(lineage.mend());
         flaws.forEach(flaw -> noteRepair(flaw + "; rewrote it"));
     }
 
@@ -480,6 +480,7 @@ public final class Storage implements Closeable {
         try (mark) {
             log.closeFiles();
             mark.stop();
+            lineage.save();
         }
     }
 }

@@ -2,13 +2,17 @@ package dev.orca.server.storage;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.zip.Adler32;
+import org.apache.zookeeper.server.persistence.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Plans how to cut a folder back to exactly the state at a zxid. */
+/** Plans how to cut a folder back to exactly the state at a zxid. What goes is set aside. */
 final class Truncation {
     private Truncation() {}
 
@@ -44,7 +48,46 @@ final class Truncation {
         if (proven.lastZxid() != proof || !proven.losses(proof).isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(change.endLogAt(endOfRecordsUpTo(folder, zxid), zxid).mark(kept.lastZxid()));
+        Hole.Spot end = endOfRecordsUpTo(folder, zxid);
+        if (end != null && Files.size(end.file()) > end.offset()) {
+            copyTail(folder, end, kept.lastZxid());
+            change.cut(end.file(), end.offset());
+        }
+        folder.logs().tailMap(zxid, false).values().forEach(log -> change.setAside(log, SetAside.Reason.REPLACED));
+        return Optional.of(change.mark(kept.lastZxid()));
+    }
+
+    /** Keeps what follows the spot as a log of its own. The whole file would be slow to copy, and most of it stays. */
+    private static void copyTail(DataFolder folder, Hole.Spot from, long previousZxid) throws IOException {
+        Path staged = folder.staged(Util.makeLogName(previousZxid + 1));
+        Files.deleteIfExists(staged);
+        long firstZxid = Zxids.NONE;
+        try (LogFileReader reader = new LogFileReader(from.file(), LogScan.FULL_SPEED);
+                SteadyFile tail = SteadyFile.create(staged)) {
+            long offset = LogFormat.HEADER_BYTES;
+            Adler32 checksum = new Adler32();
+            while (reader.next() || reader.skipDamage(reader.zxid())) {
+                if (reader.start() >= from.offset()) {
+                    firstZxid = firstZxid == Zxids.NONE ? reader.zxid() : firstZxid;
+                    ByteBuffer record = ByteBuffer.allocate((int) (reader.end() - reader.start()));
+                    LogFormat.putRecord(record, reader.txn(), checksum);
+                    tail.write(record.flip(), offset);
+                    offset += record.capacity();
+                }
+            }
+            if (firstZxid != Zxids.NONE) {
+                ByteBuffer header = ByteBuffer.allocate(LogFormat.HEADER_BYTES);
+                LogFormat.putHeader(header, firstZxid, previousZxid);
+                tail.write(header.flip(), 0);
+                tail.force(true);
+            }
+        }
+        if (firstZxid == Zxids.NONE) {
+            Files.delete(staged);
+        } else {
+            Path name = folder.resolve(Util.makeLogName(firstZxid));
+            Files.move(staged, SetAside.freeName(name, SetAside.Reason.REPLACED, System.currentTimeMillis()));
+        }
     }
 
     /** Where the file that may hold records on both sides of the zxid must end. */

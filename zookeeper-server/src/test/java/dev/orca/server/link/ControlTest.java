@@ -3,7 +3,10 @@ package dev.orca.server.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Grant;
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Lineage.Opening;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Progress;
 import dev.orca.cad.Question;
@@ -13,13 +16,16 @@ import dev.orca.cad.Roster;
 import dev.orca.cad.Status;
 import dev.orca.cad.WriteRule;
 import dev.orca.saucr.Standing;
+import dev.orca.server.storage.LineageCodec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
@@ -53,10 +59,27 @@ class ControlTest {
     void everyPrefixOfAMessageIsRefusedByName(@ForAll("messages") Message message) {
         for (int length = 0; length < message.bytes().length; length++) {
             byte[] prefix = Arrays.copyOf(message.bytes(), length);
-            assertThatIOException()
-                    .isThrownBy(() -> message.reader().read(prefix))
-                    .withMessageContaining(message.kind());
+            if (length != lengthWithoutLineage(message)) {
+                assertThatIOException()
+                        .isThrownBy(() -> message.reader().read(prefix))
+                        .withMessageContaining(message.kind());
+            }
         }
+    }
+
+    @Example
+    void aHelloThatEndsAfterTheRosterIsFromAServerThatKeepsNoLineage() throws IOException {
+        Message hello = hello(new Random(5));
+
+        Object read = hello.reader().read(Arrays.copyOf(hello.bytes(), lengthWithoutLineage(hello)));
+
+        assertThat(((Hello) read).lineage()).isEmpty();
+    }
+
+    private static int lengthWithoutLineage(Message message) {
+        return message.value() instanceof Hello hello
+                ? message.bytes().length - LineageCodec.encode(hello.lineage().orElseThrow()).length
+                : -1;
     }
 
     @Property(seed = "3", tries = 20)
@@ -107,10 +130,18 @@ class ControlTest {
     }
 
     private static Message message(Random random) {
-        return switch (random.nextInt(1_000) % 4) {
+        return switch (random.nextInt(1_000) % 6) {
             case 0 -> status(random);
             case 1 -> report(random);
             case 2 -> hello(random);
+            case 3 -> {
+                Lineage lineage = lineage(random);
+                yield new Message("lineage", lineage, Control.encode(lineage), Control::lineage);
+            }
+            case 4 -> {
+                Refusal refusal = new Refusal("it lacks " + random.nextLong(), random.nextBoolean());
+                yield new Message("refusal", refusal, Control.encode(refusal), Control::refusal);
+            }
             default -> {
                 Roster roster = roster(random);
                 yield new Message("roster", roster, Control.encode(roster), Control::roster);
@@ -151,13 +182,25 @@ class ControlTest {
                 random.nextBoolean(),
                 random.nextBoolean(),
                 random.nextLong(),
-                roster(random));
+                roster(random),
+                Optional.of(lineage(random)));
         byte[] whole = Control.append(new byte[0], hello);
         return new Message(
                 "hello",
                 hello,
                 Arrays.copyOfRange(whole, HELLO_MAGIC.length, whole.length),
                 data -> Control.hello(ByteBuffer.wrap(join(HELLO_MAGIC, data))).orElseThrow());
+    }
+
+    private static Lineage lineage(Random random) {
+        Lineage lineage = Lineage.NONE
+                .withId(new EnsembleId(random.nextLong(), random.nextLong(), random.nextBoolean()))
+                .withDurable(random.nextLong());
+        for (int epoch = 0; epoch < random.nextInt(5); epoch++) {
+            Opening opening = new Opening(epoch, random.nextLong(), random.nextLong(), random.nextBoolean());
+            lineage = lineage.opened(opening, Set.of(random.nextLong(), random.nextLong()));
+        }
+        return lineage;
     }
 
     private static Roster roster(Random random) {

@@ -3,14 +3,17 @@ package dev.orca.server.repair;
 import static dev.orca.server.storage.TestServer.zxid;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Lineage.Opening;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class EmptyStartTest {
     private boolean founding;
     private boolean connected;
-    private final EmptyStart start = new EmptyStart(() -> Set.of(2L, 3L), server -> connected, () -> founding);
+    private final EmptyStart start = new EmptyStart(() -> Set.of(2L, 3L), server -> connected, () -> founding, true);
 
     @Test
     void emptyServersStartAsSoonAsAllHaveSpoken() {
@@ -50,5 +53,46 @@ class EmptyStartTest {
 
         start.note(2, true, -1, 0);
         assertThat(start.votersWithData()).containsExactly(3L);
+    }
+
+    @Test
+    void whereNoMajorityMayFoundEveryVoterMustHaveSpoken() {
+        EmptyStart strict = new EmptyStart(() -> Set.of(2L, 3L), server -> false, () -> false, false);
+        strict.note(2, true, -1, 0);
+        assertThat(strict.mayVote(Duration.ofDays(1))).isFalse();
+        assertThat(strict.unheard()).containsExactly(3L);
+
+        strict.note(3, true, -1, 0);
+        assertThat(strict.mayVote(Duration.ZERO)).isTrue();
+    }
+
+    @Test
+    void aStandaloneServersDataMayBeFollowedUnlessAnotherHasHadVoters() {
+        start.note(2, true, zxid(0, 52), 0);
+        assertThat(start.mayVote(Duration.ZERO)).isTrue();
+
+        start.note(3, true, zxid(1, 1), 1);
+        assertThat(start.mayVote(Duration.ofHours(1))).isFalse();
+    }
+
+    @Test
+    void aServerIsNewOnlyIfEveryVoterOfTheHistorySaysSo() {
+        start.note(2, true, zxid(4, 1), 4);
+
+        start.noteStatuses(1, Map.of(2L, holder(4, 1L, 2L)));
+        start.noteStatuses(1, Map.of(2L, holder(4, 2L, 3L)));
+        start.noteStatuses(1, Map.of(2L, holder(4)));
+        start.noteStatuses(1, Map.of(2L, holder(3, 2L)));
+        start.noteStatuses(1, Map.of(3L, holder(4, 3L)));
+        assertThat(start.mayVote(Duration.ofHours(1))).isFalse();
+
+        start.noteStatuses(1, Map.of(2L, holder(4, 2L, 3L), 3L, holder(4, 2L, 3L)));
+        assertThat(start.mayVote(Duration.ZERO)).isTrue();
+    }
+
+    /** A server in epoch 4, which last noted these voters in the given epoch. */
+    private static Message.Status holder(long epoch, Long... voters) {
+        Lineage lineage = Lineage.NONE.opened(new Opening(epoch, 7, 0, false), Set.of(voters));
+        return new Message.Status(true, true, 4, zxid(4, 1), 0, lineage);
     }
 }

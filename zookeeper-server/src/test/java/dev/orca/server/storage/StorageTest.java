@@ -4,6 +4,7 @@ import static dev.orca.server.storage.TestServer.zxid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orca.cad.Lineage.Fit;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -191,7 +192,7 @@ class StorageTest {
     void anInstalledSnapshotReplacesALongerHistory() throws IOException {
         server.write(1, 1, 10).snapshot().write(1, 11, 20);
         receiveTreeUpTo(5);
-        server.storage().installSnapshot();
+        server.storage().installSnapshot(Fit.CONTAINED);
 
         server.write(2, 1, 1).restart();
         assertThat(server.nodes()).hasSize(6);

@@ -74,16 +74,21 @@ final class OrcaElectionLinks extends QuorumCnxManager {
             highestRound.accumulateAndGet(vote.getLong(20), Math::max);
         }
         boolean admitted = healer.gate().admitVote(server, looking, vote.getLong(12), vote.getLong(28));
-        if (looking && vote.getLong(4) == NOBODY && peer.getVotingView().containsKey(mySid)) {
+        boolean backs = healer.gate().mayBack(vote.getLong(4), looking, vote.getLong(12), vote.getLong(28));
+        if (looking
+                && (vote.getLong(4) == NOBODY || !backs)
+                && peer.getVotingView().containsKey(mySid)) {
             keepOnlyTheRound(vote);
+            return admitted;
         }
-        return admitted;
+        return admitted && backs;
     }
 
     /**
      * The joiner of a pending reconfig votes for nobody at first. ZooKeeper drops such a vote, round and all, and the
      * joiner drops votes of earlier rounds: voters that restarted would never catch up with a joiner that they need.
-     * This one has a valid candidate, and a log that neither beats nor equals any real one.
+     * The same goes for a vote whose candidate this server will not back. This one has a valid candidate, and a log
+     * that neither beats nor equals any real one.
      */
     private void keepOnlyTheRound(ByteBuffer vote) {
         vote.putLong(4, mySid).putLong(12, Long.MIN_VALUE).putLong(28, Long.MIN_VALUE);

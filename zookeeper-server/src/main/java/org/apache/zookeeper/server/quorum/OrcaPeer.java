@@ -182,10 +182,13 @@ public class OrcaPeer extends QuorumPeer {
         replica().storeEpoch(name.equals(CURRENT_EPOCH_FILENAME), epoch);
     }
 
-    /** The leader calls this when a quorum has synced and its server has started. */
+    /** Each role enters the last state when a quorum has synced and its server has started. */
     @Override
     public void setZabState(ZabState state) {
         super.setZabState(state);
+        if (state == ZabState.BROADCAST) {
+            replica().lineage().joined();
+        }
         if (state == ZabState.BROADCAST && leader instanceof OrcaLeader orca) {
             orca.role().open();
         }

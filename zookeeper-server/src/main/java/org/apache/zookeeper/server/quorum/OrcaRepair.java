@@ -1,5 +1,6 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.cad.Mode;
 import dev.orca.server.engine.Replica;
 import dev.orca.server.engine.Role;
 import dev.orca.server.repair.Healer;
@@ -149,6 +150,34 @@ final class OrcaRepair implements Member, Wire {
     @Override
     public boolean acceptsLoss() {
         return replica.recovery().acceptsLoss();
+    }
+
+    @Override
+    public boolean discards() {
+        return replica.recovery().discards();
+    }
+
+    @Override
+    public void withdrawConsent() {
+        replica.recovery().withdrawConsent();
+    }
+
+    @Override
+    public boolean foundsByMajority() {
+        return replica.config().mode().equals(Mode.STOCK);
+    }
+
+    @Override
+    public long id() {
+        return peer.getMyId();
+    }
+
+    @Override
+    public void noteDurable() {
+        Role role = replica.role();
+        if (role != null) {
+            replica.lineage().note(role);
+        }
     }
 
     /** The next leader starts from the newest roster in its quorum, so this one outranks any of that epoch. */

@@ -1,0 +1,9 @@
+package dev.orca.server.link;
+
+/**
+ * A leader's answer to a learner that would lose its history by following.
+ *
+ * @param reason in the learner's words
+ * @param hasQuorum the leader has established its epoch
+ */
+public record Refusal(String reason, boolean hasQuorum) {}
