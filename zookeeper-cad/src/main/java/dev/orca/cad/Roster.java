@@ -38,6 +38,11 @@ public record Roster(long version, Map<Long, Mode> modes, boolean expiryOwed) {
         return owed == expiryOwed ? this : new Roster(nextVersion(epochStart), modes, owed);
     }
 
+    /** Owes the expiry, in a roster that is newer than any up to that version. */
+    public Roster owingExpiryAbove(long other) {
+        return expiryOwed && version > other ? this : new Roster(nextVersion(other), modes, true);
+    }
+
     /** The configured rule once every voter has been seen with it, and {@code disk} until then. */
     public WriteRule writesInForce(WriteRule configured, Set<Long> voters) {
         return obstacle(configured, voters).isPresent() ? WriteRule.DISK : configured;

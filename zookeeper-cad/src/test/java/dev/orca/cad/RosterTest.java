@@ -32,4 +32,13 @@ class RosterTest {
         assertThat(earlier.newer(later)).isEqualTo(later);
         assertThat(later.newer(earlier)).isEqualTo(later);
     }
+
+    @Test
+    void anExpiryThatWasOwedBeforeALaterEpochWasKnownStillWins() {
+        Roster others = Roster.EMPTY.seen(1, Mode.STOCK, 3L << 32);
+
+        Roster owing = Roster.EMPTY.owingExpiryAbove(0).owingExpiryAbove(others.version());
+
+        assertThat(others.newer(owing).expiryOwed()).isTrue();
+    }
 }

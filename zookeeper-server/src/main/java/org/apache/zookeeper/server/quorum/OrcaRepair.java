@@ -184,7 +184,7 @@ final class OrcaRepair implements Member, Wire {
     @Override
     public void oweSessionExpiry(long epoch) throws IOException {
         long lateInEpoch = ZxidUtils.makeZxid(epoch, Integer.MAX_VALUE);
-        replica.roster().set(replica.roster().get().withExpiryOwed(true, lateInEpoch));
+        replica.roster().set(replica.roster().get().owingExpiryAbove(lateInEpoch));
         replica.roster().save();
     }
 
