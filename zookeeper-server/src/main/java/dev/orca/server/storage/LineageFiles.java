@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
@@ -93,7 +94,7 @@ public final class LineageFiles {
     }
 
     public Lineage get() {
-        return current.get();
+        return Objects.requireNonNull(current.get());
     }
 
     /** Takes effect at once, and is on disk after the next {@link #save}. The function may run more than once. */
@@ -103,7 +104,7 @@ public final class LineageFiles {
 
     /** Makes all changes so far outlive a kill, and all but the durable zxid a power cut too. */
     public synchronized void write() throws IOException {
-        Lineage next = current.get();
+        Lineage next = get();
         if (!next.withDurable(0).equals(written.withDurable(0))) {
             writeLineage(next);
         }
@@ -125,7 +126,7 @@ public final class LineageFiles {
     }
 
     private void rewrite() throws IOException {
-        Lineage next = current.get();
+        Lineage next = get();
         writeLineage(next);
         SideFile.write(durableFile, VERSION, durableOf(next));
         written = next;
