@@ -41,14 +41,16 @@ public final class Patrol {
     }
 
     void round() {
-        for (Connection connection : connections) {
-            try {
-                if (!connection.visit()) {
-                    connections.remove(connection);
-                }
-            } catch (RuntimeException e) {
-                LOG.warn("Could not check {}", connection, e);
-            }
+        connections.removeIf(connection -> !visit(connection));
+    }
+
+    /** An exception must not end the rounds. */
+    private static boolean visit(Connection connection) {
+        try {
+            return connection.visit();
+        } catch (RuntimeException e) {
+            LOG.warn("Could not check {}", connection, e);
+            return true;
         }
     }
 }
