@@ -1,9 +1,16 @@
 package dev.orca.ensemble;
 
+import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
+
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.Stat;
 
 /** Has one server lead, follow and serve, so that its JVM leaves an archive of nearly all the classes that it needs. */
 final class ArchiveTraining {
@@ -21,6 +28,7 @@ final class ArchiveTraining {
             Server trainee = ensemble.server(2).addJvmOptions(archiveOption);
             Server lower = ensemble.server(1);
             Server higher = ensemble.server(3);
+            List.of(lower, trainee).forEach(ArchiveTraining::letFoundWithoutTheThird);
             // Among equals, the higher id leads.
             lower.start();
             serve(trainee.start());
@@ -33,13 +41,38 @@ final class ArchiveTraining {
         }
     }
 
+    /** Empty servers otherwise wait for every voter. */
+    private static void letFoundWithoutTheThird(Server server) {
+        try {
+            Files.createFile(server.dataDir().resolve("initialize"));
+        } catch (IOException e) {
+            throw EnsembleException.cannot("prepare " + server, e);
+        }
+    }
+
+    /** Each kind of request has classes of its own. */
+    private static void exercise(ZooKeeper client) throws KeeperException, InterruptedException {
+        String node = client.create("/n", new byte[0], OPEN_ACL_UNSAFE, CreateMode.EPHEMERAL_SEQUENTIAL, new Stat());
+        client.getData(node, true, null);
+        client.getChildren("/", true, new Stat());
+        client.setData(node, new byte[0], -1);
+        client.setACL(node, OPEN_ACL_UNSAFE, -1);
+        client.sync("/");
+        client.exists(node, false);
+        client.multi(List.of(Op.getData(node), Op.getChildren("/")));
+        client.multi(List.of(
+                Op.check(node, -1),
+                Op.delete(node, -1),
+                Op.create(node, new byte[0], OPEN_ACL_UNSAFE, CreateMode.PERSISTENT)));
+        client.delete(node, -1);
+    }
+
     private static void serve(Server trainee) {
         trainee.awaitServing().mntr();
         ZooKeeper client = trainee.connect();
         try {
             try {
-                client.setData("/", new byte[0], -1);
-                client.getChildren("/", false);
+                exercise(client);
             } finally {
                 client.close();
             }
