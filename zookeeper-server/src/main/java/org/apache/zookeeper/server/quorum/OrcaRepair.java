@@ -1,6 +1,5 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.cad.Mode;
 import dev.orca.server.engine.Replica;
 import dev.orca.server.engine.Role;
 import dev.orca.server.repair.Healer;
@@ -164,7 +163,7 @@ final class OrcaRepair implements Member, Wire {
 
     @Override
     public boolean foundsByMajority() {
-        return replica.config().mode().equals(Mode.STOCK);
+        return true;
     }
 
     @Override
