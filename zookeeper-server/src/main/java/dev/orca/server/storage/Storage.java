@@ -312,11 +312,6 @@ public final class Storage implements Closeable {
         }
     }
 
-    /** For a tree that is known to continue this server's history. */
-    void installSnapshot() throws IOException {
-        installSnapshot(Fit.CONTAINED);
-    }
-
     /** Plans to put the staged snapshot in the place of every log and snapshot. */
     FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry) throws IOException {
         return replaceHistory(snapshotName, entry, Fit.CONTAINED);

@@ -4,6 +4,7 @@ import static dev.orca.server.replay.History.EPOCH_START;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orca.cad.Lineage.Fit;
 import dev.orca.server.replay.Contents;
 import dev.orca.server.replay.History;
 import dev.orca.server.replay.Run;
@@ -98,7 +99,7 @@ class ReplayTest {
         ZKDatabase database = server.storage().database();
         database.deserializeSnapshot(BinaryInputArchive.getArchive(new ByteArrayInputStream(sent.toByteArray())));
         database.setlastProcessedZxid(EPOCH_START + BEFORE);
-        server.storage().installSnapshot();
+        server.storage().installSnapshot(Fit.CONTAINED);
 
         log(BEFORE);
         for (byte[] txn : history.txns().subList(BEFORE, history.txns().size())) {
