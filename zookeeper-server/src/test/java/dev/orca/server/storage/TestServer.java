@@ -11,6 +11,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
@@ -182,10 +183,16 @@ public final class TestServer implements AutoCloseable {
         return DataFolderCheck.inspect(folder.dataDir(), folder.dataLogDir());
     }
 
-    /** ZooKeeper's own classes on the same folder. */
+    /** ZooKeeper's own classes on the same folder, with its own tree in place of the one that Orca patches in. */
     public ZKDatabase openInZooKeeper() throws IOException {
-        ZKDatabase database = new ZKDatabase(new FileTxnSnapLog(
-                folder.dataLogDir().toFile(), folder.dataDir().toFile()));
+        ZKDatabase database =
+                new ZKDatabase(new FileTxnSnapLog(
+                        folder.dataLogDir().toFile(), folder.dataDir().toFile())) {
+                    @Override
+                    public DataTree createDataTree() {
+                        return new DataTree();
+                    }
+                };
         database.loadDataBase();
         return database;
     }
