@@ -60,6 +60,8 @@
         <exclude>dev.orca:fault-agent</exclude>
         <exclude>org.ow2.asm:*</exclude>
         <exclude>info.picocli:*</exclude>
+        <exclude>org.apache.curator:*</exclude>
+        <exclude>com.google.guava:*</exclude>
         <exclude>site.ycsb:*</exclude>
         <exclude>org.apache.htrace:*</exclude>
         <exclude>io.netty:netty-codec-http*</exclude>
@@ -87,6 +89,8 @@
         <include>dev.orca:fault-agent</include>
         <include>org.ow2.asm:*</include>
         <include>info.picocli:*</include>
+        <include>org.apache.curator:*</include>
+        <include>com.google.guava:*</include>
         <include>site.ycsb:*</include>
         <include>org.apache.htrace:*</include>
         <include>io.netty:netty-codec-http*</include>
