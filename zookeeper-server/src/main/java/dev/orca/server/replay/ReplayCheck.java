@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * changes both the root and its children.
  */
 public final class ReplayCheck {
-    /** @param certain false if sound files can give the same result */
+    /** What is wrong with a tree. It is not certain to be damage if sound files can give the same result. */
     public record Flaw(String what, boolean certain) {}
 
     private enum Digest {
