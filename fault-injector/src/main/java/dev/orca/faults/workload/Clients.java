@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class Clients implements AutoCloseable {
     private static final int RETRY_MILLIS = 40;
 
-    /** More than these each run at half speed, so that together they cost no more. */
+    /** More than these each run more slowly between crashes, so that together they cost no more. */
     private static final int FEW_WORKLOADS = 5;
+
+    private static final int CROWD_SLOWDOWN = 3;
 
     private final Scene scene;
     private final boolean leaderOnly;
@@ -33,7 +35,7 @@ public final class Clients implements AutoCloseable {
     }
 
     public static Clients start(Scene scene, Collection<Workload> workloads, boolean leaderOnly) {
-        Clients clients = new Clients(scene, leaderOnly, workloads.size() > FEW_WORKLOADS ? 2 : 1);
+        Clients clients = new Clients(scene, leaderOnly, workloads.size() > FEW_WORKLOADS ? CROWD_SLOWDOWN : 1);
         for (Workload workload : workloads) {
             Pace pace = workload.showsProgress() ? clients.lingering : clients.ordinary;
             for (Role role : workload.roles(scene.servers.count())) {
