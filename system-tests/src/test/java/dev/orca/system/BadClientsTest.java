@@ -66,6 +66,30 @@ class BadClientsTest {
         ensemble.awaitServing();
     }
 
+    /** ZooKeeper commits each of these, and every server then fails to apply it or the next write. */
+    @Test
+    void aWriteThatTheQuotaCodeCannotApplyIsRefused() throws Exception {
+        try (ZooKeeper client = follower().connect()) {
+            for (String path : List.of(
+                    "/zookeeper1",
+                    "/limited",
+                    "/zookeeper/quota/limited",
+                    "/zookeeper/quota/limited/zookeeper_limits",
+                    "/zookeeper/quota/limited/zookeeper_stats")) {
+                client.create(path, new byte[0], OPEN_ACL_UNSAFE, PERSISTENT);
+            }
+            for (String path : List.of("/zookeeper/quota/zookeeper_limits", "/zookeeper1/zookeeper_limits")) {
+                assertThatThrownBy(() -> client.create(path, null, OPEN_ACL_UNSAFE, PERSISTENT))
+                        .isInstanceOf(KeeperException.BadArgumentsException.class);
+            }
+            assertThatThrownBy(() -> client.setData("/zookeeper/quota/limited/zookeeper_stats", new byte[] {'x'}, -1))
+                    .isInstanceOf(KeeperException.BadArgumentsException.class);
+
+            assertThat(client.create("/limited/child", null, OPEN_ACL_UNSAFE, PERSISTENT))
+                    .isEqualTo("/limited/child");
+        }
+    }
+
     @Test
     void aWriteWithoutAPathIsRefused() throws Exception {
         try (SocketChannel socket = open(follower())) {

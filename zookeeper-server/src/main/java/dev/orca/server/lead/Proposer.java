@@ -49,7 +49,7 @@ final class Proposer {
         this.leading = leading;
         this.term = term;
         boolean stock = term.replica().config().mode().equals(Mode.STOCK);
-        this.prep = new InlinePrep(leading.server(), stock ? null : EpochEnds.PATH);
+        this.prep = new InlinePrep(leading.server(), new SystemNodes(!stock));
         this.durableWrites =
                 new DurableWrites(leading.server(), term.replica().config().durablePaths());
         this.maxBacklogBytes = term.replica().config().maxBacklogBytes();

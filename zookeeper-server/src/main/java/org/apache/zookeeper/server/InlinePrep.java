@@ -11,7 +11,6 @@ import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.common.Time;
-import org.apache.zookeeper.proto.SetDataRequest;
 import org.apache.zookeeper.txn.CloseSessionTxn;
 import org.apache.zookeeper.txn.ErrorTxn;
 import org.apache.zookeeper.txn.SetDataTxn;
@@ -24,10 +23,14 @@ import org.jspecify.annotations.Nullable;
 public final class InlinePrep extends PrepRequestProcessor {
     private static final int MAX_UTF8_BYTES_PER_CHAR = 3;
 
-    private final @Nullable String reservedPath;
+    /** Sees each write, and each part of a multi, before ZooKeeper does. */
+    public interface Guard {
+        void check(@Nullable Record write) throws KeeperException;
+    }
 
-    /** @param reservedPath a node whose value only the leader may set */
-    public InlinePrep(ZooKeeperServer server, @Nullable String reservedPath) {
+    private final Guard guard;
+
+    public InlinePrep(ZooKeeperServer server, Guard guard) {
         super(server, new RequestProcessor() {
             @Override
             public void processRequest(Request request) {}
@@ -35,7 +38,7 @@ public final class InlinePrep extends PrepRequestProcessor {
             @Override
             public void shutdown() {}
         });
-        this.reservedPath = reservedPath;
+        this.guard = guard;
     }
 
     /** Whether a {@code closeSession} of this size may list only some of the ephemerals that it deletes. */
@@ -90,12 +93,11 @@ public final class InlinePrep extends PrepRequestProcessor {
     @Override
     protected void pRequest2Txn(int type, long zxid, Request request, @Nullable Record record)
             throws KeeperException, IOException, RequestProcessorException {
-        if (record instanceof SetDataRequest set && reservedPath != null && reservedPath.equals(set.getPath())) {
-            if (request.getHdr() == null) {
-                request.setHdr(new TxnHeader(request.sessionId, request.cxid, zxid, Time.currentWallTime(), type));
-            }
-            throw new KeeperException.NoAuthException();
+        if (request.getHdr() == null) {
+            // Without a header, a refusal would make no transaction, and so get no answer.
+            request.setHdr(new TxnHeader(request.sessionId, request.cxid, zxid, Time.currentWallTime(), type));
         }
+        guard.check(record);
         super.pRequest2Txn(type, zxid, request, record);
     }
 
