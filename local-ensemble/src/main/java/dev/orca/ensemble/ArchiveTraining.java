@@ -29,6 +29,8 @@ final class ArchiveTraining {
             Server lower = ensemble.server(1);
             Server higher = ensemble.server(3);
             List.of(lower, trainee).forEach(ArchiveTraining::letFoundWithoutTheThird);
+            initialize(lower);
+            initialize(trainee);
             // Among equals, the higher id leads.
             lower.start();
             serve(trainee.start());
@@ -65,6 +67,15 @@ final class ArchiveTraining {
                 Op.delete(node, -1),
                 Op.create(node, new byte[0], OPEN_ACL_UNSAFE, CreateMode.PERSISTENT)));
         client.delete(node, -1);
+    }
+
+    /** Lets an empty server found the ensemble without waiting for every voter. */
+    private static void initialize(Server server) {
+        try {
+            Files.createFile(Files.createDirectories(server.dataDir()).resolve("initialize"));
+        } catch (IOException e) {
+            throw EnsembleException.cannot("prepare " + server, e);
+        }
     }
 
     private static void serve(Server trainee) {

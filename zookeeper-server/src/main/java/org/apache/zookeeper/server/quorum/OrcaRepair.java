@@ -1,5 +1,6 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.cad.Mode;
 import dev.orca.server.engine.Replica;
 import dev.orca.server.engine.Role;
 import dev.orca.server.repair.Healer;
@@ -163,7 +164,7 @@ final class OrcaRepair implements Member, Wire {
 
     @Override
     public boolean foundsByMajority() {
-        return true;
+        return replica.config().mode().equals(Mode.STOCK);
     }
 
     @Override
