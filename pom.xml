@@ -270,7 +270,7 @@
   </build>
 
   <profiles>
-    <!-- Keeps `mvn verify` under 15 minutes on 2 cores. -Dall-tests runs these too, and so does naming them in -Dtest. -->
+    <!-- Keeps `mvn verify` under 20 minutes on 2 cores. -Dall-tests runs these too, and so does naming them in -Dtest. -->
     <profile>
       <id>without-long-tests</id>
       <activation>
@@ -296,9 +296,13 @@
                   <exclude>dev/orca/compat/TakeoverTest.java</exclude>
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
+                  <exclude>dev/orca/system/GreedyClientsTest.java</exclude>
+                  <exclude>dev/orca/system/RemovalTimeTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>
                   <exclude>dev/orca/system/storage/EachVictimTest.java</exclude>
+                  <exclude>dev/orca/system/storage/FuzzySyncTest.java</exclude>
                   <exclude>dev/orca/system/storage/InterruptedChangeTest.java</exclude>
+                  <exclude>dev/orca/system/storage/RejoiningTest.java</exclude>
                   <exclude>dev/orca/system/storage/RunningServerTest.java</exclude>
                   <exclude>dev/orca/system/storage/SecuredRepairTest.java</exclude>
                 </excludes>
