@@ -38,7 +38,9 @@ public final class ThreadDeaths {
             return;
         }
         thread.setUncaughtExceptionHandler((dead, cause) -> {
-            judge(dead, cause, essential);
+            // A peer's thread races with its shutdown. An application that closes the server must survive that.
+            boolean stopped = dead instanceof QuorumPeer peer && !peer.isRunning();
+            judge(dead, cause, essential && !stopped);
             own.uncaughtException(dead, cause);
         });
     }

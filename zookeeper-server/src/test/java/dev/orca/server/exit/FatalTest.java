@@ -65,6 +65,24 @@ class FatalTest {
         loops.shutdownGracefully(0, 0, SECONDS);
         loop.join();
 
+        assertNoExit();
+    }
+
+    @Test
+    void norDoesAPeerThatTripsOverItsOwnShutdown() throws Exception {
+        OrcaPeer peer = new OrcaPeer() {
+            @Override
+            public boolean isRunning() {
+                return false;
+            }
+        };
+
+        peer.getUncaughtExceptionHandler().uncaughtException(peer, new NullPointerException());
+
+        assertNoExit();
+    }
+
+    private void assertNoExit() throws InterruptedException {
         for (Thread thread : Thread.getAllStackTraces().keySet()) {
             if (thread.getName().equals("orca-exit")) {
                 thread.join();
