@@ -41,6 +41,9 @@ public final class ReplayCheck {
     private Digest ofLog = Digest.UNKNOWN;
     private boolean acquitted;
     private boolean unlistedDeletes;
+    // What the log has after a snapshot's digest that differs.
+    private boolean laterTxn;
+    private boolean laterDigest;
 
     /** Begins with a tree that holds only the snapshot, and has that snapshot's zxid. */
     public ReplayCheck(ReplayableTree tree) {
@@ -61,8 +64,12 @@ public final class ReplayCheck {
         if (ofSnapshot == Digest.UNKNOWN && entry.getHeader().getType() == OpCode.closeSession) {
             unlistedDeletes |= mayBeCutShort || entry.getTxn() == null;
         }
-        reached(entry.getHeader().getZxid());
         TxnDigest digest = entry.getDigest();
+        if (ofSnapshot == Digest.DIFFERENT) {
+            laterTxn = true;
+            laterDigest |= digest != null;
+        }
+        reached(entry.getHeader().getZxid());
         if (digest != null) {
             ofLog = Digest.compare(tree, digest.getVersion(), digest.getTreeDigest());
             acquitted |= ofSnapshot == Digest.DIFFERENT && ofLog == Digest.SAME;
@@ -79,10 +86,12 @@ public final class ReplayCheck {
     public Optional<Flaw> flaw() {
         // The snapshot may hold a part of the transaction after its digest, which only a later digest can show.
         if (ofSnapshot == Digest.DIFFERENT && !acquitted) {
-            return Optional.of(new Flaw("gives a tree with the wrong digest", !unlistedDeletes && hasOnlyAsciiPaths()));
+            boolean certain = (laterDigest || !laterTxn) && !unlistedDeletes && hasOnlyAsciiPaths();
+            return Optional.of(new Flaw("gives a tree with the wrong digest", certain));
         }
+        // After the restore of a fuzzy backup, ZooKeeper runs on without such an ACL, and so no server has it.
         List<String> closed = ofSnapshot == Digest.SAME ? tree.stillWithoutAcl() : List.of();
-        return closed.stream().findFirst().map(path -> new Flaw("leaves " + path + " without its ACL", true));
+        return closed.stream().findFirst().map(path -> new Flaw("leaves " + path + " without its ACL", false));
     }
 
     /** True if the last digest in the log is not this tree's. */

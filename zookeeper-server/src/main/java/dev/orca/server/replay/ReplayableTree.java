@@ -41,7 +41,8 @@ public final class ReplayableTree extends DataTree {
             @Nullable Stat outputStat)
             throws NoNodeException, NodeExistsException {
         if (getNode(path) != null) {
-            deleteNode(path, zxid);
+            // With no zxid, since only the create may move the parent's pzxid, and it does not always.
+            deleteNode(path, 0);
         }
         super.createNode(path, data, acl, ephemeralOwner, parentCVersion, zxid, time, outputStat);
     }

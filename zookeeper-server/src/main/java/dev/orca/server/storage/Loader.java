@@ -109,7 +109,7 @@ final class Loader {
                 new Fence(problem, true).raise(folder);
                 throw new ReplayFailedException(problem, false);
             }
-            LOG.warn("Sound files can explain it, so the other servers' digests will decide, but {}", problem);
+            LOG.warn("Going on, since sound files can explain it, but {}", problem);
             database.clear();
             rebuild = Rebuild.from(folder, base, found.lastZxid(), database);
         }

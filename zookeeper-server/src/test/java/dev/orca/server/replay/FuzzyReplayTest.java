@@ -13,6 +13,7 @@ import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.InputArchive;
 import org.apache.jute.OutputArchive;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.util.SerializeUtils;
 import org.junit.jupiter.api.AfterAll;
@@ -111,6 +112,19 @@ class FuzzyReplayTest {
             assertThat(replayed).as("seed %d", seed).containsExactlyEntriesOf(plain);
         }
         assertThat(noticed).isPositive();
+    }
+
+    /** ZooKeeper's creates then leave the parent's pzxid alone. */
+    @Test
+    void aCreateIsReplayedExactlyUnderAParentWhoseCounterHasRunOut() throws KeeperException {
+        ReplayableTree tree = new ReplayableTree();
+        tree.createNode("/last", null, History.acl(1), 0, Integer.MAX_VALUE, 1, 0);
+        tree.createNode("/beyond", null, History.acl(1), 0, Integer.MIN_VALUE, 2, 0);
+        Map<String, Object> first = Contents.of(tree, Map.of());
+
+        tree.createNode("/beyond", null, History.acl(1), 0, Integer.MIN_VALUE, 2, 0);
+
+        assertThat(Contents.of(tree, Map.of())).containsExactlyEntriesOf(first);
     }
 
     /** Or the cases above would be too tame to show anything. */

@@ -295,6 +295,48 @@ class ReplayTest {
         assertThat(server.nodes()).contains("café");
     }
 
+    /** ZooKeeper serves such a tree on every server after it has restored a backup with a late ACL. */
+    @Test
+    void norDoesAnAclThatNoFileHas() throws IOException {
+        Files.delete(server.snapshots().get(0));
+        history.setAcl("/q", History.acl(1));
+        writeFuzzySnapshot();
+        Path backup = snapshotAt(EPOCH_START + BEFORE);
+        DataTree restored = new DataTree();
+        Map<Long, Integer> sessions = new HashMap<>();
+        new FileSnap(server.folder().snapDir().toFile()).deserialize(restored, sessions);
+        Files.delete(backup);
+        restored.compareSnapshotDigests(EPOCH_START + BEFORE + 1);
+        restored.lastProcessedZxid = EPOCH_START + BEFORE + 1;
+        new Run(history.create("/later"), restored, sessions).toEnd();
+        SnapshotFile.write(snapshotAt(restored.lastProcessedZxid), restored, sessions);
+
+        assertThat(server.restart().fenced()).isEmpty();
+
+        ZKDatabase database = server.storage().database();
+        assertClosed(database.aclForNode(database.getNode("/q")));
+        assertThat(server.nodes()).containsExactly("later", "p", "q");
+    }
+
+    @Test
+    void norDoesAHalfAppliedTransactionUnderALeaderWithoutDigests() throws IOException {
+        Files.delete(server.snapshots().get(0));
+        DataTree tree = Run.plain(history).toEnd().tree();
+        TxnLogEntry next = SerializeUtils.deserializeTxn(
+                history.setData("/q", "new").txns().get(BEFORE));
+        history.txns().set(BEFORE, new Request(next.getHeader(), next.getTxn(), null).getSerializeData());
+        // The node has changed, and the tree has yet to note its new digest.
+        tree.processTxn(next.getHeader(), next.getTxn(), true);
+        SnapshotFile.write(
+                snapshotAt(EPOCH_START + BEFORE),
+                tree,
+                Run.plain(history).toEnd().sessions());
+        log(0);
+
+        assertThat(server.restart().fenced()).isEmpty();
+        assertPlain(server.storage().database());
+    }
+
     private History recreate() {
         return history.delete("/p").create("/p").create("/p/c");
     }
