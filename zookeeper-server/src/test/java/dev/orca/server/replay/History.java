@@ -41,7 +41,7 @@ public final class History {
     private static final List<String> QUOTA_PATHS = List.of("/a", "/b/a", "/b/b");
 
     private final Leader leader = new Leader();
-    private final InlinePrep prep = new InlinePrep(leader, null);
+    private final InlinePrep prep = new InlinePrep(leader, write -> {});
     private final List<byte[]> txns = new ArrayList<>();
     private final List<Long> sessions = new ArrayList<>();
     private long lastSession;
