@@ -18,7 +18,7 @@ class CampaignTest {
         passes(
                 "--schedule=123+delay:follower:100 23+kill+slow-disk:all:300 123+suspend:follower+hold:1000 0+kill",
                 "--schedule=123+slow-reader:follower 123+hung-reader:leader 123+suspend:leader+hold:2500",
-                "--schedule=123+frozen-disk:follower 123+frozen-disk:leader 12+power-cut 2+power-cut");
+                "--schedule=123+frozen-disk:follower 123+frozen-disk:leader+hold:2500 12+power-cut 2+power-cut");
     }
 
     @Test

@@ -165,7 +165,8 @@ public final class Driver {
             frozen.addAll(fault.kind() == FaultKind.FROZEN_DISK ? victims : List.of());
         }
         Thread.sleep(step.holdMillis());
-        if (!frozen.isEmpty()) {
+        // Nothing is asked while the leader's disk is frozen. It may not answer by now, so its role is the earlier one.
+        if (!frozen.isEmpty() && leader != 0 && !frozen.contains(leader)) {
             boolean othersSuffice =
                     step.faults().size() == 1 && step.live().size() - frozen.size() > setup.servers() / 2;
             service.awaitDespiteFrozen(frozen, othersSuffice, scene);

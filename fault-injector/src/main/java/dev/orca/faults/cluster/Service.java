@@ -64,11 +64,11 @@ final class Service {
 
     /**
      * While followers' disks are frozen, a healthy majority of the others serves, and none of them claims to serve while
-     * it does not. Nothing is asked of an ensemble whose leader's disk is frozen.
+     * it does not.
      */
     void awaitDespiteFrozen(List<Integer> frozen, boolean othersSuffice, Scene scene) throws InterruptedException {
         long fromMicros = recorder.nowMicros();
-        if (state != State.SERVING || frozen.stream().anyMatch(server -> monitor.role(server) == Role.LEADER)) {
+        if (state != State.SERVING) {
             return;
         }
         if (othersSuffice && !patience.until(() -> answeredWritesSince(fromMicros) >= WRITES_PER_STEP)) {
