@@ -75,6 +75,20 @@ class ForeignLearnersTest {
         assertSyncsAndWritesAreAnswered(observer);
     }
 
+    /** To the leader, the master and its observers are one server. */
+    @Test
+    void aSessionThatMovesFromAnObserverToItsMasterWritesNoMoreThroughTheObserver() throws IOException {
+        Server observer = ensemble.observers().get(0).setFlavor(Flavor.orca(Mode.CAD));
+        observer.setConfig("observerMasterPort", masterPort).restart();
+        String path = cluster.newPath();
+        Client old = cluster.newClient(observer);
+        old.create(path, "before").ok();
+        cluster.resume(old, master);
+
+        assertThat(old.set(path, "from the old connection").await()).isEqualTo(Reply.CONNECTION_LOSS);
+        assertThat(cluster.on(leader).get(path).await()).isEqualTo("before");
+    }
+
     @Test
     void aZooKeeperFollowerAnswersSyncsAmongWrites() {
         Server follower = ensemble.followers().stream()

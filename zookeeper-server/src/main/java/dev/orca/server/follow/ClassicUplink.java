@@ -94,7 +94,9 @@ final class ClassicUplink implements Uplink {
             askedAt = now;
             asked.add(newest);
             link.send(Forwarded.packet(
-                    new Request(null, 0, 0, OpCode.sync, RequestRecord.fromRecord(new SyncRequest("/")), null), 0));
+                    new Request(null, 0, 0, OpCode.sync, RequestRecord.fromRecord(new SyncRequest("/")), null),
+                    0,
+                    false));
         }
     }
 

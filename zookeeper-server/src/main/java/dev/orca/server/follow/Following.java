@@ -15,7 +15,9 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ServerMetrics;
+import org.apache.zookeeper.server.quorum.LearnerHandler;
 import org.apache.zookeeper.server.quorum.QuorumPacket;
 import org.apache.zookeeper.server.quorum.QuorumZooKeeperServer;
 import org.slf4j.Logger;
@@ -111,6 +113,10 @@ public final class Following implements Role {
     /** The verdict may be for a ZooKeeper observer, which would pass it on to its client at once. */
     private void sessionRevalidated(QuorumPacket verdict) throws IOException {
         if (observerMaster) {
+            ByteBuffer data = Packets.data(verdict, Long.BYTES + 1);
+            if (data.get(Long.BYTES) == 0) {
+                relay.expired(data.getLong());
+            }
             relay.afterBarrier(() -> seam.sessionRevalidated(verdict));
         } else {
             seam.sessionRevalidated(verdict);
@@ -190,7 +196,16 @@ public final class Following implements Role {
 
     /** Any thread may call this. */
     void send(QuorumPacket packet) {
-        link.send(packet);
+        if (observerMaster && packet.getType() == Packets.REVALIDATE) {
+            // ZooKeeper passes an observer's question on from that observer's handler, which is a thread.
+            Object owner = Thread.currentThread() instanceof LearnerHandler observer ? observer : ServerCnxn.me;
+            engine.run(() -> {
+                relay.resuming(Packets.data(packet, Long.BYTES).getLong(), owner);
+                link.send(packet);
+            });
+        } else {
+            link.send(packet);
+        }
         engine.wake();
     }
 
@@ -212,7 +227,7 @@ public final class Following implements Role {
 
     @Override
     public void forward(Request write, int cxid) {
-        send(Forwarded.packet(write, cxid));
+        send(Forwarded.packet(write, cxid, relay.hasMoved(write)));
     }
 
     @Override

@@ -12,7 +12,8 @@ final class Forwarded {
 
     private Forwarded() {}
 
-    static QuorumPacket packet(Request request, int cxid) {
+    /** @param moved asks the leader to fail it, since its session has moved on */
+    static QuorumPacket packet(Request request, int cxid, boolean moved) {
         byte[] body = Objects.requireNonNullElse(request.readRequestBytes(), NO_BODY);
         byte[] data = ByteBuffer.allocate(Long.BYTES + 2 * Integer.BYTES + body.length)
                 .putLong(request.sessionId)
@@ -20,6 +21,6 @@ final class Forwarded {
                 .putInt(request.type)
                 .put(body)
                 .array();
-        return new QuorumPacket(Packets.REQUEST, -1, data, request.authInfo);
+        return new QuorumPacket(Packets.REQUEST, moved ? Packets.SESSION_MOVED : -1, data, request.authInfo);
     }
 }

@@ -102,7 +102,7 @@ final class LearnerInput implements Link.Receiver {
         }
         Request request =
                 new Request(null, session, cxid, type, RequestRecord.fromBytes(data.slice()), packet.getAuthinfo());
-        request.setOwner(handler);
+        request.setOwner(packet.getZxid() == Packets.SESSION_MOVED ? Proposer.FORMER_OWNER : handler);
         leading.term().engine().run(() -> leading.submit(request, feed));
     }
 

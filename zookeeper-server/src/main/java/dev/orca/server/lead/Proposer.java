@@ -26,7 +26,7 @@ final class Proposer {
     private record Turn(Runnable action) implements Waiting {}
 
     /** Owns no session, so ZooKeeper fails its writes as those of a session that has moved. */
-    private static final Object FORMER_OWNER = new Object();
+    static final Object FORMER_OWNER = new Object();
 
     /** What is kept of a proposal until it is committed, or on a quorum's disks. */
     private record Sent(long zxid, long bytes, @Nullable Feed origin) {}

@@ -41,6 +41,9 @@ public final class Packets {
     /** In the place of the leader's epoch, or of its lineage. Only to a server whose hello has a lineage. */
     public static final int REFUSAL = 1011;
 
+    /** In the zxid of a {@link #REQUEST}, which ZooKeeper ignores: the session has moved on behind an observer master. */
+    public static final long SESSION_MOVED = -2;
+
     /** The version of ZooKeeper's handshake. */
     public static final int PROTOCOL_VERSION = 0x10000;
 
