@@ -1,0 +1,10 @@
+package dev.orca.tree;
+
+/** Part of the tree has changed in memory. Versions share their parts, so the server must load another tree. */
+public final class DamagedTreeException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    DamagedTreeException(String part) {
+        super("The tree is damaged in memory: " + part + " failed its check");
+    }
+}
