@@ -20,7 +20,10 @@ public final class Acl implements Comparable<Acl> {
     private final byte[] cell;
 
     /** ZooKeeper's wire format allows a null for either text. */
-    public record Entry(int permissions, @Nullable String scheme, @Nullable String id) {}
+    public record Entry(
+            int permissions,
+            @Nullable String scheme,
+            @Nullable String id) {}
 
     private Acl(byte[] cell) {
         this.cell = cell;

@@ -41,7 +41,9 @@ final class Branch {
 
     static Object withValue(Object entry, byte[] cell, byte @Nullable [] value, long burst) {
         Object leaf = leaf(cell, value, burst);
-        return entry instanceof Branch old && !old.children.isEmpty() ? owned(leaf, burst).adopt(old) : leaf;
+        return entry instanceof Branch old && !old.children.isEmpty()
+                ? owned(leaf, burst).adopt(old)
+                : leaf;
     }
 
     private Branch adopt(Branch old) {

@@ -30,7 +30,8 @@ final class Draft {
     }
 
     /** The parent must have been asked for this child, and not have it. */
-    Header insert(Spot parent, StoredStat parentStat, NodePath path, StoredStat stat, Acl acl, byte @Nullable [] value) {
+    Header insert(
+            Spot parent, StoredStat parentStat, NodePath path, StoredStat stat, Acl acl, byte @Nullable [] value) {
         Header header = ledger.add(path, stat, acl, value, 0);
         Object child = Branch.leaf(header.toCell(path, value), value, ledger.burst());
         Page children = Branch.children(parent.entry()).with(child, ledger.burst());

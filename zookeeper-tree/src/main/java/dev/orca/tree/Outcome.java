@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param stat of the znode just after it was created or set
  * @param parts empty but for a multi
  */
-public record Outcome(int error, @Nullable String path, @Nullable Stat stat, List<Outcome> parts) {
+public record Outcome(
+        int error, @Nullable String path, @Nullable Stat stat, List<Outcome> parts) {
     public static final int OK = 0;
     public static final int RUNTIME_INCONSISTENCY = -2;
     public static final int BAD_ARGUMENTS = -8;

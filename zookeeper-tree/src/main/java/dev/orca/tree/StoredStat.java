@@ -7,7 +7,15 @@ package dev.orca.tree;
  * @param owner a session, zero, or a mark of {@link Owners}
  */
 public record StoredStat(
-        long czxid, long mzxid, long ctime, long mtime, int version, int cversion, int aversion, long owner, long pzxid) {
+        long czxid,
+        long mzxid,
+        long ctime,
+        long mtime,
+        int version,
+        int cversion,
+        int aversion,
+        long owner,
+        long pzxid) {
     static StoredStat created(long zxid, long time, long owner) {
         return new StoredStat(zxid, zxid, time, time, 0, 0, 0, owner, zxid);
     }

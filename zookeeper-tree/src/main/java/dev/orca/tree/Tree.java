@@ -21,7 +21,8 @@ public final class Tree implements TreeView {
     private final Owners owners;
     private final Totals totals;
 
-    record Totals(long zxid, long zooKeeperDigest, long orcaDigest, long pathChars, long ephemeralCount, int aclCount) {}
+    record Totals(
+            long zxid, long zooKeeperDigest, long orcaDigest, long pathChars, long ephemeralCount, int aclCount) {}
 
     Tree(Object root, AclTable acls, Page sessions, Page mortals, Owners owners, Totals totals) {
         this.root = root;

@@ -50,7 +50,8 @@ public final class TreeWriter implements TreeView {
     public Applied setConfig(byte[] config, long configVersion, long time) {
         begin();
         rules.addSystemNode(SystemPaths.CONFIG, CONFIG_VERSION, Acl.READ_ONLY);
-        Applied applied = run(new Txn.SetData(SystemPaths.CONFIG.toString(), config, CONFIG_VERSION), configVersion, time);
+        Applied applied =
+                run(new Txn.SetData(SystemPaths.CONFIG.toString(), config, CONFIG_VERSION), configVersion, time);
         midChange = false;
         return applied;
     }
@@ -96,7 +97,9 @@ public final class TreeWriter implements TreeView {
     public @Nullable Node find(String path) {
         requireWhole();
         Object entry = NodePath.of(path).findIn(draft.root());
-        return entry == null ? null : new Node(entry, draft.ledger().acls(), draft.ledger().owners());
+        return entry == null
+                ? null
+                : new Node(entry, draft.ledger().acls(), draft.ledger().owners());
     }
 
     @Override
