@@ -92,13 +92,14 @@ final class Draft {
     private void link(Spot spot, Object entry, long nodes, long bytes) {
         Spot place = spot;
         Object fresh = entry;
-        for (Spot above; (above = place.above()) != null; place = above) {
+        for (Spot above = spot.above(); above != null; above = above.above()) {
             Branch branch = Branch.owned(above.entry(), ledger.burst());
             if (fresh != place.entry()) {
                 branch.setChildren(Branch.children(branch).with(fresh, ledger.burst()));
             }
             branch.addBelow(nodes, bytes);
             fresh = branch;
+            place = above;
         }
         root = fresh;
     }

@@ -56,11 +56,12 @@ final class Mortals {
     }
 
     private static byte[] key(Lifetime lifetime, long owner, NodePath path) {
-        return ByteBuffer.allocate(PATH_AT + path.length())
+        byte[] key = new byte[PATH_AT + path.length()];
+        ByteBuffer.wrap(key)
                 .put(tag(lifetime))
                 .putLong(lifetime == Lifetime.EPHEMERAL ? owner : 0)
-                .put(path.bytes(), 0, path.length())
-                .array();
+                .put(path.bytes(), 0, path.length());
+        return key;
     }
 
     private static byte tag(Lifetime lifetime) {

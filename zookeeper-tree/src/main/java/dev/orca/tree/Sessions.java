@@ -37,6 +37,8 @@ final class Sessions {
     }
 
     private static byte[] key(long id) {
-        return ByteBuffer.allocate(Long.BYTES).putLong(id).array();
+        byte[] key = new byte[Long.BYTES];
+        ByteBuffer.wrap(key).putLong(id);
+        return key;
     }
 }

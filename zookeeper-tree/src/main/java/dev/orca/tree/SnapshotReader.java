@@ -93,7 +93,7 @@ public final class SnapshotReader {
             throw new IOException("The snapshot starts with " + path + ", not with the root");
         }
         readNode(path);
-        while (!(path = readPath()).isSame(END_MARK)) {
+        for (path = readPath(); !path.isSame(END_MARK); path = readPath()) {
             if (!path.hasName()) {
                 throw new IOException("The snapshot has the malformed path '" + path + "'");
             }

@@ -29,7 +29,8 @@ final class Walk {
         if (!Branch.children(entry).isEmpty()) {
             levels.push(new Level(new Cursor(Branch.children(entry)), path.length()));
         }
-        for (Level level; (level = levels.peek()) != null; levels.pop()) {
+        for (; !levels.isEmpty(); levels.pop()) {
+            Level level = levels.element();
             if (level.children.hasNext()) {
                 enter(level.children.next(), level.pathLength);
                 return true;
