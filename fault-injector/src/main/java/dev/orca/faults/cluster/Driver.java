@@ -5,6 +5,7 @@ import dev.orca.ensemble.Server;
 import dev.orca.faults.Names;
 import dev.orca.faults.Target;
 import dev.orca.faults.history.Event;
+import dev.orca.faults.history.Operation;
 import dev.orca.faults.history.Recorder;
 import dev.orca.faults.schedule.Fault;
 import dev.orca.faults.schedule.FaultKind;
@@ -108,7 +109,7 @@ public final class Driver {
             }
             if (heal() == Service.State.SERVING) {
                 clients.finish();
-                patience.until(() -> progressed.test(recorder), PROGRESS_POLL_MILLIS);
+                awaitProgress(progressed);
             }
         }
         try (Inspector inspector = new Inspector(scene, workloads)) {
@@ -116,6 +117,15 @@ public final class Driver {
         }
         processes.noteExits();
         noteDigestMismatches();
+    }
+
+    /** The locks of a session that its client gave up may rightly be held until it expires. */
+    private void awaitProgress(Predicate<Recorder> progressed) throws InterruptedException {
+        Patience.Condition done = () -> progressed.test(recorder);
+        if (!patience.until(done, PROGRESS_POLL_MILLIS)
+                && recorder.since(0).stream().anyMatch(op -> op.kind() == Operation.Kind.EXPIRY && !op.ok())) {
+            new Patience(Setup.MAX_SESSION_TIMEOUT).until(done, PROGRESS_POLL_MILLIS);
+        }
     }
 
     /** ZooKeeper raises this alarm falsely after a sync by snapshot. */

@@ -24,6 +24,8 @@ import java.util.Set;
  */
 public record Setup(
         Target target, int servers, Lineup lineup, boolean kernelPowerCut, Duration patience, List<String> config) {
+    static final Duration MAX_SESSION_TIMEOUT = Duration.ofSeconds(30);
+
     private static final int TICK_MILLIS = 200;
 
     /** A snapshot every second or two, under the usual load. */
@@ -52,7 +54,7 @@ public record Setup(
                 .config("tickTime", TICK_MILLIS)
                 .config("syncLimit", 2000 / TICK_MILLIS)
                 .config("initLimit", 6000 / TICK_MILLIS)
-                .config("maxSessionTimeout", 30_000);
+                .config("maxSessionTimeout", MAX_SESSION_TIMEOUT.toMillis());
         if (Workload.needFuzzySnapshots(workloads)) {
             // Each start then purges. Otherwise the files pile up, and the simulated disk lists them all at each fsync.
             builder.config("snapCount", FREQUENT_SNAP_COUNT).config("autopurge.purgeInterval", 1);
