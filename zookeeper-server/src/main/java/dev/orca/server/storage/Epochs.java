@@ -59,6 +59,16 @@ record Epochs(long current, long accepted) {
         return new Verdict(new Epochs(trueCurrent, trueAccepted), true, trueCurrent > kept.current(), flaws);
     }
 
+    /**
+     * True if ZooKeeper has entered an epoch that Orca never promised. Moving on to a promised one proves nothing: a
+     * crash between the file and its copy looks the same.
+     */
+    static boolean zooKeeperRan(DataFolder folder) throws IOException {
+        Verdict found = judge(folder);
+        return found.movedOn()
+                && found.epochs().current() > readCopy(folder).orElseThrow().accepted();
+    }
+
     /** Missing files are normal here: a first start, or a backup of logs and snapshots that was put back. */
     private static Verdict judgeWithoutCopy(DataFolder folder, long current, long accepted, List<String> flaws) {
         boolean known = current != GARBLED && accepted != GARBLED && (accepted == MISSING || current <= accepted);

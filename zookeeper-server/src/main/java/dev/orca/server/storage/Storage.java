@@ -90,7 +90,7 @@ public final class Storage implements Closeable {
         Adoption.checkNoDataAtTextOf(dataDir, folder);
         Storage storage = new Storage(folder, forceSync, runDir);
         Loader.recover(folder);
-        storage.lineage.open(Epochs.judge(folder).movedOn()).forEach(flaw -> storage.noteRepair(flaw + "; rewrote it"));
+        storage.lineage.open(Epochs.zooKeeperRan(folder)).forEach(flaw -> storage.noteRepair(flaw + "; rewrote it"));
         storage.loadIfCleared();
         return storage;
     }

@@ -71,6 +71,15 @@ class KeptHistoryTest {
     }
 
     @Test
+    void aCrashBetweenTheEpochAndItsCopyIsNotTakenForZooKeeper() throws IOException {
+        server.storage().storeAcceptedEpoch(2);
+        server.close();
+        Files.writeString(server.folder().snapDir().resolve("currentEpoch"), "2");
+
+        assertThat(server.startWithoutStopping().lineage().get()).isEqualTo(LINEAGE);
+    }
+
+    @Test
     void anEmptiedServerBelongsToNoEnsemble() throws IOException {
         server.storage().refusals().refuse(2, "it lacks a write", true);
         server.close();
