@@ -153,7 +153,16 @@ public final class ElectionGate {
     /** Called by the peer's thread when a round has given it a role. */
     public void beforeRole() throws IOException {
         if (!abstaining && isEmptyVoter()) {
-            storage.founding().begin(emptyStart.isNewcomer());
+            boolean newcomer = emptyStart.isNewcomer();
+            storage.founding().begin(newcomer);
+            if (newcomer) {
+                // Once the seed has taken an epoch, its votes no longer show that its data is a standalone server's.
+                emptyStart.becomeNewcomer();
+            }
+        }
+        if (consentUsed) {
+            // The round may have begun before any vote had shown how new the others' rosters can be.
+            member.oweSessionExpiry(emptyStart.highestEpoch());
         }
     }
 

@@ -61,7 +61,7 @@ final class EmptyStart {
         boolean pastFirstEpochStart = zxid > 0 && (Zxids.counter(zxid) != 0 || Zxids.epoch(zxid) > 1);
         boolean zxidIsCurrent = looking && zxid != Zxids.NONE;
         Past past = epoch > 0 ? Past.EPOCH_ONLY : Past.NONE;
-        if (zxidIsCurrent ? pastFirstEpochStart : epoch > 0) {
+        if (pastFirstEpochStart || (!zxidIsCurrent && epoch > 0)) {
             past = epoch == 0 && Zxids.epoch(zxid) == 0 ? Past.STANDALONE : Past.TRANSACTIONS;
         }
         pasts.put(server, past);
