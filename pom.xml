@@ -302,6 +302,7 @@
                   <exclude>dev/orca/compat/TakeoverTest.java</exclude>
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
+                  <exclude>dev/orca/system/ForgottenLeaseTest.java</exclude>
                   <exclude>dev/orca/system/GreedyClientsTest.java</exclude>
                   <exclude>dev/orca/system/RemovalTimeTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>

@@ -14,7 +14,6 @@ import dev.orca.ensemble.Fault;
 import dev.orca.examples.BulkLoadWithCurator;
 import dev.orca.examples.DurableWrites;
 import java.time.Duration;
-import java.util.List;
 import org.apache.zookeeper.KeeperException.ConnectionLossException;
 import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.AfterAll;
@@ -50,7 +49,10 @@ class CadTest {
     void aDurableWriteSurvivesAPowerCut() throws Exception {
         try (OrcaClient orca = connect()) {
             create(orca, "/durable", Durability.DURABLE);
-            cutPower(orca.zooKeeper());
+            cutPower();
+            await().atMost(2, MINUTES)
+                    .ignoreException(ConnectionLossException.class)
+                    .until(() -> orca.zooKeeper().exists("/", false) != null);
             assertThat(orca.zooKeeper().exists("/durable", false)).isNotNull();
         }
     }
@@ -65,12 +67,15 @@ class CadTest {
             ensemble.servers().forEach(server -> server.disk().setFsyncDelay(SESSION));
             create(orca, "/after-barrier", Durability.PLAIN);
 
-            cutPower(orca.zooKeeper());
+            cutPower();
 
-            List<String> survivors = orca.zooKeeper().getChildren("/", false);
-            assertThat(survivors).contains("before-barrier").doesNotContain("after-barrier");
-            orca.zooKeeper().sync("/");
+            await().atMost(2, MINUTES).until(() -> !orca.zooKeeper().getState().isAlive());
             assertThatThrownBy(barrier::await).isInstanceOf(WritesInDoubtException.class);
+        }
+        try (OrcaClient next = connect()) {
+            assertThat(next.zooKeeper().getChildren("/", false))
+                    .contains("before-barrier")
+                    .doesNotContain("after-barrier");
         }
     }
 
@@ -106,13 +111,9 @@ class CadTest {
         orca.create(path, null, OPEN_ACL_UNSAFE, PERSISTENT, durability);
     }
 
-    /** Returns once the same session is served again. */
-    private static void cutPower(ZooKeeper handle) {
+    private static void cutPower() {
         ensemble.powerCut(ensemble.servers());
         ensemble.servers().forEach(server -> server.disk().setFsyncDelay(Duration.ZERO));
         ensemble.start().awaitMode(Mode.CAD);
-        await().atMost(2, MINUTES)
-                .ignoreException(ConnectionLossException.class)
-                .until(() -> handle.exists("/", false) != null);
     }
 }

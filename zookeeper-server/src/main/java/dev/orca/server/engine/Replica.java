@@ -5,6 +5,7 @@ import dev.orca.cad.Mode;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.link.Hello;
 import dev.orca.server.recovery.Recovery;
+import dev.orca.server.recovery.RemovalFile;
 import dev.orca.server.recovery.RosterFile;
 import dev.orca.server.repair.Healer;
 import dev.orca.server.storage.Storage;
@@ -38,6 +39,7 @@ public final class Replica {
     private final EventLoop loop;
     private final Recovery recovery;
     private final RosterFile roster;
+    private final RemovalFile removalFile;
     private final LineageKeeper lineage;
     private final AtomicReference<@Nullable Role> role = new AtomicReference<>();
     private final EarlierLeases earlierLeases = new EarlierLeases();
@@ -61,6 +63,9 @@ public final class Replica {
         this.loop = loop;
         this.recovery = new Recovery(storage, config.runDir());
         this.roster = new RosterFile(storage.sideDir());
+        this.removalFile = new RemovalFile(storage.sideDir());
+        earlierLeases.following(removalFile.savedNanos());
+        earlierLeases.left(Clock.now());
         this.lineage = new LineageKeeper(this, storage);
         storage.setApplyingZxid(() -> Math.max(applying, storage.database().getDataTreeLastProcessedZxid()));
         if (peer.isReconfigEnabled()) {
@@ -214,9 +219,13 @@ public final class Replica {
     }
 
     public void saveRosterInBackground() {
+        saveInBackground(roster::save);
+    }
+
+    private void saveInBackground(Engine.Step save) {
         inBackground(() -> {
             try {
-                roster.save();
+                save.run();
             } catch (IOException e) {
                 diskFailed(e);
             }
@@ -236,8 +245,25 @@ public final class Replica {
     }
 
     /** Learns how long the leases of the leader that this server is joining may last. */
-    public void heard(Hello leader) {
+    public void heard(Hello leader) throws IOException {
         earlierLeases.following(leader.removalNanos());
+        saveRemoval();
+    }
+
+    /** Must come before a lease can rest on this server. */
+    public void saveRemoval() throws IOException {
+        try {
+            removalFile.save(this::removalNanos);
+        } catch (IOException e) {
+            throw diskFailed(e);
+        }
+    }
+
+    /** Lets the next start forget leases that are over. */
+    void lowerSavedRemoval() {
+        if (removalFile.savedNanos() > removalNanos()) {
+            saveInBackground(() -> removalFile.save(this::removalNanos));
+        }
     }
 
     /** For how long leases may last that this server knows of; zero if it knows of none. */

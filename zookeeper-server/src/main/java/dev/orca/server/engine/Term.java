@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 /** One server's time in one role: the parts that leading and following share. Guarded by its engine. */
 public final class Term {
     private static final Logger LOG = LoggerFactory.getLogger(Term.class);
-    private static final long CONSENT_CHECK_NANOS = 1_000_000_000;
+    private static final long CHORES_NANOS = 1_000_000_000;
     private static final long STUCK_NANOS = 2_000_000_000;
 
     private final Replica replica;
@@ -40,7 +40,7 @@ public final class Term {
 
     private @Nullable Journal journal;
     private long flushThrough;
-    private long consentCheckAt;
+    private long choresAt;
     /** Written under this object's monitor. */
     private volatile long closedAt;
 
@@ -101,8 +101,9 @@ public final class Term {
     /** Call it in every burst, and so at least once a second. */
     public void keepHouse(long now) throws IOException {
         snapshots.startIfDue();
-        if (now >= consentCheckAt) {
-            consentCheckAt = now + CONSENT_CHECK_NANOS;
+        if (now >= choresAt) {
+            choresAt = now + CHORES_NANOS;
+            replica.lowerSavedRemoval();
             // Given by mistake to a server that has a leader, it would lie in wait for the next power loss.
             if (replica.recovery().acceptsLoss()) {
                 replica.inBackground(() -> replica.recovery().withdrawConsent());

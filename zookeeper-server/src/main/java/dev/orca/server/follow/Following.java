@@ -10,6 +10,7 @@ import dev.orca.server.engine.Role;
 import dev.orca.server.engine.Term;
 import dev.orca.server.link.Link;
 import dev.orca.server.link.Packets;
+import dev.orca.server.request.Resumptions.Settlement;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -110,16 +111,21 @@ public final class Following implements Role {
         });
     }
 
-    /** The verdict may be for a ZooKeeper observer, which would pass it on to its client at once. */
     private void sessionRevalidated(QuorumPacket verdict) throws IOException {
+        ByteBuffer data = Packets.data(verdict, Packets.VERDICT_BYTES);
+        long session = data.getLong();
+        boolean valid = data.get() != 0;
+        Engine.Step deliver = () -> seam.sessionRevalidated(verdict);
         if (observerMaster) {
-            ByteBuffer data = Packets.data(verdict, Long.BYTES + 1);
-            if (data.get(Long.BYTES) == 0) {
-                relay.expired(data.getLong());
+            if (!valid) {
+                relay.expired(session);
             }
-            relay.afterBarrier(() -> seam.sessionRevalidated(verdict));
+            // It may be for a ZooKeeper observer, which would pass it on to its client at once.
+            relay.afterBarrier(deliver);
+        } else if (uplink instanceof OrcaUplink && data.remaining() >= Long.BYTES) {
+            term.resumptions().settled(new Settlement(verdict.getZxid(), data.getLong()), deliver);
         } else {
-            seam.sessionRevalidated(verdict);
+            deliver.run();
         }
     }
 
@@ -196,17 +202,21 @@ public final class Following implements Role {
 
     /** Any thread may call this. */
     void send(QuorumPacket packet) {
-        if (observerMaster && packet.getType() == Packets.REVALIDATE) {
-            // ZooKeeper passes an observer's question on from that observer's handler, which is a thread.
-            Object owner = Thread.currentThread() instanceof LearnerHandler observer ? observer : ServerCnxn.me;
-            engine.run(() -> {
-                relay.resuming(Packets.data(packet, Long.BYTES).getLong(), owner);
-                link.send(packet);
-            });
+        if (packet.getType() == Packets.REVALIDATE) {
+            engine.run(() -> askToResume(packet));
         } else {
             link.send(packet);
         }
         engine.wake();
+    }
+
+    private void askToResume(QuorumPacket question) throws IOException {
+        if (observerMaster) {
+            // ZooKeeper passes an observer's question on from that observer's handler, which is a thread.
+            Object owner = Thread.currentThread() instanceof LearnerHandler observer ? observer : ServerCnxn.me;
+            relay.resuming(Packets.data(question, Long.BYTES).getLong(), owner);
+        }
+        link.send(Packets.of(Packets.REVALIDATE, term.resumptions().stamp(), question.getData()));
     }
 
     /** Runs the action once a sync that an observer has just asked for is complete. */

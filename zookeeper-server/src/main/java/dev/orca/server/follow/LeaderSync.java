@@ -79,7 +79,7 @@ final class LeaderSync {
                 Control.hello(Packets.data(offer, Integer.BYTES).position(Integer.BYTES));
         long epoch = ZxidUtils.getEpochFromZxid(offer.getZxid());
         lineage.beforePromise(leader, epoch);
-        leader.ifPresent(replica::heard);
+        replica.heard(leader.orElse(Hello.ZOOKEEPER));
         orcaLeader = leader.isPresent();
         leaderMode = leader.orElse(Hello.ZOOKEEPER).mode();
         if (epoch < accepted) {

@@ -2,6 +2,7 @@ package dev.orca.server.follow;
 
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.ReadGate.Wait;
+import dev.orca.server.engine.Engine;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -18,13 +19,9 @@ import org.apache.zookeeper.server.Request;
  * <p>Guarded by the engine.
  */
 final class ObserverRelay {
-    /** Sends an observer the answer to a sync or to a resumed session. */
-    interface Answer {
-        void send() throws IOException;
-    }
 
     /** @param place how many writes were relayed before it */
-    private record Barrier(long place, Wait until, Answer answer) {}
+    private record Barrier(long place, Wait until, Engine.Step answer) {}
 
     private record Write(long session, int cxid) {}
 
@@ -61,7 +58,8 @@ final class ObserverRelay {
         uncommitted.add(new Write(write.sessionId, write.cxid));
     }
 
-    void afterBarrier(Answer answer) {
+    /** @param answer sends an observer the answer to a sync or to a resumed session */
+    void afterBarrier(Engine.Step answer) {
         barriers.add(new Barrier(writesCommitted + uncommitted.size(), gate.admitBarrier(), answer));
     }
 
@@ -73,7 +71,7 @@ final class ObserverRelay {
         Write next = uncommitted.peek();
         if (next != null && next.session() == transaction.sessionId && next.cxid() == transaction.cxid) {
             while (isDue()) {
-                barriers.remove().answer().send();
+                barriers.remove().answer().run();
             }
             uncommitted.remove();
             writesCommitted++;
@@ -82,7 +80,7 @@ final class ObserverRelay {
 
     void answerReady() throws IOException {
         while (isDue() && gate.ready(barriers.element().until())) {
-            barriers.remove().answer().send();
+            barriers.remove().answer().run();
         }
     }
 

@@ -23,7 +23,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.zookeeper.KeeperException.SessionExpiredException;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ServerCnxn;
@@ -51,6 +50,7 @@ public final class Leading implements Role {
     private final Membership membership;
     private final Learners learners;
     private final Proposer proposer;
+    private final SessionMoves moves;
     private final ModeLog modeLog;
 
     private @Nullable LeaderSeam seam;
@@ -74,6 +74,7 @@ public final class Leading implements Role {
                 Math.min(4 * config.maxBacklogBytes(), Runtime.getRuntime().maxMemory() / 8);
         this.learners = new Learners(Math.max(maxQueued, 2 * config.maxBacklogBytes()), this::left);
         this.proposer = new Proposer(this, term);
+        this.moves = new SessionMoves(this, proposer);
         this.modeLog = new ModeLog(replica);
     }
 
@@ -90,6 +91,7 @@ public final class Leading implements Role {
         }
         engine.run(() -> membership.established(epochStart, withLoss));
         replica.roster().save();
+        replica.saveRemoval();
         epochGate.establish();
     }
 
@@ -146,32 +148,9 @@ public final class Leading implements Role {
         engine.wake();
     }
 
-    /**
-     * Gives a session that resumes to its new owner, and fails what its old connection has left waiting. Call it under
-     * the engine's lock.
-     *
-     * @return false if the session has expired
-     */
-    private boolean takeOver(long session, Object owner) {
-        try {
-            server.setOwner(session, owner);
-        } catch (SessionExpiredException e) {
-            return false;
-        }
-        proposer.disown(session);
-        return true;
-    }
-
     /** A session asks to resume on this server. Any thread may call this. */
     public void resumeHere(ServerCnxn connection, long session, int timeout) {
-        engine.run(() -> server.finishSessionInit(
-                connection,
-                server.getSessionTracker().touchSession(session, timeout) && takeOver(session, ServerCnxn.me)));
-    }
-
-    /** Returns whether the session may resume on the learner that this handler serves. */
-    boolean resumeOn(LeaderSeam.Handler learner, long session, int timeout) {
-        return server.checkIfValidGlobalSession(session, timeout) && takeOver(session, learner);
+        engine.run(() -> moves.toLeader(connection, session, timeout));
     }
 
     /** Sends a ZooKeeper learner this packet once all that it has forwarded so far is durable. */
@@ -366,6 +345,10 @@ public final class Leading implements Role {
 
     Membership membership() {
         return membership;
+    }
+
+    SessionMoves moves() {
+        return moves;
     }
 
     Learners learners() {

@@ -70,25 +70,12 @@ final class LearnerInput implements Link.Receiver {
         }
     }
 
-    /** An Orca learner holds its client back by itself. ZooKeeper passes the verdict on at once, so it must wait here. */
     private void resume(QuorumPacket packet) throws IOException {
         ServerMetrics.getMetrics().REVALIDATE_COUNT.add(1);
         ByteBuffer data = Packets.data(packet, TOUCH_BYTES);
         long session = data.getLong();
         int timeout = data.getInt();
-        decide(coordinator -> {
-            boolean valid = leading.resumeOn(handler, session, timeout);
-            byte[] body = ByteBuffer.allocate(Long.BYTES + 1)
-                    .putLong(session)
-                    .put((byte) (valid ? 1 : 0))
-                    .array();
-            QuorumPacket verdict = Packets.of(Packets.REVALIDATE, packet.getZxid(), body);
-            if (feed.isOrca()) {
-                feed.send(verdict);
-            } else {
-                leading.answerInTurn(feed, verdict);
-            }
-        });
+        decide(coordinator -> leading.moves().toLearner(feed, handler, session, timeout, packet.getZxid()));
     }
 
     private void request(QuorumPacket packet) throws IOException {

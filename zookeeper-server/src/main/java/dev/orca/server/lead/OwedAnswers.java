@@ -1,6 +1,7 @@
 package dev.orca.server.lead;
 
 import dev.orca.cad.Question;
+import dev.orca.server.link.Packets;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
 import org.apache.zookeeper.server.quorum.QuorumPacket;
@@ -17,6 +18,16 @@ final class OwedAnswers {
     private final ArrayDeque<Owed> owed = new ArrayDeque<>();
 
     private long lastTicket;
+    private int verdictsHeld;
+
+    /** A verdict on a session is about to be added, once its turn comes. */
+    void holdVerdict() {
+        verdictsHeld++;
+    }
+
+    boolean holdsVerdict() {
+        return verdictsHeld > 0;
+    }
 
     /** Returns the question whose answer releases this one. */
     Question add(QuorumPacket answer, long lastProposed) {
@@ -27,13 +38,21 @@ final class OwedAnswers {
     /** A quorum that has made a later proposal durable has confirmed the leader just as well as the question would. */
     void sendBeforeCommitOf(long zxid, Consumer<QuorumPacket> out) {
         while (!owed.isEmpty() && owed.element().afterZxid() < zxid) {
-            out.accept(owed.remove().answer());
+            sendNext(out);
         }
     }
 
     void sendThrough(long ticket, Consumer<QuorumPacket> out) {
         while (!owed.isEmpty() && owed.element().ticket() <= ticket) {
-            out.accept(owed.remove().answer());
+            sendNext(out);
         }
+    }
+
+    private void sendNext(Consumer<QuorumPacket> out) {
+        QuorumPacket answer = owed.remove().answer();
+        if (answer.getType() == Packets.REVALIDATE) {
+            verdictsHeld--;
+        }
+        out.accept(answer);
     }
 }

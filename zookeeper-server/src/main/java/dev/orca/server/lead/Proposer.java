@@ -64,15 +64,18 @@ final class Proposer {
         waiting.add(new Turn(action));
     }
 
-    /** None of the session's writes that wait now will take effect. */
-    void disown(long session) {
+    /** None of the session's writes that wait now will take effect. Returns whether there are any. */
+    boolean disown(long session) {
+        boolean any = false;
         for (Waiting next : waiting) {
             if (next instanceof Write write
                     && write.request().sessionId == session
                     && write.request().type != OpCode.createSession) {
                 write.request().setOwner(FORMER_OWNER);
+                any = true;
             }
         }
+        return any;
     }
 
     boolean hasWaiting() {

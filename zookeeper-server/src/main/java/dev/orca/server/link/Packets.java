@@ -44,6 +44,9 @@ public final class Packets {
     /** In the zxid of a {@link #REQUEST}, which ZooKeeper ignores: the session has moved on behind an observer master. */
     public static final long SESSION_MOVED = -2;
 
+    /** The answer to a {@link #REVALIDATE} is a session and a boolean. An Orca leader appends a zxid to wait for. */
+    public static final int VERDICT_BYTES = Long.BYTES + 1;
+
     /** The version of ZooKeeper's handshake. */
     public static final int PROTOCOL_VERSION = 0x10000;
 

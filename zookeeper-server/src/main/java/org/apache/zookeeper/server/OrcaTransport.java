@@ -35,8 +35,7 @@ abstract class OrcaTransport implements Transport {
 
     @Override
     public void touchSession() {
-        // A session that has ended is not renewed, and its end closes the connection.
-        cnxn.zkServer.getSessionTracker().touchSession(cnxn.getSessionId(), cnxn.getSessionTimeout());
+        OrcaSessions.renew(cnxn.zkServer, cnxn);
     }
 
     @Override
