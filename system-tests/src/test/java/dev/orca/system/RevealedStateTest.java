@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException.Code;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -144,7 +145,7 @@ class RevealedStateTest {
 
     /** The price of the mode. Servers refuse a client whose zxid is ahead of theirs, and nobody writes here. */
     @Test
-    void anUnreadWriteCanBeLostAndItsClientStillReconnects() {
+    void anUnreadWriteCanBeLostAndItsClientHearsOfIt() {
         cad.heal();
         List<Client> clients =
                 cad.ensemble.servers().stream().map(cad::newClient).toList();
@@ -158,8 +159,9 @@ class RevealedStateTest {
         cad.heal();
 
         for (Client client : clients) {
-            assertThat(Client.answerTo(() -> client.get(node))).isEqualTo("old");
+            assertThat(Client.answerTo(() -> client.get(node))).isEqualTo(Code.SESSIONEXPIRED.name());
         }
+        assertThat(cad.on(cad.ensemble.server(1)).get(node).await()).isEqualTo("old");
     }
 
     private static String prepare(Cluster cluster, Client client) {

@@ -141,6 +141,17 @@ class CoordinatorTest {
     }
 
     /** Servers 2 to 5 have joined, whether or not they vote. */
+    /** A leader that a reconfig has removed could start another that counts on its own vote. */
+    @Test
+    void aLeaderThatHasResignedProposesNothing() {
+        Coordinator leader = leader(WriteRule.DISK, 3);
+        assertThat(leader.mayPropose()).isTrue();
+
+        leader.resign();
+
+        assertThat(leader.mayPropose()).isFalse();
+    }
+
     private static Coordinator leader(WriteRule rule, int voters) {
         Quorum quorum = Quorum.majority(Set.copyOf(List.of(1L, 2L, 3L, 4L, 5L).subList(0, voters)));
         Mode mode = new Mode(rule, ReadRule.ACTIVE_SET);

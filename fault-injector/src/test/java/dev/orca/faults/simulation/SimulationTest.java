@@ -40,14 +40,6 @@ class SimulationTest {
     }
 
     @Test
-    void aLeaderThatInheritsItsOwnRemovalStartsNoFurtherReconfig() {
-        List<String> trace = new ArrayList<>();
-
-        assertThat(new World(518_605, Bug.NONE, trace::add).run().violation()).isNull();
-        assertThat(trace).anyMatch(line -> line.contains("server 3 leaves its role: it is no longer a voter"));
-    }
-
-    @Test
     void aSeedReplaysExactlyWithOrWithoutATrace() {
         for (long seed = 1; seed <= 5; seed++) {
             List<String> first = new ArrayList<>();
