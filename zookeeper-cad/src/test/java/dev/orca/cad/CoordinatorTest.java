@@ -142,7 +142,7 @@ class CoordinatorTest {
 
     /** Servers 2 to 5 have joined, whether or not they vote. */
     /** A leader that a reconfig has removed could start another that counts on its own vote. */
-    @Test
+    @Example
     void aLeaderThatHasResignedProposesNothing() {
         Coordinator leader = leader(WriteRule.DISK, 3);
         assertThat(leader.mayPropose()).isTrue();
