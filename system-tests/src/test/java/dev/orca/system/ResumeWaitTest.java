@@ -3,6 +3,7 @@ package dev.orca.system;
 import static dev.orca.system.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orca.cad.Mode;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Flavor;
 import dev.orca.ensemble.Server;
@@ -17,6 +18,7 @@ import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.client.HostProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,6 +44,26 @@ class ResumeWaitTest {
             left.kill();
 
             assertResumes(holder);
+        }
+    }
+
+    /** A leader's tree then bears the start of its last epoch, a zxid that no follower will ever apply. */
+    @Test
+    void afterEpochsWithoutATransaction() throws IOException {
+        try (Cluster cluster = new Cluster("resume-wait", Flavor.orca(Mode.STOCK), builder -> {})) {
+            List<Client> idle =
+                    cluster.ensemble.servers().stream().map(cluster::newClient).toList();
+            for (int epoch = 0; epoch < 2; epoch++) {
+                Server leader = cluster.heal();
+                cluster.ensemble.stop(cluster.ensemble.followers());
+                eventually().until(() -> !leader.role().isServing());
+            }
+            cluster.heal();
+
+            eventually()
+                    .until(() -> idle.stream()
+                            .allMatch(client -> client.zk().getState().isConnected()));
+            assertThat(idle).allMatch(Client::awaitConnectedOrExpired);
         }
     }
 
