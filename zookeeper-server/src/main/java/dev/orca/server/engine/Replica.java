@@ -180,6 +180,7 @@ public final class Replica {
             current.close();
         }
         if (!hasFailed()) {
+            removalFile.close();
             try (storage) {
                 roster.save();
             } catch (IOException e) {

@@ -4,6 +4,7 @@ import dev.orca.server.engine.Proposal;
 import dev.orca.server.engine.Term;
 import dev.orca.server.link.Packets;
 import dev.orca.server.request.Resumptions.Settlement;
+import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.zookeeper.KeeperException.SessionExpiredException;
@@ -28,6 +29,11 @@ final class SessionMoves {
     void toLeader(ServerCnxn connection, long session, int timeout) throws IOException {
         boolean valid = server.getSessionTracker().touchSession(session, timeout) && giveTo(ServerCnxn.me, session);
         proposer.disown(session);
+        if (!leading.isOpen()) {
+            // Clients are let in just before the epoch's opening is proposed. Only a barrier covers that.
+            server.finishSessionInit(connection, valid);
+            return;
+        }
         Settlement settlement = new Settlement(term.resumptions().stamp(), lastZxidOf(session));
         term.resumptions().settled(settlement, () -> server.finishSessionInit(connection, valid));
     }
@@ -67,7 +73,8 @@ final class SessionMoves {
 
     /** Covers the session's writes, and the epoch's opening, which is by no session and says which zxids were lost. */
     private long lastZxidOf(long session) {
-        long last = term.gate().applied();
+        // No learner ever applies the start of an epoch, and each has all that came before it.
+        long last = Zxids.counter(term.gate().applied()) == 0 ? 0 : term.gate().applied();
         for (Proposal proposal : term.pending()) {
             if (proposal.request().sessionId == session || proposal.request().sessionId == 0) {
                 last = proposal.zxid();

@@ -18,6 +18,7 @@ public final class RemovalFile {
 
     private final Path file;
     private volatile long savedNanos;
+    private boolean closed;
 
     public RemovalFile(Path sideDir) {
         this.file = sideDir.resolve("removal");
@@ -34,10 +35,15 @@ public final class RemovalFile {
         return savedNanos;
     }
 
+    /** Ends all writing, since the folder may be deleted or opened again once the server has stopped. */
+    public synchronized void close() {
+        closed = true;
+    }
+
     /** Asks for the time under the lock, so that a late caller cannot put an older one back. */
     public synchronized void save(LongSupplier removalNanos) throws IOException {
         long nanos = removalNanos.getAsLong();
-        if (nanos != savedNanos) {
+        if (!closed && nanos != savedNanos) {
             SideFile.write(
                     file,
                     VERSION,

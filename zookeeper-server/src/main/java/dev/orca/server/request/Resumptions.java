@@ -102,6 +102,10 @@ public final class Resumptions {
                 answer.accept(valid);
                 return;
             }
+            if (connection.isStale()) {
+                // It must not take the place of the attempt that closed it.
+                return;
+            }
             long presented = arrival.presentedZxid();
             Waiting next = settlement != null && settlement.askedAt() >= arrival.stamp()
                     ? new Waiting(connection, presented, new Wait(0, settlement.lastZxid()), presented, answer)
