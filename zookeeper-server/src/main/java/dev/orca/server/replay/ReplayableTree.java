@@ -28,6 +28,7 @@ public final class ReplayableTree extends DataTree {
     private static final List<String> BUILT_IN = List.of("", Quotas.procZookeeper, Quotas.quotaZookeeper);
 
     private List<String> loadedWithoutAcl = List.of();
+    private boolean comparingWithSnapshot;
 
     @Override
     public void createNode(
@@ -70,6 +71,27 @@ public final class ReplayableTree extends DataTree {
                             + " until the transactions that follow it, or that user, set their ACLs",
                     loadedWithoutAcl.size(),
                     loadedWithoutAcl.get(0).isEmpty() ? "/" : loadedWithoutAcl.get(0));
+        }
+    }
+
+    /**
+     * Raises no alarm: a sound snapshot may hold a part of the transaction after its digest. If the tree is really wrong,
+     * the next transaction's digest raises one.
+     */
+    @Override
+    public void compareSnapshotDigests(long zxid) {
+        comparingWithSnapshot = true;
+        try {
+            super.compareSnapshotDigests(zxid);
+        } finally {
+            comparingWithSnapshot = false;
+        }
+    }
+
+    @Override
+    public void reportDigestMismatch(long zxid) {
+        if (!comparingWithSnapshot) {
+            super.reportDigestMismatch(zxid);
         }
     }
 

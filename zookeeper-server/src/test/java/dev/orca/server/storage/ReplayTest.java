@@ -29,6 +29,7 @@ import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerMetrics;
 import org.apache.zookeeper.server.TxnLogEntry;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.ZooKeeperServer;
@@ -335,6 +336,24 @@ class ReplayTest {
 
         assertThat(server.restart().fenced()).isEmpty();
         assertPlain(server.storage().database());
+    }
+
+    @Test
+    void aHalfAppliedTransactionRaisesNoAlarm() throws IOException {
+        Files.delete(server.snapshots().get(0));
+        DataTree tree = Run.plain(history).toEnd().tree();
+        TxnLogEntry next = SerializeUtils.deserializeTxn(
+                history.setData("/q", "new").txns().get(BEFORE));
+        tree.processTxn(next.getHeader(), next.getTxn(), true);
+        SnapshotFile.write(
+                snapshotAt(EPOCH_START + BEFORE),
+                tree,
+                Run.plain(history).toEnd().sessions());
+        log(0);
+        long alarms = ServerMetrics.getMetrics().DIGEST_MISMATCHES_COUNT.get();
+
+        assertPlain(server.restart().database());
+        assertThat(ServerMetrics.getMetrics().DIGEST_MISMATCHES_COUNT.get()).isEqualTo(alarms);
     }
 
     private History recreate() {
