@@ -15,6 +15,9 @@ final class Branch {
     private byte[] cell;
     private final byte @Nullable [] largeValue;
     private Page children = Page.EMPTY;
+    /** Only for metrics, and not checked. */
+    private long childNameChars;
+
     private long descendants;
     private long descendantBytes;
     /** Moves by the same steps as the totals, so an update does not hide damage to them. */
@@ -48,6 +51,7 @@ final class Branch {
 
     private Branch adopt(Branch old) {
         children = old.children;
+        childNameChars = old.childNameChars;
         descendants = old.descendants;
         descendantBytes = old.descendantBytes;
         guard = old.guard;
@@ -65,6 +69,10 @@ final class Branch {
     /** Not yet checked. */
     static byte @Nullable [] largeValue(Object entry) {
         return entry instanceof Branch branch ? branch.largeValue : null;
+    }
+
+    static long childNameChars(Object entry) {
+        return entry instanceof Branch branch ? branch.childNameChars : 0;
     }
 
     static long descendants(Object entry) {
@@ -88,6 +96,10 @@ final class Branch {
 
     void setChildren(Page children) {
         this.children = children;
+    }
+
+    void addChildNameChars(long chars) {
+        childNameChars += chars;
     }
 
     void addBelow(long nodes, long bytes) {

@@ -4,7 +4,12 @@ package dev.orca.tree;
 public final class DamagedTreeException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    DamagedTreeException(String part) {
-        super("The tree is damaged in memory: " + part + " failed its check");
+    public DamagedTreeException(String part) {
+        super("the tree is damaged in memory: " + part + " failed its check");
+    }
+
+    public DamagedTreeException(String part, Throwable cause) {
+        this(part);
+        initCause(cause);
     }
 }

@@ -69,7 +69,7 @@ final class Digests {
     /** Servers compare the sum of these, so the formula is part of the protocol. */
     static long orcaTerm(NodePath path, Header header, AclTable acls) {
         long term = mix(path.length(), Cell.crc(path.bytes(), 0, path.length()));
-        term = mix(term, pair(header.childCount(), acls.get(header.aclId()).verifiedChecksum()));
+        term = mix(term, pair(header.childCount(), acls.get(header.aclId()).fingerprint()));
         // Each server writes the configuration at its own time, and recounts quotas whenever it loads a snapshot.
         if (path.isSame(SystemPaths.CONFIG)) {
             return term;

@@ -35,7 +35,7 @@ final class Draft {
         Header header = ledger.add(path, stat, acl, value, 0);
         Object child = Branch.leaf(header.toCell(path, value), value, ledger.burst());
         Page children = Branch.children(parent.entry()).with(child, ledger.burst());
-        changeChildren(parent, parentStat, children, 1, 1, header.valueBytes());
+        changeChildren(parent, parentStat, children, path.nameChars(), 1, header.valueBytes());
         return header;
     }
 
@@ -53,7 +53,7 @@ final class Draft {
         }
         Page children =
                 Branch.children(parent.entry()).without(path.bytes(), path.nameStart(), path.length(), ledger.burst());
-        changeChildren(parent, parentStat, children, -1, -nodes, -bytes);
+        changeChildren(parent, parentStat, children, -path.nameChars(), -nodes, -bytes);
     }
 
     Header setValue(Spot spot, StoredStat stat, byte @Nullable [] value) {
@@ -74,10 +74,13 @@ final class Draft {
         changeChildren(spot, stat, Branch.children(spot.entry()), 0, 0, 0);
     }
 
-    private void changeChildren(Spot spot, StoredStat stat, Page children, int added, long nodes, long bytes) {
+    /** @param nameChars of the child that came, or less than zero of the one that went */
+    private void changeChildren(Spot spot, StoredStat stat, Page children, int nameChars, long nodes, long bytes) {
         Header old = spot.header();
-        Branch branch = withHeader(spot, ledger.changeChildren(spot.path(), old, stat, old.childCount() + added));
+        Branch branch = withHeader(
+                spot, ledger.changeChildren(spot.path(), old, stat, old.childCount() + Integer.signum(nameChars)));
         branch.setChildren(children);
+        branch.addChildNameChars(nameChars);
         branch.addBelow(nodes, bytes);
         link(spot, branch.smallest(), nodes, bytes);
     }

@@ -9,6 +9,7 @@ public final class Node {
     private final Header header;
     private final Acl acl;
     private final Owners owners;
+    private final long childNameChars;
     private final long descendants;
     private final long descendantBytes;
 
@@ -18,6 +19,7 @@ public final class Node {
         this.header = Header.of(entry);
         this.acl = acls.get(header.aclId());
         this.owners = owners;
+        this.childNameChars = Branch.childNameChars(entry);
         this.descendants = Branch.descendants(entry);
         this.descendantBytes = Branch.descendantBytes(entry);
     }
@@ -38,6 +40,15 @@ public final class Node {
 
     public StoredStat storedStat() {
         return header.stat();
+    }
+
+    public int childCount() {
+        return header.childCount();
+    }
+
+    /** The lengths of its children's names, added up. */
+    public long childNameChars() {
+        return childNameChars;
     }
 
     public Lifetime lifetime() {

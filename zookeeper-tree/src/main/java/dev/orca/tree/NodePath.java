@@ -100,12 +100,20 @@ final class NodePath {
 
     /** As Java counts a string's length. */
     int chars() {
-        for (int i = 0; i < length; i++) {
+        return charsFrom(0);
+    }
+
+    int nameChars() {
+        return charsFrom(nameStart());
+    }
+
+    private int charsFrom(int start) {
+        for (int i = start; i < length; i++) {
             if (bytes[i] < 0) {
-                return toString().length();
+                return new String(bytes, start, length - start, UTF_8).length();
             }
         }
-        return length;
+        return length - start;
     }
 
     @Override

@@ -14,9 +14,13 @@ public enum Owners {
     private static final long TTL_MARK = 0xffL << 56;
     private static final long MAX_TTL_MILLIS = (1L << 40) - 1;
 
+    public static boolean isValidTtl(long millis) {
+        return millis > 0 && millis <= MAX_TTL_MILLIS;
+    }
+
     /** The owner of a znode with this TTL. */
     public static long ttl(long millis) {
-        if (millis <= 0 || millis > MAX_TTL_MILLIS) {
+        if (!isValidTtl(millis)) {
             throw new IllegalArgumentException("A TTL must be 1 to " + MAX_TTL_MILLIS + " ms, not " + millis);
         }
         return TTL_MARK | millis;

@@ -1,5 +1,8 @@
 package dev.orca.tree;
 
+import static dev.orca.tree.Splices.inserted;
+import static dev.orca.tree.Splices.joined;
+import static dev.orca.tree.Splices.removed;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
@@ -12,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Page {
     static final Page EMPTY = new Page(-1, new Object[0], null);
-    private static final int MAX_SLOTS = 32;
+    /** Each level costs a search several cache misses, and a change after a publication copies 512 bytes for each. */
+    private static final int MAX_SLOTS = 128;
+
     private static final int MIN_SLOTS = MAX_SLOTS / 4;
 
     private final long burst;
@@ -20,6 +25,12 @@ final class Page {
     private Object[] slots;
     /** Null in a bottom page. Keys from bound i on are right of slot i. Copies of the page share this array. */
     private byte @Nullable [][] bounds;
+
+    /**
+     * A byte of each key's hash, in a bottom page that has been searched. It spares a search the cache misses of all the
+     * other cells. It is only a hint, so it needs no checksum, and readers may race to make it.
+     */
+    private byte @Nullable [] tags;
 
     private Page(long burst, Object[] slots, byte @Nullable [][] bounds) {
         this.burst = burst;
@@ -120,6 +131,15 @@ final class Page {
 
     /** Answers as {@link Arrays#binarySearch(int[], int)} does. */
     private int search(byte[] key, int from, int to) {
+        if (isBottom() && width() > 1) {
+            byte tag = tag(key, from, to);
+            byte[] hints = tags();
+            for (int at = 0; at < hints.length; at++) {
+                if (hints[at] == tag && Cell.compare(keyAt(at), key, from, to) == 0) {
+                    return at;
+                }
+            }
+        }
         int low = 0;
         int high = keyCount() - 1;
         while (low <= high) {
@@ -134,6 +154,22 @@ final class Page {
             }
         }
         return -low - 1;
+    }
+
+    private byte[] tags() {
+        byte[] known = tags;
+        if (known == null) {
+            known = new byte[width()];
+            for (int at = 0; at < known.length; at++) {
+                known[at] = tag(keyAt(at), Cell.keyStart(keyAt(at)), Cell.keyEnd(keyAt(at)));
+            }
+            tags = known;
+        }
+        return known;
+    }
+
+    private static byte tag(byte[] key, int from, int to) {
+        return (byte) Cell.crc(key, from, to);
     }
 
     /** Adds or replaces. The caller must have tried to {@link #find} the key, which verifies the way to it. */
@@ -161,9 +197,13 @@ final class Page {
         if (isBottom()) {
             int at = search(key, from, to);
             if (entry == null) {
-                return withSlots(removed(slots, at), burst);
+                return withSlots(removed(slots, at), tags == null ? null : removed(tags, at), burst);
             }
-            return at < 0 ? withSlots(inserted(slots, -at - 1, entry), burst) : withSlot(at, entry, burst);
+            if (at >= 0) {
+                return withSlot(at, entry, burst);
+            }
+            byte[] moreTags = tags == null ? null : inserted(tags, -at - 1, tag(key, from, to));
+            return withSlots(inserted(slots, -at - 1, entry), moreTags, burst);
         }
         int at = countBelow(key, from, to);
         Page below = ((Page) slots[at]).change(key, from, to, entry, burst);
@@ -178,18 +218,18 @@ final class Page {
 
     private Page withSlot(int at, Object content, long burst) {
         Page page = this.burst == burst ? this : new Page(burst, slots.clone(), bounds);
+        page.tags = tags;
         if (page.slots[at] != content) {
             page.slots[at] = content;
         }
         return page;
     }
 
-    private Page withSlots(Object[] fresh, long burst) {
-        if (this.burst != burst) {
-            return new Page(burst, fresh, bounds);
-        }
-        slots = fresh;
-        return this;
+    private Page withSlots(Object[] fresh, byte @Nullable [] freshTags, long burst) {
+        Page page = this.burst == burst ? this : new Page(burst, fresh, bounds);
+        page.slots = fresh;
+        page.tags = freshTags;
+        return page;
     }
 
     /** This page and the one in the slot are both of the current burst. */
@@ -226,24 +266,5 @@ final class Page {
 
     private byte[] boundBefore(int at) {
         return bounds == null ? Cell.between(keyAt(at - 1), keyAt(at)) : bounds[at - 1];
-    }
-
-    private static <T> T[] inserted(T[] array, int at, T element) {
-        T[] longer = Arrays.copyOf(array, array.length + 1);
-        System.arraycopy(array, at, longer, at + 1, array.length - at);
-        longer[at] = element;
-        return longer;
-    }
-
-    private static <T> T[] removed(T[] array, int at) {
-        T[] shorter = Arrays.copyOf(array, array.length - 1);
-        System.arraycopy(array, at + 1, shorter, at, shorter.length - at);
-        return shorter;
-    }
-
-    private static <T> T[] joined(T[] left, T[] right) {
-        T[] both = Arrays.copyOf(left, left.length + right.length);
-        System.arraycopy(right, 0, both, left.length, right.length);
-        return both;
     }
 }

@@ -52,11 +52,17 @@ final class Rules {
         }
         StoredStat parentStat = parent.stat().afterChildCreated(create.parentCversion(), zxid);
         Spot existing = parent.child(path);
-        if (existing != null) {
-            // A fuzzy snapshot lists its ACLs first, so it may lack this one.
+        if (existing != null && existing.stat().czxid() < zxid) {
+            // No sound log has this. Doing as ZooKeeper does keeps a mixed ensemble's trees equal, and destroys
+            // nothing.
             draft.setAcl(existing, existing.stat(), create.acl());
             draft.setStat(requireNonNull(draft.locate(path.parent())), parentStat);
             return Outcome.of(Outcome.NODE_EXISTS, create.path());
+        }
+        if (existing != null) {
+            // A fuzzy snapshot holds it too early. The log has all of its history from here on.
+            remove(parent, parent.stat(), existing);
+            parent = requireNonNull(draft.locate(path.parent()));
         }
         StoredStat stat = StoredStat.created(zxid, time, create.owner());
         changes.add(new Change(Change.Kind.CREATED, create.path(), create.acl()));
@@ -83,12 +89,19 @@ final class Rules {
         }
         changes.add(new Change(Change.Kind.DELETED, text, draft.acl(spot)));
         changes.add(childrenChanged(parent));
-        // Any children belong to a later znode of this name, and the replay will create them again.
-        long nodes = 1 + Branch.descendants(spot.entry());
-        long bytes = spot.header().valueBytes() + Branch.descendantBytes(spot.entry());
-        draft.remove(parent, parentStat, spot);
-        quotas.charge(path, -nodes, -bytes);
+        remove(parent, parentStat, spot);
         return Outcome.OK;
+    }
+
+    private void remove(Spot parent, StoredStat parentStat, Spot spot) {
+        Header removed = spot.header();
+        draft.remove(parent, parentStat, spot);
+        if (removed.childCount() == 0) {
+            quotas.charge(spot.path(), -1, -removed.valueBytes());
+        } else {
+            // Only in a replay, which will create the children again. They may have quotas of their own.
+            quotas.recountAll();
+        }
     }
 
     private Change childrenChanged(Spot parent) {

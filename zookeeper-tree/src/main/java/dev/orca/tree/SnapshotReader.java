@@ -2,9 +2,8 @@ package dev.orca.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.EOFException;
+import java.io.DataInput;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,12 +13,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a tree from the body of a snapshot, ZooKeeper's or that of a {@link SnapshotWriter}. */
+/** Builds a tree from the ACLs and znodes of a snapshot, ZooKeeper's or that of a {@link SnapshotWriter}. */
 public final class SnapshotReader {
     private static final long OPEN_ACL_ID = -1;
     private static final NodePath END_MARK = new NodePath(new byte[] {'/'}, 1);
 
-    private final InputStream in;
+    private final DataInput in;
     private final int maxFieldBytes;
     private final ByteBuffer buffer = ByteBuffer.allocate(SnapshotWriter.NODE_TAIL_BYTES);
     private final Ledger ledger;
@@ -29,6 +28,20 @@ public final class SnapshotReader {
     /** Starts with the path of each open znode. */
     private byte[] lastPath = new byte[0];
 
+    private final List<String> withoutAcl = new ArrayList<>();
+
+    /** @param withoutAcl the znodes that are {@link Acl#closed} because the snapshot lacks their ACL */
+    public record Loaded(TreeWriter writer, List<String> withoutAcl) {}
+
+    /** A field is above the reader's limit, which says nothing against the snapshot. */
+    public static final class TooLongException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        TooLongException(String what, int bytes, int limit) {
+            super(bytes + " for a " + what + " in the snapshot, and the limit is " + limit);
+        }
+    }
+
     /** A znode whose children may still follow. */
     private static final class Unfinished {
         final int pathLength;
@@ -36,6 +49,7 @@ public final class SnapshotReader {
         final Acl acl;
         final StoredStat stat;
         final List<Object> children = new ArrayList<>();
+        long childNameChars;
         long descendants;
         long descendantBytes;
 
@@ -47,32 +61,26 @@ public final class SnapshotReader {
         }
     }
 
-    private SnapshotReader(InputStream in, TreeSettings settings, int maxFieldBytes) {
+    private SnapshotReader(DataInput in, TreeSettings settings, int maxFieldBytes) {
         this.in = in;
         this.maxFieldBytes = maxFieldBytes;
         this.ledger = new Ledger(settings);
     }
 
     /**
-     * Reads the body and not a byte more, in small pieces, so the stream should be buffered. The body holds no zxid: see
+     * Reads to the end mark and not a byte more, in small pieces, so the input should be buffered. For the zxid, see
      * {@link TreeWriter#setZxid}. As in ZooKeeper, the usage of each quota is counted afresh.
      *
      * @param maxFieldBytes the longest path, value or part of an ACL to accept
      */
-    public static TreeWriter read(InputStream in, TreeSettings settings, int maxFieldBytes) throws IOException {
+    public static Loaded read(Map<Long, Integer> sessions, DataInput in, TreeSettings settings, int maxFieldBytes)
+            throws IOException {
         SnapshotReader reader = new SnapshotReader(in, settings, maxFieldBytes);
-        reader.readSessions();
+        sessions.forEach(reader.ledger::openSession);
         reader.readAcls();
         Draft draft = new Draft(reader.ledger, reader.readNodes());
         new Quotas(draft).recountAll();
-        return new TreeWriter(draft);
-    }
-
-    private void readSessions() throws IOException {
-        for (int left = readCount("sessions"); left > 0; left--) {
-            ByteBuffer session = next(Long.BYTES + Integer.BYTES);
-            ledger.openSession(session.getLong(), session.getInt());
-        }
+        return new Loaded(new TreeWriter(draft), reader.withoutAcl);
     }
 
     private void readAcls() throws IOException {
@@ -84,7 +92,7 @@ public final class SnapshotReader {
             }
             acls.put(id, Acl.of(entries));
         }
-        acls.put(OPEN_ACL_ID, Acl.OPEN);
+        acls.put(OPEN_ACL_ID, Acl.open());
     }
 
     private Object readNodes() throws IOException {
@@ -111,8 +119,12 @@ public final class SnapshotReader {
     private void readNode(NodePath path) throws IOException {
         byte[] value = readField("value");
         ByteBuffer tail = next(SnapshotWriter.NODE_TAIL_BYTES);
-        // A fuzzy snapshot lacks the ACLs that came while it was written. Replaying the log sets them again.
-        Acl acl = acls.getOrDefault(tail.getLong(), Acl.CLOSED);
+        Acl acl = acls.get(tail.getLong());
+        if (acl == null) {
+            // A fuzzy snapshot lacks the ACLs that came while it was written. Replaying the log sets them again.
+            acl = Acl.closed();
+            withoutAcl.add(path.length() == 0 ? "/" : path.toString());
+        }
         StoredStat stat = new StoredStat(
                 tail.getLong(),
                 tail.getLong(),
@@ -132,6 +144,7 @@ public final class SnapshotReader {
             Unfinished node = open.pop();
             Unfinished parent = open.element();
             parent.children.add(finish(node));
+            parent.childNameChars += new NodePath(lastPath, node.pathLength).nameChars();
             parent.descendants += 1 + node.descendants;
             parent.descendantBytes += (node.value == null ? 0 : node.value.length) + node.descendantBytes;
         }
@@ -146,7 +159,7 @@ public final class SnapshotReader {
         }
         // ZooKeeper writes children in the order of a hash table.
         if (firstOutOfOrder(node.children) != null) {
-            node.children.sort((a, b) -> Cell.compare(Branch.cell(a), Branch.cell(b)));
+            Names.sort(node.children);
             byte[] repeated = firstOutOfOrder(node.children);
             if (repeated != null) {
                 throw new IOException("The snapshot has " + path + "/" + Cell.keyText(repeated, 0) + " twice");
@@ -154,6 +167,7 @@ public final class SnapshotReader {
         }
         Branch branch = Branch.owned(leaf, ledger.burst());
         branch.setChildren(Page.of(node.children, ledger.burst()));
+        branch.addChildNameChars(node.childNameChars);
         branch.addBelow(node.descendants, node.descendantBytes);
         return branch;
     }
@@ -186,12 +200,14 @@ public final class SnapshotReader {
         if (length == -1) {
             return null;
         }
-        if (length < 0 || length > maxFieldBytes) {
-            throw new IOException(
-                    "The snapshot has a " + what + " of " + length + " bytes, and the limit is " + maxFieldBytes);
+        if (length < 0) {
+            throw new IOException("The snapshot has a " + what + " of " + length + " bytes");
+        }
+        if (length > maxFieldBytes) {
+            throw new TooLongException(what, length, maxFieldBytes);
         }
         byte[] bytes = new byte[length];
-        fill(bytes, length);
+        in.readFully(bytes);
         return bytes;
     }
 
@@ -204,13 +220,7 @@ public final class SnapshotReader {
     }
 
     private ByteBuffer next(int bytes) throws IOException {
-        fill(buffer.array(), bytes);
+        in.readFully(buffer.array(), 0, bytes);
         return buffer.clear();
-    }
-
-    private void fill(byte[] bytes, int length) throws IOException {
-        if (in.readNBytes(bytes, 0, length) < length) {
-            throw new EOFException("The snapshot ends before its end mark");
-        }
     }
 }

@@ -1,14 +1,14 @@
 package dev.orca.tree;
 
+import java.io.DataOutput;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one version as the body of a ZooKeeper snapshot: sessions, ACLs, znodes and an end mark. That is also what a
- * learner is sent. A file's header, seals and closing digest are the caller's.
+ * Writes the ACLs and znodes of one version, and an end mark, as ZooKeeper's snapshots hold them. What comes before and
+ * after is the caller's: a file's header, the version's sessions, the seals and the digest.
  */
 public final class SnapshotWriter {
     /** A znode's ACL id and stat. */
@@ -16,10 +16,10 @@ public final class SnapshotWriter {
 
     private static final int BUFFER_BYTES = 64 << 10;
 
-    private final OutputStream out;
+    private final DataOutput out;
     private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
 
-    private SnapshotWriter(OutputStream out) {
+    private SnapshotWriter(DataOutput out) {
         this.out = out;
     }
 
@@ -27,20 +27,13 @@ public final class SnapshotWriter {
      * Needs no buffered stream, and neither flushes nor closes it. It checks all that it writes, and that the znodes
      * which the child lists lead to add up to both digests. On damage it throws before the end mark.
      */
-    public static void write(Tree tree, OutputStream out) throws IOException {
+    public static void write(Tree tree, DataOutput out) throws IOException {
         SnapshotWriter writer = new SnapshotWriter(out);
-        writer.writeSessions(tree.sessions());
+
         writer.writeAcls(tree.acls().byId());
         writer.writeNodes(tree);
         writer.putField(new byte[] {'/'}, 1);
         writer.drain();
-    }
-
-    private void writeSessions(Map<Long, Integer> sessions) throws IOException {
-        room(Integer.BYTES).putInt(sessions.size());
-        for (Map.Entry<Long, Integer> session : sessions.entrySet()) {
-            room(Long.BYTES + Integer.BYTES).putLong(session.getKey()).putInt(session.getValue());
-        }
     }
 
     private void writeAcls(Map<Integer, Acl> acls) throws IOException {

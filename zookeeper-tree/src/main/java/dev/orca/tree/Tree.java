@@ -138,6 +138,16 @@ public final class Tree implements TreeView {
         return totals.aclCount;
     }
 
+    /** Costs a walk of the tree. */
+    public boolean hasOnlyAsciiPaths() {
+        for (Walk walk = walk(); walk.advance(); ) {
+            if (walk.path().chars() != walk.path().length()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     Walk walk() {
         return new Walk(NodePath.ROOT, existing("/"));
     }

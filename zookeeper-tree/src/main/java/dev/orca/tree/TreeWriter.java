@@ -29,11 +29,11 @@ public final class TreeWriter implements TreeView {
     public static TreeWriter empty(TreeSettings settings) {
         Ledger ledger = new Ledger(settings);
         byte[] value = new byte[0];
-        Header root = ledger.add(NodePath.ROOT, StoredStat.created(0, 0, Owners.NONE), Acl.OPEN, value, 0);
+        Header root = ledger.add(NodePath.ROOT, StoredStat.created(0, 0, Owners.NONE), Acl.open(), value, 0);
         TreeWriter writer = new TreeWriter(new Draft(ledger, root.toCell(NodePath.ROOT, value)));
-        writer.rules.addSystemNode(SystemPaths.ZOOKEEPER, 0, Acl.OPEN);
-        writer.rules.addSystemNode(SystemPaths.QUOTA, 0, Acl.OPEN);
-        writer.rules.addSystemNode(SystemPaths.CONFIG, CONFIG_VERSION, Acl.READ_ONLY);
+        writer.rules.addSystemNode(SystemPaths.ZOOKEEPER, 0, Acl.open());
+        writer.rules.addSystemNode(SystemPaths.QUOTA, 0, Acl.open());
+        writer.rules.addSystemNode(SystemPaths.CONFIG, CONFIG_VERSION, Acl.readOnly());
         return writer;
     }
 
@@ -49,7 +49,7 @@ public final class TreeWriter implements TreeView {
     /** Shows the configuration that a server starts with, outside any transaction. Very old snapshots lack the znode. */
     public Applied setConfig(byte[] config, long configVersion, long time) {
         begin();
-        rules.addSystemNode(SystemPaths.CONFIG, CONFIG_VERSION, Acl.READ_ONLY);
+        rules.addSystemNode(SystemPaths.CONFIG, CONFIG_VERSION, Acl.readOnly());
         Applied applied =
                 run(new Txn.SetData(SystemPaths.CONFIG.toString(), config, CONFIG_VERSION), configVersion, time);
         midChange = false;

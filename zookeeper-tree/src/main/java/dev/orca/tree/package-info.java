@@ -14,6 +14,11 @@
  * that damage never gains a valid checksum. A mismatch throws {@link dev.orca.tree.DamagedTreeException}. The JVM's own
  * references and object headers are beyond these checks.
  *
+ * <p>Orca's snapshots are exact, but ZooKeeper's are fuzzy: each znode is as it was at some later moment, and may be a
+ * later znode of the same name. {@code Rules} makes the log end in the right tree over those too. On an exact tree its
+ * rules for that change nothing, so nobody has to know where the fuzzy part ends. Nobody could: a learner stores the
+ * snapshot that it was sent under a zxid that its content may be ahead of.
+ *
  * <p>Nothing here knows a thread, a clock, a file or ZooKeeper's classes.
  */
 @NullMarked

@@ -67,7 +67,7 @@ class AwkwardShapesTest {
         assertThat(changed.find(deepest).value()).hasSize(7);
         assertThat(writer.find("/").descendants()).isZero();
         out.reset();
-        SnapshotWriter.write(changed, out);
+        Trees.write(changed, out);
         assertThat(Trees.load(out.toByteArray()).orcaDigest()).isEqualTo(changed.orcaDigest());
         return null;
     }
@@ -87,7 +87,7 @@ class AwkwardShapesTest {
 
         Tree after = writer.publish();
         assertThat(close.changes()).hasSize(2 * count);
-        assertThat(close.changes().get(0)).isEqualTo(new Change(Change.Kind.DELETED, "/e/500", Acl.OPEN));
+        assertThat(close.changes().get(0)).isEqualTo(new Change(Change.Kind.DELETED, "/e/500", Acl.open()));
         assertThat(after.childNames("/e")).containsExactly("other");
         assertThat(after.ephemeralsBySession()).isEqualTo(Map.of(8L, List.of("/e/other")));
         assertThat(after.sessions()).isEmpty();
@@ -130,7 +130,7 @@ class AwkwardShapesTest {
         Trees.apply(writer, Trees.create("/big", value));
         Trees.apply(writer, Trees.create("/big/child", null));
         Trees.apply(writer, new Txn.Delete("/big/child"));
-        Trees.apply(writer, new Txn.SetAcl("/big", Acl.READ_ONLY, 1));
+        Trees.apply(writer, new Txn.SetAcl("/big", Acl.readOnly(), 1));
 
         assertThat(writer.find("/big").value()).isSameAs(value);
         assertArrayEquals(

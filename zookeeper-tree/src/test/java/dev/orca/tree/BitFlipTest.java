@@ -155,7 +155,7 @@ class BitFlipTest {
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> left = new ArrayDeque<>(List.of(tree));
         for (Object object; (object = left.poll()) != null; ) {
-            if (!seen.add(object) || object == Acl.OPEN || object == Acl.READ_ONLY) {
+            if (!seen.add(object)) {
                 continue;
             }
             if (object instanceof byte[] bytes) {
@@ -178,9 +178,11 @@ class BitFlipTest {
             Object content = get(field, object);
             if (content instanceof Long
                     && object instanceof Branch
-                    && !field.getName().equals("burst")) {
+                    && !field.getName().matches("burst|childNameChars")) {
                 targets.add(bit -> set(field, object, (Long) get(field, object) ^ 1L << bit));
-            } else if (content != null && !field.getType().isPrimitive()) {
+            } else if (content != null
+                    && !field.getType().isPrimitive()
+                    && !field.getName().equals("tags")) {
                 left.add(content);
             }
         }

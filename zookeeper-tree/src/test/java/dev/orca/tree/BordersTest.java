@@ -21,7 +21,7 @@ class BordersTest {
                 .haveNameMatching("(\\[+L)?(dev\\.orca\\.tree|org\\.jspecify|java\\.lang)\\..*"
                         + "|java\\.util\\.((function|regex|zip)\\.)?[^.]*"
                         + "|java\\.nio\\.(Byte(Buffer|Order)|charset\\..*)"
-                        + "|java\\.io\\.(InputStream|OutputStream|IOException|EOFException)"
+                        + "|java\\.io\\.(DataInput|DataOutput|IOException)"
                         + "|\\[+[BI]")
                 .check(TREE);
     }

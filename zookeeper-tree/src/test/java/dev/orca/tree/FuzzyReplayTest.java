@@ -27,7 +27,7 @@ class FuzzyReplayTest {
                 throw new AssertionError("Seed " + seed, e);
             }
         }
-        assertThat(errors).contains(Outcome.NO_NODE, Outcome.NODE_EXISTS);
+        assertThat(errors).contains(Outcome.NO_NODE);
     }
 
     private static void replay(long seed, Set<Integer> errors) throws IOException {
@@ -62,8 +62,8 @@ class FuzzyReplayTest {
     void aParentThatWasDeletedAndMadeAgainKeepsItsNewChild() throws IOException {
         List<Txn> log = List.of(
                 new Txn.Delete("/a"),
-                new Txn.Create("/a", null, Acl.OPEN, Owners.NONE, 2),
-                new Txn.Create("/a/b", null, Acl.READ_ONLY, 7, 1));
+                new Txn.Create("/a", null, Acl.open(), Owners.NONE, 2),
+                new Txn.Create("/a/b", null, Acl.readOnly(), 7, 1));
         TreeWriter original = Trees.with("/a");
         log.forEach(txn -> Trees.apply(original, txn));
 
@@ -73,6 +73,39 @@ class FuzzyReplayTest {
 
         assertThat(replayed.publish().childNames("/a")).containsExactly("b");
         Picture.of(replayed.publish()).assertSameAs(Picture.of(original.publish()));
+    }
+
+    @Test
+    void aQuotaBelowAParentThatWasMadeAgainCountsEachZnodeOnce() throws IOException {
+        String usage = "/zookeeper/quota/a/b/zookeeper_stats";
+        TreeWriter replayed = Trees.with(
+                "/a",
+                "/a/b",
+                "/zookeeper/quota/a",
+                "/zookeeper/quota/a/b",
+                "/zookeeper/quota/a/b/zookeeper_limits",
+                usage);
+
+        Trees.apply(replayed, new Txn.Delete("/a"));
+        Trees.apply(replayed, Trees.create("/a", null));
+        Trees.apply(replayed, Trees.create("/a/b", new byte[3]));
+
+        assertThat(replayed.find(usage).value()).asString().isEqualTo("count=1,bytes=3");
+    }
+
+    /** The close lists no paths, and the snapshot has the next session's znode. */
+    @Test
+    void aCreateUndoesWhatWasReplayedOnItsZnodeTooEarly() {
+        Txn again = new Txn.Create("/a", new byte[1], Acl.open(), 8, 2);
+        TreeWriter replayed = Trees.with();
+        replayed.apply(4, 0, again);
+
+        replayed.apply(2, 0, new Txn.SetData("/a", new byte[2], 1));
+        replayed.apply(3, 0, new Txn.CloseSession(7, List.of()));
+        replayed.apply(4, 0, again);
+
+        assertThat(replayed.find("/a").value()).hasSize(1);
+        assertThat(replayed.find("/a").stat().version()).isZero();
     }
 
     @Test
@@ -88,7 +121,7 @@ class FuzzyReplayTest {
         oracle.tree.serializeNodes(archive);
 
         TreeWriter writer = Trees.load(out.toByteArray());
-        assertThat(writer.find("/a").acl().entries()).containsExactly(new Acl.Entry(0, "world", "anyone"));
+        assertThat(writer.find("/a").acl()).isEqualTo(Acl.closed());
         step.applyTo(writer);
         assertThat(writer.find("/a").acl()).isEqualTo(late);
     }

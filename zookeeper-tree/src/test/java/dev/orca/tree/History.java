@@ -6,8 +6,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
@@ -66,6 +68,7 @@ final class History {
     private long zxid = 1L << 32;
     private long time = 1_800_000_000_000L;
     private long session;
+    private final Set<String> createdNow = new HashSet<>();
     private boolean plainCreates;
     private boolean growing = true;
 
@@ -88,6 +91,7 @@ final class History {
     }
 
     Step next() {
+        createdNow.clear();
         zxid = random.nextInt(500) == 0 ? ((zxid >> 32) + 1 << 32) + 1 : zxid + 1;
         time += random.nextInt(-50, 5000);
         plainCreates = random.nextBoolean();
@@ -176,6 +180,7 @@ final class History {
         node.index = paths.size();
         paths.add(path);
         known.put(path, node);
+        createdNow.add(path);
         parent.children++;
         parent.cversion++;
         boolean oldLog = shape == Shape.MISFITS && random.nextInt(4) == 0;
@@ -232,7 +237,8 @@ final class History {
 
     private Txn.Part misfit() {
         String path = anyPath();
-        return switch (random.nextInt(5)) {
+        // A second create at the same zxid is a replay's, which ZooKeeper gets wrong.
+        return switch (random.nextInt(createdNow.contains(path.equals("/") ? "/a" : path) ? 4 : 5)) {
             case 0 -> new Txn.Delete(Picture.child(path, "missing"));
             case 1 -> new Txn.Delete("/missing/child");
             case 2 -> new Txn.SetData(Picture.child(path, "missing"), value(), 3);
@@ -288,12 +294,12 @@ final class History {
 
     private Acl acl() {
         return switch (random.nextInt(8)) {
-            case 0 -> Acl.READ_ONLY;
+            case 0 -> Acl.readOnly();
             case 1, 2, 3 ->
                 Acl.of(List.of(
                         new Acl.Entry(random.nextInt(32), "digest", "üser" + random.nextInt(shape.peak)),
                         new Acl.Entry(1, "ip", "10.0.0.0/8")));
-            default -> Acl.OPEN;
+            default -> Acl.open();
         };
     }
 

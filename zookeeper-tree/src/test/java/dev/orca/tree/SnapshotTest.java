@@ -47,7 +47,7 @@ class SnapshotTest {
         byte[] body = Trees.snapshot(Trees.with("/a").publish());
         InputStream in = new ByteArrayInputStream(Arrays.copyOf(body, body.length + 3));
 
-        SnapshotReader.read(in, Trees.SETTINGS, Trees.MAX_FIELD_BYTES);
+        Trees.read(in, Trees.SETTINGS);
 
         assertThat(in.available()).isEqualTo(3);
     }
@@ -72,7 +72,10 @@ class SnapshotTest {
         assertRefused("malformed path 'a'", "", "a");
         assertRefused("malformed path '/a/'", "", "/a", "/a/");
         assertRefused("malformed path ''", "", "");
-        assertRefused("path of 1048577 bytes, and the limit is 1048576", "", "/" + "a".repeat(Trees.MAX_FIELD_BYTES));
+        assertRefused(
+                "1048577 for a path in the snapshot, and the limit is 1048576",
+                "",
+                "/" + "a".repeat(Trees.MAX_FIELD_BYTES));
     }
 
     private static void assertRefused(String cause, String... paths) {
@@ -95,7 +98,7 @@ class SnapshotTest {
         Picture.of(writer.publish()).assertSameAs(Picture.of(oracle));
         assertThat(writer.zxid()).isZero();
         assertThat(applied.changes())
-                .containsExactly(new Change(Change.Kind.DATA_CHANGED, ZooDefs.CONFIG_NODE, Acl.READ_ONLY));
+                .containsExactly(new Change(Change.Kind.DATA_CHANGED, ZooDefs.CONFIG_NODE, Acl.readOnly()));
     }
 
     @Test
@@ -115,7 +118,7 @@ class SnapshotTest {
             }
         };
 
-        SnapshotWriter.write(version, out);
+        Trees.write(version, out);
 
         assertThat(expected.length).as("more than one buffer").isGreaterThan(128 << 10);
         assertArrayEquals(expected, out.toByteArray());

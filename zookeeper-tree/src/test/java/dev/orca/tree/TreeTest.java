@@ -128,8 +128,8 @@ class TreeTest {
     void orcasDigestSeesWhatZooKeepersMisses() {
         List<TreeWriter> writers = new ArrayList<>();
         for (Txn last : List.of(
-                new Txn.SetAcl("/a", Acl.OPEN, 0),
-                new Txn.SetAcl("/a", Acl.READ_ONLY, 0),
+                new Txn.SetAcl("/a", Acl.open(), 0),
+                new Txn.SetAcl("/a", Acl.readOnly(), 0),
                 new Txn.SetData("/zookeeper/own", null, 1))) {
             TreeWriter writer = Trees.with("/a", "/zookeeper/own");
             Trees.apply(writer, last);
@@ -162,9 +162,10 @@ class TreeTest {
         Acl acl = Acl.of(entries);
 
         assertThat(acl.entries()).isEqualTo(entries);
-        assertThat(acl.allowsAnyone(ZooDefs.Perms.READ | ZooDefs.Perms.ADMIN)).isTrue();
-        assertThat(acl.allowsAnyone(ZooDefs.Perms.WRITE)).isFalse();
-        assertThat(Acl.of(List.of()).allowsAnyone(ZooDefs.Perms.WRITE)).isTrue();
+        assertThat(acl.isOpen()).isFalse();
+        assertThat(Acl.of(entries.subList(1, 2)).isOpen()).isFalse();
+        assertThat(Acl.of(List.of()).isOpen()).isFalse();
+        assertThat(Acl.open().isOpen()).isTrue();
     }
 
     @Test

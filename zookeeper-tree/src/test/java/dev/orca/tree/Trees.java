@@ -4,8 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.util.HashMap;
+import java.util.Map;
 
 /** What most tests need. */
 final class Trees {
@@ -16,8 +22,20 @@ final class Trees {
 
     static byte[] snapshot(Tree tree) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        SnapshotWriter.write(tree, out);
+        write(tree, out);
         return out.toByteArray();
+    }
+
+    /** With the sessions first, as ZooKeeper's code writes them. */
+    static void write(Tree tree, OutputStream stream) throws IOException {
+        DataOutputStream out = new DataOutputStream(stream);
+        Map<Long, Integer> sessions = tree.sessions();
+        out.writeInt(sessions.size());
+        for (Map.Entry<Long, Integer> session : sessions.entrySet()) {
+            out.writeLong(session.getKey());
+            out.writeInt(session.getValue());
+        }
+        SnapshotWriter.write(tree, out);
     }
 
     static TreeWriter load(byte[] snapshot) throws IOException {
@@ -25,7 +43,16 @@ final class Trees {
     }
 
     static TreeWriter load(byte[] snapshot, TreeSettings settings) throws IOException {
-        return SnapshotReader.read(new ByteArrayInputStream(snapshot), settings, MAX_FIELD_BYTES);
+        return read(new ByteArrayInputStream(snapshot), settings);
+    }
+
+    static TreeWriter read(InputStream stream, TreeSettings settings) throws IOException {
+        DataInputStream in = new DataInputStream(stream);
+        Map<Long, Integer> sessions = new HashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            sessions.put(in.readLong(), in.readInt());
+        }
+        return SnapshotReader.read(sessions, in, settings, MAX_FIELD_BYTES).writer();
     }
 
     static Applied apply(TreeWriter writer, Txn txn) {
@@ -37,7 +64,7 @@ final class Trees {
     }
 
     static Txn.Create create(String path, byte[] value, long owner) {
-        return new Txn.Create(path, value, Acl.OPEN, owner, Txn.Create.NEXT_CVERSION);
+        return new Txn.Create(path, value, Acl.open(), owner, Txn.Create.NEXT_CVERSION);
     }
 
     static TreeWriter with(String... paths) {
