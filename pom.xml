@@ -307,6 +307,7 @@
                   <exclude>dev/orca/system/RemovalTimeTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>
                   <exclude>dev/orca/system/storage/EachVictimTest.java</exclude>
+                  <exclude>dev/orca/system/storage/FailedEpochWriteTest.java</exclude>
                   <exclude>dev/orca/system/storage/FuzzySyncTest.java</exclude>
                   <exclude>dev/orca/system/storage/InterruptedChangeTest.java</exclude>
                   <exclude>dev/orca/system/storage/RejoiningTest.java</exclude>

@@ -21,6 +21,10 @@
       <artifactId>saucr-mode</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.orca</groupId>
+      <artifactId>zookeeper-tree</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
     </dependency>

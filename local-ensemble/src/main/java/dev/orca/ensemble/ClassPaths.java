@@ -22,8 +22,8 @@ final class ClassPaths {
     /** Where a distribution keeps ZooKeeper's own jar. */
     static final String UPSTREAM_FOLDER = "lib/upstream";
 
-    private static final List<String> ORCA =
-            classes("dev.orca.server.config.OrcaConfig", "dev.orca.cad.Mode", "dev.orca.saucr.EpochRule");
+    private static final List<String> ORCA = classes(
+            "dev.orca.server.config.OrcaConfig", "dev.orca.cad.Mode", "dev.orca.saucr.EpochRule", "dev.orca.tree.Tree");
     private static final List<String> ZOOKEEPER = classes("org.apache.zookeeper.ZooKeeperMain");
     private static final List<String> SLF4J_2 = classes("org.slf4j.spi.SLF4JServiceProvider");
     private static final List<String> AGENT = classes("dev.orca.agent.FaultAgent", "org.objectweb.asm.ClassReader");

@@ -48,7 +48,6 @@ public final class Replica {
     private final LongAdder reads = new LongAdder();
     private final LongAdder readsHeld = new LongAdder();
 
-    private volatile long applying;
     private volatile long configChangedAt = Long.MIN_VALUE / 2;
     private volatile boolean stopping;
     private volatile boolean wantsSnapshot;
@@ -67,7 +66,6 @@ public final class Replica {
         earlierLeases.following(removalFile.savedNanos());
         earlierLeases.left(Clock.now());
         this.lineage = new LineageKeeper(this, storage);
-        storage.setApplyingZxid(() -> Math.max(applying, storage.database().getDataTreeLastProcessedZxid()));
         if (peer.isReconfigEnabled()) {
             // For all this process knows, the voters changed just before it started.
             configChangedAt = Clock.now();
@@ -157,7 +155,6 @@ public final class Replica {
         earlierLeases.left(Clock.now());
         lineage.note(last);
         role.compareAndSet(last, null);
-        applying = 0;
     }
 
     public @Nullable Role role() {
@@ -327,10 +324,6 @@ public final class Replica {
 
     public long configChangedAt() {
         return configChangedAt;
-    }
-
-    void applying(long zxid) {
-        applying = zxid;
     }
 
     public LongAdder reads() {

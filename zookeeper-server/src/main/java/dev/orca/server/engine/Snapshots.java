@@ -2,6 +2,7 @@ package dev.orca.server.engine;
 
 import dev.orca.server.storage.LogWriter;
 import dev.orca.server.storage.PendingSnapshot;
+import dev.orca.tree.DamagedTreeException;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.File;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.zookeeper.server.ServerMetrics;
-import org.apache.zookeeper.server.ZooKeeperServer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,14 +23,13 @@ public final class Snapshots {
     private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
 
     private final Term term;
-    private final ZooKeeperServer server;
+
     private final ThreadFactory threads = new DefaultThreadFactory("orca-snapshot", true);
     private final AtomicBoolean inBackground = new AtomicBoolean();
     private final ReentrantLock writing = new ReentrantLock();
 
-    Snapshots(Term term, ZooKeeperServer server) {
+    Snapshots(Term term) {
         this.term = term;
-        this.server = server;
     }
 
     /** Call it in a burst. */
@@ -51,7 +50,7 @@ public final class Snapshots {
         writing.lock();
         try {
             long start = Clock.now();
-            PendingSnapshot snapshot = term.replica().storage().writeSnapshot(server.getZKDatabase());
+            PendingSnapshot snapshot = term.replica().storage().writeSnapshot();
             File file = publishOnceDurable(snapshot);
             ServerMetrics.getMetrics().SNAPSHOT_TIME.add((Clock.now() - start) / 1_000_000);
             return file;
@@ -62,7 +61,7 @@ public final class Snapshots {
 
     private File publishOnceDurable(PendingSnapshot snapshot) throws IOException {
         try {
-            if (term.awaitDurableHere(snapshot.end())) {
+            if (term.awaitDurableHere(snapshot.zxid())) {
                 return snapshot.publish();
             }
         } catch (InterruptedException e) {
@@ -76,7 +75,9 @@ public final class Snapshots {
         try {
             LOG.info("Wrote {}", take());
         } catch (IOException | RuntimeException e) {
-            if (term.engine().stopped() || e instanceof PendingSnapshot.SupersededException) {
+            if (term.engine().stopped()
+                    || e instanceof PendingSnapshot.SupersededException
+                    || e instanceof DamagedTreeException) {
                 LOG.info("Dropped a snapshot: {}", e.toString());
             } else {
                 term.replica().diskFailed(e);

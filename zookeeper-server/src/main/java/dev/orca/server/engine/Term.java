@@ -53,8 +53,7 @@ public final class Term {
         this.outputs = new OutputGate(engine, gate);
         this.requests = new ClientRequests(this, server, role, leads);
         this.resumptions = new Resumptions(server, engine, gate);
-        this.snapshots = new Snapshots(this, server);
-        replica.applying(gate.applied());
+        this.snapshots = new Snapshots(this);
     }
 
     /** Starts to log after a zxid that is on disk. Call it under the engine's lock. */
@@ -78,9 +77,7 @@ public final class Term {
 
     /** Applies the next proposal, and answers its client if that is here. */
     public void applyNext() {
-        Proposal proposal = pending.remove();
-        replica.applying(proposal.zxid());
-        requests.apply(proposal.request());
+        requests.apply(pending.remove().request());
     }
 
     public Iterable<Proposal> pending() {

@@ -15,10 +15,14 @@ import dev.orca.server.link.Handshake;
 import dev.orca.server.link.Hello;
 import dev.orca.server.link.Link;
 import dev.orca.server.link.Packets;
+import dev.orca.server.tree.FrozenTree;
+import dev.orca.server.tree.LiveTree;
+import dev.orca.tree.Tree;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import org.apache.zookeeper.server.OrcaTree;
 import org.apache.zookeeper.server.ServerMetrics;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.quorum.Leader;
@@ -41,7 +45,7 @@ public final class LearnerSession {
     /** @param zxid the end of its log, or -1 if it has none that this leader's can continue */
     private record Learner(Feed feed, boolean observer, Hello hello, long zxid) {}
 
-    private record History(long head, List<Leader.Proposal> recent) {}
+    private record History(long head, List<Leader.Proposal> recent, LiveTree owner, Tree version) {}
 
     private final Leading leading;
     private final Leader leader;
@@ -193,12 +197,32 @@ public final class LearnerSession {
     /** Sends all that is committed, and returns the last zxid of that. */
     private long sendHistory(Learner learner) throws Exception {
         Feed next = learner.feed();
+        long synced = sendBase(learner);
+        // What has piled up meanwhile leaves on this thread, and not in one burst of the event loop.
+        List<Proposal> since =
+                engine.call(() -> next.takeThrough(leading.term().gate().applied()));
+        for (Proposal proposal : since) {
+            connection.write(Feed.proposal(proposal));
+            connection.write(Feed.commit(proposal));
+            synced = proposal.zxid();
+        }
+        return learner.observer() && !next.isOrca() && !helpsToOpen(next.server()) ? awaitDurable(synced) : synced;
+    }
+
+    /** Joins the learner to the stream of proposals, sends all before that point, and returns its zxid. */
+    private long sendBase(Learner learner) throws Exception {
+        Feed next = learner.feed();
         ZKDatabase database = leader.getZKDatabase();
         feed = next;
         History history = engine.call(() -> {
             leading.learners().add(next);
             leading.term().pending().forEach(next::add);
-            return new History(leading.term().gate().applied(), List.copyOf(database.getCommittedLog()));
+            OrcaTree tree = replica.storage().tree();
+            return new History(
+                    leading.term().gate().applied(),
+                    List.copyOf(database.getCommittedLog()),
+                    tree.live(),
+                    tree.version());
         });
         handler.forwarding();
         SyncPlan plan = needsSnapshot(learner)
@@ -213,18 +237,9 @@ public final class LearnerSession {
                 snapshot ? "a snapshot" : plan.missing().size() + " transactions");
         AutoCloseable slot = handler.beginSync(snapshot);
         try (slot) {
-            send(plan, database);
+            send(plan, history);
         }
-        // A snapshot is fuzzy. Only with all that was applied while it was written does it give an exact tree.
-        List<Proposal> since =
-                engine.call(() -> next.takeThrough(leading.term().gate().applied()));
-        long synced = history.head();
-        for (Proposal proposal : since) {
-            connection.write(Feed.proposal(proposal));
-            connection.write(Feed.commit(proposal));
-            synced = proposal.zxid();
-        }
-        return learner.observer() && !next.isOrca() && !helpsToOpen(next.server()) ? awaitDurable(synced) : synced;
+        return history.head();
     }
 
     /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
@@ -240,11 +255,11 @@ public final class LearnerSession {
         return peer.getCurrentAndNextConfigVoters().contains(server) && !engine.call(leading::isOpen);
     }
 
-    private void send(SyncPlan plan, ZKDatabase database) throws IOException, InterruptedException {
+    private void send(SyncPlan plan, History history) throws IOException {
         connection.write(Packets.of(plan.type(), plan.zxid()));
         if (plan.type() == Packets.SNAP) {
             ServerMetrics.getMetrics().SNAP_COUNT.add(1);
-            database.serializeSnapshot(connection.out());
+            new FrozenTree(history.owner(), history.version()).serializeWithSessions(connection.out());
             connection.out().writeString(Packets.SNAPSHOT_SIGNATURE, "signature");
         } else {
             ServerMetrics.getMetrics().DIFF_COUNT.add(1);

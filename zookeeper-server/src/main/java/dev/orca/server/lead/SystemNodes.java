@@ -1,6 +1,7 @@
 package dev.orca.server.lead;
 
 import dev.orca.server.engine.EpochEnds;
+import dev.orca.tree.Owners;
 import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.BadArgumentsException;
@@ -15,8 +16,8 @@ import org.apache.zookeeper.server.InlinePrep;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses the writes to ZooKeeper's own nodes that it accepts and then cannot apply. One such transaction would stop
- * every server, and again at each start.
+ * Refuses the writes that ZooKeeper accepts and then cannot apply, most of them to its own nodes. One such transaction
+ * would stop every ZooKeeper server that has this log, and again at each start.
  *
  * @param keepsEpochEnds whether {@link EpochEnds} are in use, which no client may change
  */
@@ -32,6 +33,10 @@ record SystemNodes(boolean keepsEpochEnds) implements InlinePrep.Guard {
             checkName(create.getPath());
         } else if (write instanceof CreateTTLRequest create) {
             checkName(create.getPath());
+            // ZooKeeper checks the TTL only if the flags ask for one, and uses it in any case.
+            if (!Owners.isValidTtl(create.getTtl())) {
+                throw new BadArgumentsException(create.getPath());
+            }
         } else if (write instanceof DeleteRequest delete) {
             checkName(delete.getPath());
         }

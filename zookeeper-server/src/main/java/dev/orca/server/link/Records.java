@@ -6,6 +6,8 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.function.Function;
+import java.util.zip.CRC32C;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.OutputArchive;
 import org.apache.jute.Record;
@@ -29,6 +31,22 @@ public final class Records {
 
     /** Leaves out those that are null. */
     public static byte[] serialise(@Nullable Record... records) {
+        return use(ByteBufUtil::getBytes, records);
+    }
+
+    /** Of the bytes that {@link #serialise} would give. */
+    public static long checksum(@Nullable Record... records) {
+        CRC32C crc = new CRC32C();
+        return use(
+                        bytes -> {
+                            crc.update(bytes.array(), bytes.arrayOffset(), bytes.writerIndex());
+                            return crc;
+                        },
+                        records)
+                .getValue();
+    }
+
+    private static <T> T use(Function<ByteBuf, T> use, @Nullable Record... records) {
         Records own = OWN.get();
         try {
             for (Record record : records) {
@@ -36,7 +54,7 @@ public final class Records {
                     record.serialize(own.archive, "");
                 }
             }
-            return ByteBufUtil.getBytes(own.buffer);
+            return use.apply(own.buffer);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {

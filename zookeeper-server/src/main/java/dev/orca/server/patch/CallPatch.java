@@ -4,6 +4,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.utility.OpenedClassReader;
+import org.jspecify.annotations.Nullable;
 
 /** A change to one call in a method of ZooKeeper's. Class names are in the JVM's form, with slashes. */
 sealed interface CallPatch {
@@ -89,8 +90,19 @@ sealed interface CallPatch {
      * Calls a static method in place of an object's, with that object as the first argument.
      *
      * @param call the original's name and the start of its descriptor
+     * @param passed one of the patched method's variables, to pass as the last argument; or null
      */
-    record Intercept(String call, String targetClass, String target) implements CallPatch {
+    record Intercept(
+            String call,
+            String targetClass,
+            String target,
+            @Nullable Variable passed) implements CallPatch {
+        record Variable(int slot, String descriptor) {}
+
+        Intercept(String call, String targetClass, String target) {
+            this(call, targetClass, target, null);
+        }
+
         @Override
         public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
             return new MethodVisitor(OpenedClassReader.ASM_API, method) {
@@ -102,6 +114,10 @@ sealed interface CallPatch {
                     }
                     changed.incrementAndGet();
                     String descriptor = "(L" + owner + ";" + type.substring(1);
+                    if (passed != null) {
+                        super.visitVarInsn(Opcodes.ALOAD, passed.slot());
+                        descriptor = descriptor.replace(")", passed.descriptor() + ")");
+                    }
                     super.visitMethodInsn(Opcodes.INVOKESTATIC, targetClass, target, descriptor, false);
                 }
             };

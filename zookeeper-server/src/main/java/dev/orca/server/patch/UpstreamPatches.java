@@ -23,8 +23,8 @@ import org.apache.zookeeper.ZooKeeper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every change that Orca makes to ZooKeeper's bytecode. Each redirects exactly one call, and the build fails if that
- * call is no longer there. The changed classes go into Orca's jar, which comes before ZooKeeper's on the class path.
+ * Every change that Orca makes to ZooKeeper's bytecode. Each redirects a known number of calls, and the build fails
+ * if it finds another. The changed classes go into Orca's jar, which comes before ZooKeeper's on the class path.
  */
 public final class UpstreamPatches {
     private static final String SERVER = "org/apache/zookeeper/server/";
@@ -34,10 +34,15 @@ public final class UpstreamPatches {
     private static final String FORCED_WRITES = "dev/orca/server/config/ForcedWrites";
     private static final CallPatch READ_ZOO_CFG =
             new Construct(QUORUM + "QuorumPeerConfig", "dev/orca/server/config/ZooCfg");
-    private static final CallPatch TOP_NAMESPACE =
-            new Redirect("getTopNamespace(", SERVER + "OrcaPaths", "topNamespace", false, "");
+    private static final String TREE_CALLS = SERVER + "OrcaTreeCalls";
+    private static final CallPatch UNLESS_DAMAGE = new Intercept(
+            "error(Ljava/lang/String;Ljava/lang/Object;Ljava/lang/Object;", TREE_CALLS, "logUnlessDamage");
 
-    private record Patch(String className, String method, CallPatch change) {}
+    private record Patch(String className, String method, CallPatch change, int calls) {
+        Patch(String className, String method, CallPatch change) {
+            this(className, method, change, 1);
+        }
+    }
 
     private static final List<Patch> PATCHES = List.of(
             // ZooKeeper's main class starts Orca, and reads zoo.cfg as people save it.
@@ -129,18 +134,21 @@ public final class UpstreamPatches {
                     SERVER + "util/SerializeUtils",
                     "deserializeTxn",
                     new Redirect("isCloseSessionTxnEnabled(", SERVER + "OrcaCloseSession", "listsPaths", false, "[B")),
-            // A standalone server and a restore meet fuzzy snapshots too.
+            // Every server has Orca's tree, with exact snapshots, and no reply shows damage to it.
+            new Patch(SERVER + "ZKDatabase", "createDataTree", new Construct(SERVER + "DataTree", SERVER + "OrcaTree")),
             new Patch(
-                    SERVER + "ZKDatabase",
-                    "createDataTree",
-                    new Construct(SERVER + "DataTree", "dev/orca/server/replay/ReplayableTree")),
-            // Every read and write takes its path apart.
-            new Patch(SERVER + "DataTree", "updateReadStat", TOP_NAMESPACE),
-            new Patch(SERVER + "DataTree", "updateWriteStat", TOP_NAMESPACE),
+                    SERVER + "util/SerializeUtils",
+                    "deserializeSnapshot",
+                    new Intercept(
+                            "deserialize(", TREE_CALLS, "deserialize", new Intercept.Variable(2, "Ljava/util/Map;"))),
+            new Patch(SERVER + "ZooKeeperServer", "takeSnapshot", new Intercept("save(", TREE_CALLS, "save")),
             new Patch(
-                    "org/apache/zookeeper/common/PathTrie",
-                    "findMaxPrefix",
-                    new Redirect("split(", SERVER + "OrcaPaths", "names", false, "")),
+                    SERVER + "ZooKeeperServer",
+                    "<init>",
+                    new Construct(SERVER + "ResponseCache", "dev/orca/server/tree/VerifiedReplies"),
+                    2),
+            new Patch(SERVER + "PrepRequestProcessor", "pRequestHelper", UNLESS_DAMAGE, 2),
+            new Patch(SERVER + "FinalRequestProcessor", "processRequest", UNLESS_DAMAGE, 2),
             // mntr has something to say while there is no leader.
             new Patch(
                     SERVER + "command/CommandExecutor",
@@ -203,8 +211,8 @@ public final class UpstreamPatches {
             }
         };
         new ClassReader(original).accept(patcher, 0);
-        if (changed.get() != 1) {
-            throw new IllegalStateException(patch + " no longer applies: it matches " + changed + " calls, not one");
+        if (changed.get() != patch.calls()) {
+            throw new IllegalStateException(patch + " no longer applies: it matches " + changed + " calls");
         }
         return writer.toByteArray();
     }

@@ -3,13 +3,13 @@ package dev.orca.server.repair;
 import dev.orca.server.storage.Lender;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.storage.Zxids;
+import dev.orca.server.tree.DigestLog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
-import org.apache.zookeeper.server.DataTree;
-import org.apache.zookeeper.server.ZooKeeperServer;
 
 /** What this server tells another that asks about its data. */
 final class Answers {
@@ -17,6 +17,9 @@ final class Answers {
     static final int LIMIT_BYTES = 4 << 20;
 
     private static final int DIGESTS_KEPT = 256;
+
+    /** "OR" and 1. Release 0.1.0 sends ZooKeeper's digest, under its version, 2. */
+    private static final int DIGEST_VERSION = 0x4f52_0001;
 
     private final Storage storage;
     private final Lender lender;
@@ -58,22 +61,19 @@ final class Answers {
                 storage.lineage().get());
     }
 
-    /** ZooKeeper keeps the digest at the last zxid, and at every 128th before it. */
+    /** Orca's digest at the last zxid, and at every 128th before it. */
     Message digests() {
-        DataTree tree = storage.database().getDataTree();
-        DataTree.ZxidDigest last = tree.getLastProcessedZxidDigest();
-        if (last == null
-                || !ZooKeeperServer.isDigestEnabled()
-                || looking.getAsBoolean()
-                || storage.fenced().isPresent()) {
+        DigestLog log = storage.tree().digests();
+        Optional<DigestLog.Point> last = log.last();
+        if (last.isEmpty() || looking.getAsBoolean() || storage.fenced().isPresent()) {
             return new Message.Nothing();
         }
         NavigableMap<Long, Long> byZxid = new TreeMap<>();
-        tree.getDigestLog().forEach(digest -> byZxid.put(digest.getZxid(), digest.getDigest()));
-        byZxid.put(last.getZxid(), last.getDigest());
+        log.regular().forEach(point -> byZxid.put(point.zxid(), point.orca()));
+        byZxid.put(last.get().zxid(), last.get().orca());
         while (byZxid.size() > DIGESTS_KEPT) {
             byZxid.pollFirstEntry();
         }
-        return new Message.Digests(last.getDigestVersion(), byZxid);
+        return new Message.Digests(DIGEST_VERSION, byZxid);
     }
 }

@@ -227,10 +227,15 @@ public final class ElectionGate {
             return;
         }
         boolean newConsent = abstaining && isEmptyVoter() && !consentUsed && member.acceptsLoss();
-        if (newConsent || mustDiscard() || abstaining != mustAbstain()) {
+        if (newConsent || treeIsDamaged() || mustDiscard() || abstaining != mustAbstain()) {
             outdated = true;
             thread.interrupt();
         }
+    }
+
+    /** A server in read-only mode can meet the damage during a round. */
+    public boolean treeIsDamaged() {
+        return storage.tree().live().damage().isPresent();
     }
 
     private boolean mustAbstain() {

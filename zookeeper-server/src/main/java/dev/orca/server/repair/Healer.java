@@ -58,7 +58,10 @@ public final class Healer implements AutoCloseable {
     /** Each chore may block for seconds, so each has a thread. */
     public synchronized void start() {
         nextScrubNanos = System.nanoTime() + Math.min(FIRST_SCRUB.toNanos(), scrubInterval.toNanos());
-        repeat("orca-repair", GATE_TICK, gate::tick);
+        repeat("orca-repair", GATE_TICK, () -> {
+            leaveRoleIfTreeIsDamaged();
+            gate.tick();
+        });
         repeat("orca-flush-mark", MARK_TICK, this::keepMarks);
         repeat("orca-digests", DIGEST_INTERVAL, digests::compare);
         repeat("orca-scrub", Duration.ofMillis(500), () -> {
@@ -86,6 +89,13 @@ public final class Healer implements AutoCloseable {
             vitals.put("orca_last_repair", storage.lastRepair());
         }
         digests.reported().ifPresent(finding -> vitals.put("orca_diverged", finding));
+    }
+
+    /** A request that meets the damage ends the role itself, and a snapshot or a command does not. */
+    private void leaveRoleIfTreeIsDamaged() {
+        if (!member.looking()) {
+            storage.tree().live().damage().ifPresent(member::leaveRole);
+        }
     }
 
     private void keepMarks() throws IOException {

@@ -1,6 +1,6 @@
 package dev.orca.server.storage;
 
-import dev.orca.server.replay.ReplayCheck.Flaw;
+import dev.orca.server.tree.ReplayCheck.Flaw;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

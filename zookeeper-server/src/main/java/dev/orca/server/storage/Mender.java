@@ -178,11 +178,12 @@ public final class Mender {
 
     private void startOverFrom(OrcaDatabase salvaged, long zxid) throws IOException {
         String name = Util.makeSnapshotName(zxid);
-        long seal = SnapshotFile.write(folder.staged(name), salvaged.getDataTree(), salvaged.getSessionWithTimeOuts());
+        salvaged.setlastProcessedZxid(zxid);
+        SnapshotEnds.Entry entry =
+                SnapshotFile.write(folder.staged(name), salvaged.tree().freeze());
         storage.lowerCurrentEpoch(Zxids.epoch(zxid));
         commit(
-                storage.replaceHistory(name, new SnapshotEnds.Entry(zxid, seal, zxid))
-                        .mark(zxid),
+                storage.replaceHistory(name, entry).mark(zxid),
                 "kept the tree that the files give at " + Zxids.hex(zxid) + ", with the operator's consent");
     }
 

@@ -1,6 +1,5 @@
 package dev.orca.server.storage;
 
-import dev.orca.server.replay.ReplayableTree;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,8 +7,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.jute.InputArchive;
+import org.apache.jute.OutputArchive;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.OrcaTree;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.TxnLogEntry;
 import org.apache.zookeeper.server.ZKDatabase;
@@ -43,11 +44,12 @@ final class OrcaDatabase extends ZKDatabase {
 
     @Override
     public DataTree createDataTree() {
-        return new ReplayableTree();
+        return new OrcaTree(
+                damage -> LOG.error("This server will load its tree again, as {}", damage.getMessage(), damage));
     }
 
-    ReplayableTree tree() {
-        return (ReplayableTree) dataTree;
+    OrcaTree tree() {
+        return (OrcaTree) dataTree;
     }
 
     /** Changes whenever the tree is thrown away. */
@@ -72,6 +74,9 @@ final class OrcaDatabase extends ZKDatabase {
 
     @Override
     public void clear() {
+        if (loaded) {
+            tree().live().damage().ifPresent(damage -> storage.noteRepair(damage + "; dropped it, to load it again"));
+        }
         generation.incrementAndGet();
         loaded = false;
         super.clear();
@@ -86,7 +91,7 @@ final class OrcaDatabase extends ZKDatabase {
     /** Applies what was logged and not yet applied. On damage the tree is cleared, so the next use loads afresh. */
     @Override
     public long fastForwardDataBase() throws IOException {
-        if (received) {
+        if (received || tree().live().damage().isPresent()) {
             clear();
         }
         if (!loaded) {
@@ -106,7 +111,7 @@ final class OrcaDatabase extends ZKDatabase {
     /** Returns false if a hole or an error stops the replay before {@code through}. */
     private boolean replay(LogScan scan, long through) throws IOException {
         try {
-            untilLoss(scan, (zxid, txn) -> apply(txn));
+            untilLoss(scan, (zxid, txn) -> apply(txn, through));
         } catch (RuntimeException e) {
             LOG.warn("Cannot apply the log to the tree in memory, so the tree is loaded afresh", e);
             return false;
@@ -132,7 +137,8 @@ final class OrcaDatabase extends ZKDatabase {
                 LogScan.FULL_SPEED);
     }
 
-    TxnLogEntry apply(byte[] txn) throws IOException {
+    /** @param through where the replay will end */
+    TxnLogEntry apply(byte[] txn, long through) throws IOException {
         TxnLogEntry entry = SerializeUtils.deserializeTxn(txn);
         TxnHeader header = entry.getHeader();
         try {
@@ -141,6 +147,12 @@ final class OrcaDatabase extends ZKDatabase {
             throw new IOException("Cannot apply transaction " + Zxids.hex(header.getZxid()), e);
         }
         dataTree.compareDigest(header, entry.getTxn(), entry.getDigest());
+        if (committedLog.isEmpty()
+                && Zxids.epoch(through) == Zxids.epoch(header.getZxid())
+                && through - header.getZxid() >= commitLogCount) {
+            // Later ones would push it out of those that are kept for learners.
+            return entry;
+        }
         Request request = new Request(0, header.getCxid(), header.getType(), header, entry.getTxn(), header.getZxid());
         request.setTxnDigest(entry.getDigest());
         addCommittedProposal(request);
@@ -170,12 +182,15 @@ final class OrcaDatabase extends ZKDatabase {
         initConfigInZKDatabase(config);
     }
 
-    /** Keeps only the transaction. A client's request would double the memory of each of the last 500 writes. */
     @Override
     public void addCommittedProposal(Request request) {
-        boolean bare = request.cnxn == null && request.getOwner() == null;
-        super.addCommittedProposal(
-                bare ? request : new Request(request.getHdr(), request.getTxn(), request.getTxnDigest()));
+        super.addCommittedProposal(new CommittedTxn(request, tree().live()));
+    }
+
+    /** For an observer master's learners. */
+    @Override
+    public void serializeSnapshot(OutputArchive archive) throws IOException {
+        tree().freeze().serializeWithSessions(archive);
     }
 
     /**

@@ -32,13 +32,12 @@ public final class PendingSnapshot {
         this.generation = generation;
     }
 
-    /** No effect of a later zxid is inside. */
-    public long end() {
-        return entry.end();
+    public long zxid() {
+        return entry.zxid();
     }
 
     /**
-     * Gives the snapshot its real name, durably. The log must be forced up to {@link #end}.
+     * Gives the snapshot its real name, durably. The log must be forced up to {@link #zxid}.
      *
      * @throws SupersededException after a truncation, an install or a reload
      */

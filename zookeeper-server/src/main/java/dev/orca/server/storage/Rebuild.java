@@ -1,7 +1,7 @@
 package dev.orca.server.storage;
 
-import dev.orca.server.replay.ReplayCheck;
-import dev.orca.server.replay.ReplayCheck.Flaw;
+import dev.orca.server.tree.ReplayCheck;
+import dev.orca.server.tree.ReplayCheck.Flaw;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Map;
@@ -50,31 +50,37 @@ final class Rebuild {
         metrics.STARTUP_SNAP_LOAD_TIME.add(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
         long replayNanos = System.nanoTime();
         Rebuild rebuild = new Rebuild(database, Assessment.scanFrom(folder, base, through));
-        rebuild.replay();
+        rebuild.replay(through);
         metrics.STARTUP_TXNS_LOADED.add(rebuild.scan.txns());
         metrics.STARTUP_TXNS_LOAD_TIME.add(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - replayNanos));
         return rebuild;
     }
 
-    private void replay() throws IOException {
+    private void replay(long through) throws IOException {
         ReplayCheck running = new ReplayCheck(database.tree());
         check = running;
         lastApplied = database.getDataTreeLastProcessedZxid();
         OrcaDatabase.untilLoss(scan, (zxid, txn) -> {
             try {
                 if (failure == null) {
-                    running.applied(database.apply(txn), InlinePrep.mayOmitEphemerals(txn.length));
+                    running.applied(database.apply(txn, through), InlinePrep.mayOmitEphemerals(txn.length));
                     lastApplied = zxid;
                 }
             } catch (IOException | RuntimeException e) {
                 fail("fails at transaction " + Zxids.hex(zxid), e);
             }
         });
-        // Sessions are written before nodes. With no log to open its session, an ephemeral would never expire.
+        if (failure == null) {
+            adoptOwnerless();
+        }
+    }
+
+    /** ZooKeeper writes sessions before nodes. With no log to open its session, an ephemeral would never expire. */
+    private void adoptOwnerless() {
         Map<Long, Integer> sessions = database.getSessionWithTimeOuts();
         for (long owner : database.getSessions()) {
-            if (!sessions.containsKey(owner) && !database.getEphemerals(owner).isEmpty()) {
-                sessions.put(owner, OWNERLESS_TIMEOUT_MS);
+            if (sessions.putIfAbsent(owner, OWNERLESS_TIMEOUT_MS) == null) {
+                database.tree().addSession(owner, OWNERLESS_TIMEOUT_MS);
             }
         }
     }

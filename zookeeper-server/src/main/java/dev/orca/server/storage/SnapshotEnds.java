@@ -14,6 +14,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The side file with the <em>end</em> of each snapshot that Orca wrote: the highest zxid whose effects may be inside.
+ * That is its own zxid, unless it is fuzzy: from release 0.1.0, or borrowed from a server that had it from ZooKeeper.
  * An entry counts only for a file with the same seal, so ZooKeeper may replace or purge snapshots freely.
  */
 final class SnapshotEnds {

@@ -1,6 +1,6 @@
 package dev.orca.server.storage;
 
-import java.io.BufferedInputStream;
+import dev.orca.server.tree.FrozenTree;
 import java.io.BufferedOutputStream;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.zip.Adler32;
 import java.util.zip.CheckedOutputStream;
+import org.apache.commons.io.input.UnsynchronizedBufferedInputStream;
 import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.InputArchive;
@@ -22,7 +23,6 @@ import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.persistence.FileHeader;
 import org.apache.zookeeper.server.persistence.FileSnap;
 import org.apache.zookeeper.server.persistence.SnapStream;
-import org.apache.zookeeper.server.util.SerializeUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.xerial.snappy.SnappyError;
@@ -85,14 +85,14 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
                 && tail.slice(at + Long.BYTES, SEAL_END.length).equals(ByteBuffer.wrap(SEAL_END));
     }
 
-    /** Writes and forces the file, and returns its seal. The tree may change meanwhile. */
-    static long write(Path path, DataTree tree, Map<Long, Integer> sessions) throws IOException {
+    /** Writes and forces the file. */
+    static SnapshotEnds.Entry write(Path path, FrozenTree tree) throws IOException {
         long seal;
         try (CheckedOutputStream checked = SnapStream.getOutputStream(path.toFile(), false)) {
             OutputStream buffered = new BufferedOutputStream(checked, BUFFER_BYTES);
             OutputArchive archive = BinaryOutputArchive.getArchive(buffered);
             new FileHeader(FileSnap.SNAP_MAGIC, FORMAT_VERSION, -1).serialize(archive, "fileheader");
-            SerializeUtils.serializeSnapshot(tree, archive, sessions);
+            tree.serializeWithSessions(archive);
             seal = seal(buffered, checked);
             if (tree.serializeZxidDigest(archive)) {
                 seal = seal(buffered, checked);
@@ -102,7 +102,7 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
             }
         }
         SteadyFile.force(path);
-        return seal;
+        return new SnapshotEnds.Entry(tree.lastProcessedZxid, seal, tree.lastProcessedZxid);
     }
 
     private static long seal(OutputStream buffered, CheckedOutputStream checked) throws IOException {
@@ -114,7 +114,10 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
 
     /** Fills an empty tree, and leaves the snapshot's digest in it for a later comparison. */
     void load(DataTree tree, Map<Long, Integer> sessions) throws IOException {
-        try (InputStream in = new BufferedInputStream(SnapStream.getInputStream(path.toFile()), BUFFER_BYTES)) {
+        try (InputStream in = new UnsynchronizedBufferedInputStream.Builder()
+                .setInputStream(content(path))
+                .setBufferSize(BUFFER_BYTES)
+                .get()) {
             InputArchive archive = BinaryInputArchive.getArchive(in);
             FileSnap.deserialize(tree, sessions, archive);
             in.skipNBytes(SEAL_BYTES);

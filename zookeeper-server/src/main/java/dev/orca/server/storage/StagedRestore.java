@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import org.apache.zookeeper.server.OrcaTree;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.Util;
 
@@ -20,8 +21,7 @@ public final class StagedRestore implements Closeable {
         this.storage = storage;
         this.file = storage.folder().staged("restore." + Util.makeSnapshotName(zxid));
         try {
-            long seal = SnapshotFile.write(file, backup.getDataTree(), backup.getSessionWithTimeOuts());
-            this.entry = new SnapshotEnds.Entry(zxid, seal, zxid);
+            this.entry = SnapshotFile.write(file, ((OrcaTree) backup.getDataTree()).freeze());
         } catch (IOException e) {
             Files.deleteIfExists(file);
             throw e;

@@ -1,6 +1,7 @@
 package dev.orca.server.storage;
 
 import dev.orca.cad.Lineage.Fit;
+import dev.orca.server.tree.FrozenTree;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -10,13 +11,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongSupplier;
-import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.OrcaTree;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.apache.zookeeper.server.persistence.OrcaSnapLog;
@@ -52,7 +51,6 @@ public final class Storage implements Closeable {
     private final AtomicLong repairs = new AtomicLong();
     private final AtomicLong snapshotsBegun = new AtomicLong();
     private final AtomicBoolean damageSuspected = new AtomicBoolean();
-    private volatile LongSupplier applyingZxid = () -> Zxids.NONE;
 
     // Written under this object's lock.
     private volatile @Nullable Assessment damage;
@@ -105,6 +103,11 @@ public final class Storage implements Closeable {
 
     public ZKDatabase database() {
         return database;
+    }
+
+    /** Another one after each load. */
+    public OrcaTree tree() {
+        return database.tree();
     }
 
     /** The same object for the life of this storage. */
@@ -188,9 +191,9 @@ public final class Storage implements Closeable {
         });
     }
 
-    /** Drops a tree that was distrusted. The server must have no role. */
+    /** Drops a tree that was distrusted, or is damaged in memory. The server must have no role. */
     public synchronized void applyDistrust() throws IOException {
-        if (distrusted || !database.isInitialized()) {
+        if (distrusted || !database.isInitialized() || tree().live().damage().isPresent()) {
             load();
         }
     }
@@ -203,11 +206,6 @@ public final class Storage implements Closeable {
     /** After a failed write or fsync the kernel may have dropped pages, so the next start must assume a power cut. */
     public void doubtPageCache() {
         witness.eraseCopy();
-    }
-
-    /** Names the highest zxid that has begun to change the tree. It is asked from the thread that writes a snapshot. */
-    public void setApplyingZxid(LongSupplier applyingZxid) {
-        this.applyingZxid = applyingZxid;
     }
 
     /** Stores the current epoch durably, in ZooKeeper's file and in Orca's copy. */
@@ -226,20 +224,14 @@ public final class Storage implements Closeable {
         epochs = next;
     }
 
-    /** Writes the live tree, which may change meanwhile, to a temporary file and forces it. */
-    public PendingSnapshot writeSnapshot(ZKDatabase db) throws IOException {
+    /** Writes the tree's current version to a temporary file and forces it. The server runs on meanwhile. */
+    public PendingSnapshot writeSnapshot() throws IOException {
         long generation = database.generation();
-        return writeSnapshot(db.getDataTree(), db.getSessionWithTimeOuts(), generation, applyingZxid);
-    }
-
-    private PendingSnapshot writeSnapshot(
-            DataTree tree, Map<Long, Integer> sessions, long generation, LongSupplier applying) throws IOException {
-        long zxid = tree.lastProcessedZxid;
+        FrozenTree version = tree().freeze();
+        long zxid = version.lastProcessedZxid;
         Path temporary = folder.staged(snapshotsBegun.incrementAndGet() + "." + Util.makeSnapshotName(zxid));
         try {
-            long seal = SnapshotFile.write(temporary, tree, sessions);
-            long end = Math.max(applying.getAsLong(), tree.lastProcessedZxid);
-            return new PendingSnapshot(this, temporary, new SnapshotEnds.Entry(zxid, seal, end), generation);
+            return new PendingSnapshot(this, temporary, SnapshotFile.write(temporary, version), generation);
         } catch (IOException | RuntimeException e) {
             Files.deleteIfExists(temporary);
             throw e;
@@ -247,8 +239,8 @@ public final class Storage implements Closeable {
     }
 
     /** Writes and publishes a snapshot in one go, for ZooKeeper's own callers such as the admin server. */
-    public File saveSnapshot(DataTree tree, Map<Long, Integer> sessions) throws IOException {
-        PendingSnapshot snapshot = writeSnapshot(tree, sessions, database.generation(), applyingZxid);
+    public File saveSnapshot() throws IOException {
+        PendingSnapshot snapshot = writeSnapshot();
         writtenOut();
         return snapshot.publish();
     }
@@ -297,11 +289,9 @@ public final class Storage implements Closeable {
         log.closeFiles();
         long zxid = database.getDataTreeLastProcessedZxid();
         String name = Util.makeSnapshotName(zxid);
-        long seal = SnapshotFile.write(folder.staged(name), database.getDataTree(), database.getSessionWithTimeOuts());
+        SnapshotEnds.Entry entry = SnapshotFile.write(folder.staged(name), tree().freeze());
         Assessment healed = damage;
-        replaceHistory(name, new SnapshotEnds.Entry(zxid, seal, zxid), empty() ? Fit.CONTAINED : fit)
-                .mark(zxid)
-                .commit();
+        replaceHistory(name, entry, empty() ? Fit.CONTAINED : fit).mark(zxid).commit();
         mark.startAt(zxid);
         log.resumeAfter(zxid, 0, 0);
         snapLog.noteSnapshot(zxid, folder.resolve(name).toFile());
@@ -379,8 +369,7 @@ public final class Storage implements Closeable {
             refusals.clear();
         }
         if (base == null) {
-            writeSnapshot(database.getDataTree(), database.getSessionWithTimeOuts(), database.generation(), () -> 0)
-                    .publish();
+            writeSnapshot().publish();
             log.roll();
         } else {
             snapLog.noteSnapshot(base.zxid(), base.path().toFile());

@@ -4,15 +4,12 @@ import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Patrol;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +24,6 @@ import org.slf4j.LoggerFactory;
 final class OrcaNioCnxn extends NIOServerCnxn {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaNioCnxn.class);
     private static final ByteBuffer[] NOTHING = {};
-    private static final VarHandle OUTGOING = findOutgoing();
 
     private final SocketChannel socket;
     private final SelectionKey key;
@@ -114,7 +110,7 @@ final class OrcaNioCnxn extends NIOServerCnxn {
         // A closed connection stays in the heap for as long as the log's tail has one of its requests.
         synchronized (writing) {
             unsent = NOTHING;
-            ((Queue<?>) OUTGOING.get(this)).clear();
+            OrcaFields.outgoingOf(this).clear();
         }
     }
 
@@ -126,15 +122,6 @@ final class OrcaNioCnxn extends NIOServerCnxn {
     @Override
     public void enableRecv() {
         connection.resume();
-    }
-
-    private static VarHandle findOutgoing() {
-        try {
-            return MethodHandles.privateLookupIn(NIOServerCnxn.class, MethodHandles.lookup())
-                    .findVarHandle(NIOServerCnxn.class, "outgoingBuffers", Queue.class);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("this is not the ZooKeeper that Orca was built for", e);
-        }
     }
 
     private void keepFromExpiring() {

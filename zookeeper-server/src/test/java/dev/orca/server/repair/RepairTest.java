@@ -221,8 +221,7 @@ class RepairTest {
 
     @Test
     void anAcceptedLossLeavesNoSnapshotThatMayHoldWhatWasDropped() throws Exception {
-        a.write(1, 1, 10).storage().setApplyingZxid(() -> zxid(1, 13));
-        a.snapshot().write(1, 11, 20).spoil(zxid(1, 12));
+        a.write(1, 1, 10).fuzzySnapshot(zxid(1, 13)).write(1, 11, 20).spoil(zxid(1, 12));
 
         new Mender(a.restart()).acceptLoss();
 

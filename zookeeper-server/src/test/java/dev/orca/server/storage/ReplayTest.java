@@ -1,13 +1,13 @@
 package dev.orca.server.storage;
 
-import static dev.orca.server.replay.History.EPOCH_START;
+import static dev.orca.server.tree.History.EPOCH_START;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orca.cad.Lineage.Fit;
-import dev.orca.server.replay.Contents;
-import dev.orca.server.replay.History;
-import dev.orca.server.replay.Run;
+import dev.orca.server.tree.Contents;
+import dev.orca.server.tree.History;
+import dev.orca.server.tree.Run;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,7 +23,6 @@ import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.OutputArchive;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.Quotas;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.ACL;
@@ -38,7 +37,8 @@ import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.apache.zookeeper.server.persistence.SnapStream;
 import org.apache.zookeeper.server.persistence.Util;
 import org.apache.zookeeper.server.util.SerializeUtils;
-import org.apache.zookeeper.txn.CreateTxn;
+import org.apache.zookeeper.txn.MultiTxn;
+import org.apache.zookeeper.txn.Txn;
 import org.apache.zookeeper.txn.TxnDigest;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.junit.jupiter.api.AfterEach;
@@ -181,8 +181,9 @@ class ReplayTest {
         assertThat(server.restart().fenced()).isPresent();
 
         try (TestServer peer = new TestServer(root.resolve("peer"))) {
-            Run plain = Run.plain(history).toEnd();
-            peer.storage().saveSnapshot(plain.tree(), plain.sessions());
+
+            new Run(history, peer.storage().tree(), Map.of()).toEnd();
+            peer.storage().saveSnapshot();
             Lender lender = new Lender(peer.storage());
             Lender.Offer offer = lender.snapshot().orElseThrow();
             new Mender(server.storage()).copy(offer, offset -> lender.read(offer, offset, 1000), offer.zxid());
@@ -213,10 +214,9 @@ class ReplayTest {
     void aTransactionThatThrowsFencesTheServerAndAnAcceptedLossEndsBeforeIt() throws IOException {
         log(0);
         long zxid = EPOCH_START + BEFORE + 1;
-        // ZooKeeper makes this node, and then throws on a quota for the root.
-        CreateTxn limit = new CreateTxn(Quotas.limitPath(""), new byte[0], History.acl(1), false, 1);
-        TxnHeader header = new TxnHeader(1, 1, zxid, 0, OpCode.create);
-        server.storage().log().append(zxid, new Request(header, limit, null).getSerializeData());
+        MultiTxn unknownPart = new MultiTxn(List.of(new Txn(OpCode.ping, new byte[0])));
+        TxnHeader header = new TxnHeader(1, 1, zxid, 0, OpCode.multi);
+        server.storage().log().append(zxid, new Request(header, unknownPart, null).getSerializeData());
         server.write(1, BEFORE + 2, BEFORE + 2);
 
         assertThat(server.restart().fenced()).get().asString().contains("fails at transaction " + Zxids.hex(zxid));
@@ -235,7 +235,7 @@ class ReplayTest {
                 super.serializeNodes(archive);
             }
         };
-        SnapshotFile.write(snapshotAt(EPOCH_START + BEFORE), broken, Map.of());
+        writeAsZooKeeper(snapshotAt(EPOCH_START + BEFORE), broken, Map.of());
         assertThat(server.restart().fenced()).get().asString().contains("cannot be loaded");
 
         new Mender(server.storage()).acceptLoss();
@@ -310,7 +310,7 @@ class ReplayTest {
         restored.compareSnapshotDigests(EPOCH_START + BEFORE + 1);
         restored.lastProcessedZxid = EPOCH_START + BEFORE + 1;
         new Run(history.create("/later"), restored, sessions).toEnd();
-        SnapshotFile.write(snapshotAt(restored.lastProcessedZxid), restored, sessions);
+        writeAsZooKeeper(snapshotAt(restored.lastProcessedZxid), restored, sessions);
 
         assertThat(server.restart().fenced()).isEmpty();
 
@@ -328,7 +328,7 @@ class ReplayTest {
         history.txns().set(BEFORE, new Request(next.getHeader(), next.getTxn(), null).getSerializeData());
         // The node has changed, and the tree has yet to note its new digest.
         tree.processTxn(next.getHeader(), next.getTxn(), true);
-        SnapshotFile.write(
+        writeAsZooKeeper(
                 snapshotAt(EPOCH_START + BEFORE),
                 tree,
                 Run.plain(history).toEnd().sessions());
@@ -345,7 +345,7 @@ class ReplayTest {
         TxnLogEntry next = SerializeUtils.deserializeTxn(
                 history.setData("/q", "new").txns().get(BEFORE));
         tree.processTxn(next.getHeader(), next.getTxn(), true);
-        SnapshotFile.write(
+        writeAsZooKeeper(
                 snapshotAt(EPOCH_START + BEFORE),
                 tree,
                 Run.plain(history).toEnd().sessions());
@@ -380,7 +380,7 @@ class ReplayTest {
             }
         };
         run[0] = new Run(history, tree, Map.of()).through(begin);
-        SnapshotFile.write(snapshotAt(EPOCH_START + begin), tree, run[0].sessions());
+        writeAsZooKeeper(snapshotAt(EPOCH_START + begin), tree, run[0].sessions());
     }
 
     private static OutputArchive finishingAt(String pause, OutputArchive archive, Run run) {
@@ -400,8 +400,12 @@ class ReplayTest {
         Run run = Run.plain(history).toEnd();
         harm.accept(run.tree());
         Path file = snapshotAt(run.tree().lastProcessedZxid);
-        SnapshotFile.write(file, run.tree(), run.sessions());
+        writeAsZooKeeper(file, run.tree(), run.sessions());
         return file;
+    }
+
+    private static void writeAsZooKeeper(Path file, DataTree tree, Map<Long, Integer> sessions) throws IOException {
+        new FileSnap(file.getParent().toFile()).serialize(tree, sessions, file.toFile(), false);
     }
 
     private ZKDatabase openStandalone() throws IOException {

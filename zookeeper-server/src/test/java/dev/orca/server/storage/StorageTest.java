@@ -151,8 +151,7 @@ class StorageTest {
 
     @Test
     void truncationDiscardsASnapshotThatMayHoldLaterEffects() throws IOException {
-        server.write(1, 1, 10).storage().setApplyingZxid(() -> zxid(1, 11));
-        server.snapshot().write(1, 11, 15);
+        server.write(1, 1, 10).fuzzySnapshot(zxid(1, 11)).write(1, 11, 15);
 
         assertThat(server.storage().truncate(zxid(1, 11))).isTrue();
         assertThat(server.snapshots()).hasSize(2);
@@ -180,8 +179,7 @@ class StorageTest {
 
     @Test
     void aSnapshotBegunBeforeATruncationIsNeverPublished() throws IOException {
-        PendingSnapshot snapshot =
-                server.write(1, 1, 10).storage().writeSnapshot(server.storage().database());
+        PendingSnapshot snapshot = server.write(1, 1, 10).storage().writeSnapshot();
         server.storage().truncate(zxid(1, 5));
 
         assertThatThrownBy(snapshot::publish).isInstanceOf(PendingSnapshot.SupersededException.class);

@@ -82,7 +82,14 @@ public final class TestServer implements AutoCloseable {
 
     public TestServer snapshot() throws IOException {
         storage.log().roll();
-        storage.writeSnapshot(storage.database()).publish();
+        storage.writeSnapshot().publish();
+        return this;
+    }
+
+    /** As release 0.1.0 wrote them: it may hold effects of the transactions up to this one. */
+    public TestServer fuzzySnapshot(long end) throws IOException {
+        SnapshotEnds.Entry exact = SnapshotEnds.read(snapshot().folder).get(0);
+        SnapshotEnds.record(folder, new SnapshotEnds.Entry(exact.zxid(), exact.seal(), end));
         return this;
     }
 

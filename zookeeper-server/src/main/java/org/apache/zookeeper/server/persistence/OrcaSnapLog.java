@@ -32,7 +32,7 @@ public final class OrcaSnapLog extends FileTxnSnapLog {
 
     @Override
     public File save(DataTree tree, ConcurrentHashMap<Long, Integer> sessions, boolean sync) throws IOException {
-        return storage.saveSnapshot(tree, sessions);
+        return storage.saveSnapshot();
     }
 
     @Override

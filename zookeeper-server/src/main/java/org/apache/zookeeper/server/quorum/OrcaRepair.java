@@ -85,6 +85,10 @@ final class OrcaRepair implements Member, Wire {
             peer.setPeerState(QuorumPeer.ServerState.LOOKING);
             // The void round swallowed the others' votes. They repeat them for a round that is new to them.
             election.logicalclock.accumulateAndGet(Objects.requireNonNull(links).highestRound(), Math::max);
+            if (healer.gate().treeIsDamaged()) {
+                // The peer's own loop then replaces its read-only server.
+                throw new InterruptedException("the tree is damaged in memory");
+            }
         }
         throw new InterruptedException("the server is stopping");
     }

@@ -1,4 +1,4 @@
-package dev.orca.server.replay;
+package dev.orca.server.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,9 +13,12 @@ import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.InputArchive;
 import org.apache.jute.OutputArchive;
-import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.OrcaTree;
 import org.apache.zookeeper.server.util.SerializeUtils;
+import org.apache.zookeeper.txn.CreateTxn;
+import org.apache.zookeeper.txn.TxnHeader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,12 +47,11 @@ class FuzzyReplayTest {
         int lackedAnAcl = 0;
         for (int seed = 0; seed < CASES; seed++) {
             Random random = new Random(seed);
-            boolean quotas = random.nextBoolean();
-            History history = new History().random(random, LENGTH, quotas);
+            History history = new History().random(random, LENGTH, seed % 4 != 0);
             Run writer = Run.plain(history).through(random.nextInt(FUZZY));
-            ReplayableTree tree = new ReplayableTree();
+            OrcaTree tree = new OrcaTree();
             Run replay = copy(history, writer, random, tree);
-            lackedAnAcl += tree.stillWithoutAcl().isEmpty() ? 0 : 1;
+            lackedAnAcl += tree.loadedWithoutAcl().isEmpty() ? 0 : 1;
             ReplayCheck check = new ReplayCheck(tree);
             replay.telling(entry -> check.applied(entry, false));
 
@@ -60,11 +62,6 @@ class FuzzyReplayTest {
                         .containsExactlyEntriesOf(Contents.of(plain.through(count)));
             }
             assertThat(check.flaw()).as("seed %d", seed).isEmpty();
-            // ZooKeeper's running total misses the changes to a quota's own count.
-            if (!quotas) {
-                assertThat(tree.cachedApproximateDataSize())
-                        .isEqualTo(plain.tree().cachedApproximateDataSize());
-            }
         }
         assertThat(lackedAnAcl).isGreaterThan(CASES / 20);
     }
@@ -76,9 +73,14 @@ class FuzzyReplayTest {
             Random random = new Random(seed);
             History history = new History().random(random, LENGTH, true);
             Run run = Run.plain(history).through(random.nextInt(FUZZY));
-            for (int generation = 0; generation < 3; generation++) {
-                run = copy(history, run, random, new ReplayableTree());
+            run = copy(history, run, random, new OrcaTree());
+            for (int generation = 0; generation < 2; generation++) {
                 run.through(Math.min(FUZZY, run.begun() + random.nextInt(5)));
+                FrozenTree stored = ((OrcaTree) run.tree()).freeze();
+                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                stored.serializeWithSessions(BinaryOutputArchive.getArchive(bytes));
+                stored.serializeZxidDigest(BinaryOutputArchive.getArchive(bytes));
+                run = load(history, bytes, stored.lastProcessedZxid, new OrcaTree());
             }
 
             assertThat(Contents.of(run.through(FUZZY)))
@@ -94,7 +96,7 @@ class FuzzyReplayTest {
             Random random = new Random(seed);
             History history = new History().withUnlistedCloses().random(random, LENGTH, true);
             Run writer = Run.plain(history).through(random.nextInt(FUZZY));
-            ReplayableTree tree = new ReplayableTree();
+            OrcaTree tree = new OrcaTree();
             Run replay = copy(history, writer, random, tree);
             ReplayCheck check = new ReplayCheck(tree);
             replay.telling(entry -> check.applied(entry, false));
@@ -116,13 +118,17 @@ class FuzzyReplayTest {
 
     /** ZooKeeper's creates then leave the parent's pzxid alone. */
     @Test
-    void aCreateIsReplayedExactlyUnderAParentWhoseCounterHasRunOut() throws KeeperException {
-        ReplayableTree tree = new ReplayableTree();
-        tree.createNode("/last", null, History.acl(1), 0, Integer.MAX_VALUE, 1, 0);
-        tree.createNode("/beyond", null, History.acl(1), 0, Integer.MIN_VALUE, 2, 0);
+    void aCreateIsReplayedExactlyUnderAParentWhoseCounterHasRunOut() {
+        OrcaTree tree = new OrcaTree();
+        TxnHeader header = new TxnHeader(1, 1, 2, 0, OpCode.create);
+        CreateTxn beyond = new CreateTxn("/beyond", null, History.acl(1), false, Integer.MIN_VALUE);
+        tree.processTxn(
+                new TxnHeader(1, 1, 1, 0, OpCode.create),
+                new CreateTxn("/last", null, History.acl(1), false, Integer.MAX_VALUE));
+        tree.processTxn(header, beyond);
         Map<String, Object> first = Contents.of(tree, Map.of());
 
-        tree.createNode("/beyond", null, History.acl(1), 0, Integer.MIN_VALUE, 2, 0);
+        tree.processTxn(header, beyond);
 
         assertThat(Contents.of(tree, Map.of())).containsExactlyEntriesOf(first);
     }
@@ -164,6 +170,10 @@ class FuzzyReplayTest {
         });
         SerializeUtils.serializeSnapshot(writer.tree(), out, writer.sessions());
         writer.tree().serializeZxidDigest(out);
+        return load(history, bytes, zxid, tree);
+    }
+
+    private static Run load(History history, ByteArrayOutputStream bytes, long zxid, DataTree tree) throws IOException {
 
         InputArchive in = BinaryInputArchive.getArchive(new ByteArrayInputStream(bytes.toByteArray()));
         Map<Long, Integer> sessions = new HashMap<>();

@@ -1,4 +1,4 @@
-package dev.orca.server.replay;
+package dev.orca.server.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
@@ -101,7 +101,7 @@ public final class History {
     }
 
     /** Few names, so that they are deleted and made again often. Some requests fail. */
-    History random(Random random, int length, boolean quotas) {
+    public History random(Random random, int length, boolean quotas) {
         while (txns.size() < length) {
             session = sessions.get(random.nextInt(sessions.size()));
             switch (random.nextInt(16)) {

@@ -1,16 +1,13 @@
-package dev.orca.server.replay;
+package dev.orca.server.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.StatPersisted;
 import org.apache.zookeeper.server.DataNode;
 import org.apache.zookeeper.server.DataTree;
-import org.assertj.core.util.introspection.FieldSupport;
 
 /** All that a tree holds, in a form that can be compared. */
 public final class Contents {
@@ -35,13 +32,6 @@ public final class Contents {
         all.put("bytes", tree.approximateDataSize());
         all.put("digest", tree.getTreeDigest());
         all.put("zxid", tree.lastProcessedZxid);
-        Map<?, ?> uses =
-                FieldSupport.extraction().fieldValue("referenceCounter", Map.class, tree.getReferenceCountedAclCache());
-        uses.forEach((id, count) -> {
-            List<ACL> acl = tree.getReferenceCountedAclCache().convertLong((Long) id);
-            all.put("uses of " + acl, count.toString());
-        });
-        all.put("acls", tree.aclCacheSize());
         return all;
     }
 

@@ -1,4 +1,4 @@
-package dev.orca.server.replay;
+package dev.orca.server.tree;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,12 +1,13 @@
-package dev.orca.server.replay;
+package dev.orca.server.tree;
 
-import java.nio.charset.StandardCharsets;
+import dev.orca.tree.Acl;
+import dev.orca.tree.Node;
+import dev.orca.tree.Tree;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.DataTree;
-import org.apache.zookeeper.server.OrcaTrees;
+import org.apache.zookeeper.server.OrcaTree;
 import org.apache.zookeeper.server.TxnLogEntry;
 import org.apache.zookeeper.txn.TxnDigest;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The digests in transactions can only acquit. They are the leader's, and convicting by them would make every sound
  * server give up its tree for that of one damaged leader. A sound leader also gets them wrong, after a {@code multi} that
  * changes both the root and its children.
+ *
+ * <p>Over a fuzzy snapshot one transaction says too little. A session's close that does not list its nodes cannot move
+ * the {@code pzxid} of a parent whose child the snapshot already lacks.
  */
 public final class ReplayCheck {
     /** What is wrong with a tree. It is not certain to be damage if sound files can give the same result. */
@@ -28,14 +32,14 @@ public final class ReplayCheck {
         DIFFERENT;
 
         static Digest compare(DataTree tree, int version, long expected) {
-            if (version != OrcaTrees.digestVersion()) {
+            if (version != OrcaTree.DIGEST_VERSION) {
                 return UNKNOWN;
             }
             return expected == tree.getTreeDigest() ? SAME : DIFFERENT;
         }
     }
 
-    private final ReplayableTree tree;
+    private final OrcaTree tree;
     private final DataTree.@Nullable ZxidDigest written;
     private Digest ofSnapshot = Digest.UNKNOWN;
     private Digest ofLog = Digest.UNKNOWN;
@@ -46,7 +50,7 @@ public final class ReplayCheck {
     private boolean laterDigest;
 
     /** Begins with a tree that holds only the snapshot, and has that snapshot's zxid. */
-    public ReplayCheck(ReplayableTree tree) {
+    public ReplayCheck(OrcaTree tree) {
         this.tree = tree;
         this.written = tree.getDigestFromLoadedSnapshot();
         if (written != null) {
@@ -90,7 +94,7 @@ public final class ReplayCheck {
             return Optional.of(new Flaw("gives a tree with the wrong digest", certain));
         }
         // After the restore of a fuzzy backup, ZooKeeper runs on without such an ACL, and so no server has it.
-        List<String> closed = ofSnapshot == Digest.SAME ? tree.stillWithoutAcl() : List.of();
+        List<String> closed = ofSnapshot == Digest.SAME ? stillWithoutAcl() : List.of();
         return closed.stream().findFirst().map(path -> new Flaw("leaves " + path + " without its ACL", false));
     }
 
@@ -101,7 +105,16 @@ public final class ReplayCheck {
 
     /** ZooKeeper digests paths in the platform's charset, which another locale or JDK changes. */
     private boolean hasOnlyAsciiPaths() {
-        return tree.find(Predicate.not(StandardCharsets.US_ASCII.newEncoder()::canEncode))
-                .isEmpty();
+        return tree.live().read(Tree::hasOnlyAsciiPaths);
+    }
+
+    /** The nodes whose ACL neither the snapshot nor a transaction has given. */
+    private List<String> stillWithoutAcl() {
+        return tree.loadedWithoutAcl().stream()
+                .filter(path -> {
+                    Node node = tree.live().find(path);
+                    return node != null && node.acl().equals(Acl.closed());
+                })
+                .toList();
     }
 }

@@ -1,0 +1,27 @@
+package dev.orca.server.tree;
+
+import dev.orca.tree.Change;
+import java.util.List;
+import org.apache.zookeeper.Watcher.Event.EventType;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.server.watch.IWatchManager;
+
+/** ZooKeeper's two tables of watches, and which of them each change fires. */
+public record Watches(IWatchManager onData, IWatchManager onChildren) {
+    public void fire(LiveTree tree, List<Change> changes, long zxid) {
+        for (Change change : changes) {
+            String path = change.path();
+            List<ACL> acl =
+                    new LazyList<>(tree.checked(change.acl()::size), () -> tree.checked(() -> Jute.acl(change.acl())));
+            switch (change.kind()) {
+                case CREATED -> onData.triggerWatch(path, EventType.NodeCreated, zxid, acl);
+                case DATA_CHANGED -> onData.triggerWatch(path, EventType.NodeDataChanged, zxid, acl);
+                case CHILDREN_CHANGED -> onChildren.triggerWatch(path, EventType.NodeChildrenChanged, zxid, acl);
+                case DELETED -> {
+                    var told = onData.triggerWatch(path, EventType.NodeDeleted, zxid, acl);
+                    onChildren.triggerWatch(path, EventType.NodeDeleted, zxid, acl, told);
+                }
+            }
+        }
+    }
+}
