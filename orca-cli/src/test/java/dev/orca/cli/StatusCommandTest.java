@@ -1,5 +1,6 @@
 package dev.orca.cli;
 
+import dev.orca.ensemble.SelfSignedKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -59,7 +60,7 @@ class StatusCommandTest {
 
     @Test
     void worksOverTlsAndSaysWhatToWhitelist(@TempDir Path dir) throws Exception {
-        Path store = selfSignedStore(dir);
+        Path store = SelfSignedKey.write(dir.resolve("store.p12"), "secret");
         int securePort;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             securePort = free.getLocalPort();
@@ -90,21 +91,5 @@ class StatusCommandTest {
             // Without the trust store, the server's certificate is a stranger's.
             Orca.run("status", securePort, "--tls").assertExit(1);
         }
-    }
-
-    private static Path selfSignedStore(Path dir) throws Exception {
-        Path store = dir.resolve("store.p12");
-        List<String> keytool = new ArrayList<>(
-                List.of(System.getProperty("java.home") + "/bin/keytool", "-keystore", store.toString()));
-        keytool.addAll(List.of(
-                "-genkeypair -keyalg EC -storepass secret -dname CN=localhost -ext SAN=ip:127.0.0.1".split(" ")));
-        assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
-        char[] password = "secret".toCharArray();
-        KeyStore keys = KeyStore.getInstance(store.toFile(), password);
-        keys.setCertificateEntry("trusted", keys.getCertificate("mykey"));
-        try (OutputStream out = Files.newOutputStream(store)) {
-            keys.store(out, password);
-        }
-        return store;
     }
 }

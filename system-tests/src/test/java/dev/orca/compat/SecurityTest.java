@@ -1,5 +1,6 @@
 package dev.orca.compat;
 
+import dev.orca.ensemble.SelfSignedKey;
 import static dev.orca.compat.Nodes.bytes;
 import static dev.orca.compat.Nodes.latest;
 import static dev.orca.compat.Rig.eventually;
@@ -57,18 +58,7 @@ class SecurityTest {
 
     @BeforeAll
     static void makeCredentials(@TempDir Path folder) throws Exception {
-        keys = folder.resolve("keys.p12");
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(), "-keystore", keys.toString()));
-        command.addAll(List.of(("-genkeypair -keyalg EC -dname CN=localhost -ext san=ip:127.0.0.1,dns:localhost"
-                        + " -J-XX:TieredStopAtLevel=1 -storepass " + PASSWORD)
-                .split(" ")));
-        assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-        KeyStore store = KeyStore.getInstance(keys.toFile(), PASSWORD.toCharArray());
-        store.setCertificateEntry("trusted", store.getCertificate("mykey"));
-        try (OutputStream out = Files.newOutputStream(keys)) {
-            store.store(out, PASSWORD.toCharArray());
-        }
+        keys = SelfSignedKey.write(folder.resolve("keys.p12"), PASSWORD);
         logins = Files.writeString(folder.resolve("jaas.conf"), LOGINS);
         Configuration.setConfiguration(Configuration.getInstance("JavaLoginConfig", new URIParameter(logins.toUri())));
     }

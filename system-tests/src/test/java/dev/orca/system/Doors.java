@@ -1,5 +1,6 @@
 package dev.orca.system;
 
+import dev.orca.ensemble.SelfSignedKey;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.apache.zookeeper.CreateMode.PERSISTENT;
 import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;

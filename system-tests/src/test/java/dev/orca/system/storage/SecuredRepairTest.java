@@ -6,7 +6,7 @@ import dev.orca.cad.Mode;
 import dev.orca.ensemble.Damage;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Server;
-import dev.orca.system.SelfSignedKey;
+import dev.orca.ensemble.SelfSignedKey;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
