@@ -124,7 +124,11 @@ public final class UpstreamPatches {
                     NETTY,
                     "<init>",
                     new Redirect("nioOrEpollServerSocketChannel(", ORCA_NETTY, "serverChannel", false, "")),
-            // That loop must not wait for a four-letter word.
+            // That loop must not wait for a TLS handshake, or for a four-letter word.
+            new Patch(
+                    NETTY,
+                    "<init>",
+                    new Construct("org/apache/zookeeper/common/ClientX509Util", "dev/orca/server/request/ClientTls")),
             new Patch(
                     SERVER + "NettyServerCnxn",
                     "checkFourLetterWord",

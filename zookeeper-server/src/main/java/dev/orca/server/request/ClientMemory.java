@@ -1,5 +1,6 @@
 package dev.orca.server.request;
 
+import java.util.concurrent.locks.LockSupport;
 import io.netty.util.internal.PlatformDependent;
 import java.util.IdentityHashMap;
 import java.util.Set;
@@ -32,6 +33,10 @@ final class ClientMemory {
 
     private static final int LARGEST_WRITE_BYTES = 2 << 20;
 
+    private static final long STANDSTILL_NANOS = 250_000_000;
+    private static final long LONGEST_WAIT_NANOS = 2_000_000_000;
+    private static final long POLL_NANOS = 2_000_000;
+
     private final long heapBytes;
     private final long largeCopiesBytes;
     private final AtomicLong used = new AtomicLong();
@@ -41,6 +46,9 @@ final class ClientMemory {
     private final Set<Holder> holders = ConcurrentHashMap.newKeySet();
     /** How many queued replies have each large body. ZooKeeper's cache gives all readers of a node the same one. */
     private final IdentityHashMap<byte[], Integer> sharers = new IdentityHashMap<>();
+
+    /** When a socket last took a large write, or a large body was let go. */
+    private volatile long movedAt = System.nanoTime();
 
     ClientMemory(long heapBytes, long directBytes) {
         this.heapBytes = heapBytes;
@@ -61,6 +69,9 @@ final class ClientMemory {
     }
 
     void chargeCopy(long bytes) {
+        if (bytes < 0) {
+            movedAt = System.nanoTime();
+        }
         copied.addAndGet(bytes);
         charge(bytes);
     }
@@ -77,6 +88,7 @@ final class ClientMemory {
         synchronized (sharers) {
             if (sharers.computeIfPresent(body, (same, count) -> count == 1 ? null : count - 1) == null) {
                 charge(-body.length);
+                movedAt = System.nanoTime();
             }
         }
     }
@@ -93,6 +105,24 @@ final class ClientMemory {
     /** Whether a client must take its replies before it gets more. */
     boolean tight() {
         return usedBytes() > heapBytes / 4;
+    }
+
+    /** Serialising a reply takes twice its size. */
+    long largestReplyBytes() {
+        return Math.min(heapBytes / 4, Integer.MAX_VALUE / 2);
+    }
+
+    /**
+     * Keeps a worker from making replies faster than clients take them, which would end in evictions. It does not wait
+     * for clients that take nothing: those should be evicted.
+     */
+    void awaitRoom() {
+        long start = System.nanoTime();
+        for (long now = start;
+                tight() && now - movedAt < STANDSTILL_NANOS && now - start < LONGEST_WAIT_NANOS;
+                now = System.nanoTime()) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
     }
 
     /** Evicts until the budget holds. The caller must hold no connection's monitor. */

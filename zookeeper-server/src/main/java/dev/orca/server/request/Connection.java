@@ -1,5 +1,6 @@
 package dev.orca.server.request;
 
+import java.util.concurrent.Callable;
 import dev.orca.server.exit.Fatal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -103,6 +104,37 @@ public final class Connection {
         memory.enforce();
     }
 
+    /**
+     * Keeps a reply's place among the others, and has a worker serialise it.
+     *
+     * @param header the reply's header, serialised
+     * @param reply gives the length, that header again and the body, from what no later write changes
+     */
+    public void sendDear(byte[] header, ReplyCost cost, Callable<ByteBuffer[]> reply) {
+        if (cost.leastBytes() > memory.largestReplyBytes()) {
+            LOG.warn("Closing {}: it asks for a reply of over {} bytes", transport, memory.largestReplyBytes());
+            callbacks.drop();
+            return;
+        }
+        Outbox.Message place = outbox.reserve(ByteBuffer.wrap(header));
+        Workers.REPLIES.execute(Fatal.guarded(() -> make(place, reply)));
+    }
+
+    private void make(Outbox.Message place, Callable<ByteBuffer[]> reply) {
+        try {
+            if (outbox.isOpen()) {
+                memory.awaitRoom();
+                ByteBuffer[] parts = reply.call();
+                ServerMetrics.getMetrics().RESPONSE_BYTES.add(parts[0].getInt(0));
+                outbox.fill(place, parts[0], parts[2]);
+                memory.enforce();
+            }
+        } catch (Exception e) {
+            LOG.warn("Closing {}: its reply could not be made", transport, e);
+            callbacks.drop();
+        }
+    }
+
     /** The socket has taken all that was written. */
     public void drained() {
         outbox.drained();
@@ -150,7 +182,7 @@ public final class Connection {
 
     private void catchUpLater() {
         if (catchUpQueued.compareAndSet(false, true)) {
-            patrol.later(catchUpTask);
+            patrol.runInTurn(catchUpTask);
         }
     }
 
@@ -179,7 +211,7 @@ public final class Connection {
 
     /** A client that fills the inbox and takes nothing may be blocked in a write, and can only read once we have. */
     private boolean mayRun() {
-        return !paused && (!outbox.congested() || (inbox.isFull() && outbox.socketFull() && !memory.tight()));
+        return !paused && (!outbox.congested() || (inbox.isFull() && outbox.waitsForClientAlone() && !memory.tight()));
     }
 
     private boolean notReading() {

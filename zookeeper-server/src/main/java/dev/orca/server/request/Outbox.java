@@ -27,6 +27,9 @@ public final class Outbox {
 
         /** Runs the task after the work in hand, or at once if a write only queues. */
         void sendLater(Runnable task);
+
+        /** The same for a large write, which takes its turn behind those of other connections. */
+        void sendInTurn(Runnable task);
     }
 
     /** What the connection must act on. Never called under the outbox's monitor. */
@@ -48,34 +51,60 @@ public final class Outbox {
     private static final long CONGESTED_BYTES = 4L << 20;
     private static final int BATCH_BYTES = 64 * 1024;
 
-    /** A null {@code parts} closes the connection. */
-    private static final class Message {
-        final ByteBuffer @Nullable [] parts;
-        final int bytes;
-        final boolean event;
-        final long hold;
-        int unwritten;
+    private static final ByteBuffer[] CLOSE = {};
 
-        Message(ByteBuffer @Nullable [] parts, int bytes, boolean event, long hold) {
-            this.parts = parts;
-            this.bytes = bytes;
+    /** A reply that a worker has yet to make has only its header. */
+    static final class Message {
+        private final boolean event;
+        private final long hold;
+        private ByteBuffer[] parts = CLOSE;
+        private boolean unmade;
+        private int bytes;
+        private int unwritten;
+
+        private Message(boolean event, long hold) {
             this.event = event;
             this.hold = hold;
-            this.unwritten = bytes;
         }
 
-        byte @Nullable [] largeBody() {
-            return bytes > GRAIN_BYTES && parts != null && parts.length == 3 ? parts[2].array() : null;
+        private Message with(ByteBuffer... content) {
+            parts = content;
+            bytes = 0;
+            for (ByteBuffer part : content) {
+                bytes += part.remaining();
+            }
+            unwritten = bytes;
+            return this;
         }
+
+        private boolean closes() {
+            return parts.length == 0;
+        }
+
+        private boolean large() {
+            return unwritten > GRAIN_BYTES;
+        }
+
+        private byte @Nullable [] largeBody() {
+            return bytes > GRAIN_BYTES && parts.length == 3 ? parts[2].array() : null;
+        }
+    }
+
+    private enum Send {
+        NONE,
+        SMALL,
+        LARGE
     }
 
     private final Wire wire;
     private final Listener listener;
     private final @Nullable OutputGate gate;
     private final ClientMemory memory;
-    private final Runnable sendTask = Fatal.guarded(this::send);
+    private final Runnable sendSmall = Fatal.guarded(() -> send(0));
+    private final Runnable sendLarge = Fatal.guarded(() -> send(1));
     private final ArrayDeque<Message> queue = new ArrayDeque<>(4);
     private int replies;
+    private int unmadeReplies;
     private long replyBytes;
     private long eventBytes;
     /** The part of the queue that is charged as shared bodies. */
@@ -105,20 +134,63 @@ public final class Outbox {
 
     /** Takes a message as ZooKeeper serialises it. A reply or an event is a length, a header and a body. */
     void add(ByteBuffer[] parts) {
-        int size = 0;
-        for (ByteBuffer part : parts) {
-            size += part.remaining();
-        }
         boolean event = parts.length == 3 && parts[1].getInt(0) == ClientCnxn.NOTIFICATION_XID;
-        if (gate != null && !event && parts.length > 1) {
-            toldZxid = gate.stamp(parts[1], toldZxid);
+        if (!event && parts.length > 1) {
+            stamp(parts[1]);
         }
-        enqueue(new Message(parts, size, event, gate == null ? 0 : gate.holdFor(this, event)));
+        enqueue(held(event).with(parts));
+    }
+
+    /** Takes a reply now, with what it reveals, whose length and body {@link #fill} brings later. */
+    Message reserve(ByteBuffer header) {
+        stamp(header);
+        Message place = held(false).with(header);
+        place.unmade = true;
+        enqueue(place);
+        return place;
+    }
+
+    void fill(Message place, ByteBuffer length, ByteBuffer body) {
+        Send due;
+        boolean relieved;
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            count(place, -1);
+            place.unmade = false;
+            count(place.with(length, place.parts[0], body), 1);
+            settle();
+            relieved = relieve();
+            due = claimSend();
+        }
+        arrange(due);
+        if (relieved) {
+            listener.congestionEnded();
+        }
+    }
+
+    private void stamp(ByteBuffer header) {
+        if (gate != null) {
+            toldZxid = gate.stamp(header, toldZxid);
+        }
+    }
+
+    private Message held(boolean event) {
+        return new Message(event, gate == null ? 0 : gate.holdFor(this, event));
     }
 
     /** Closes the connection once all before has left. */
     void addClose() {
-        enqueue(new Message(null, 0, false, 0));
+        enqueue(new Message(false, 0));
+    }
+
+    synchronized boolean isOpen() {
+        return !closed;
+    }
+
+    synchronized boolean waitsForClientAlone() {
+        return stuckBytes > 0 && unmadeReplies == 0;
     }
 
     boolean congested() {
@@ -143,12 +215,12 @@ public final class Outbox {
         synchronized (this) {
             setStuck(0);
         }
-        send();
+        send(0);
     }
 
     /** The connection is closing: writes what may leave and the socket takes, and drops the rest. */
     synchronized void close() {
-        writeReleased();
+        writeReleased(Integer.MAX_VALUE);
         discard();
     }
 
@@ -164,20 +236,18 @@ public final class Outbox {
     /** Returns whether nothing is held any more. */
     boolean durableThrough(long zxid) {
         boolean free;
-        boolean due;
+        Send due;
         synchronized (this) {
             free = closed || highestHold <= zxid;
             due = claimSend();
         }
-        if (due) {
-            wire.sendLater(sendTask);
-        }
+        arrange(due);
         return free;
     }
 
     private void enqueue(Message message) {
         boolean overflow;
-        boolean due;
+        Send due;
         synchronized (this) {
             if (closed) {
                 return;
@@ -197,36 +267,46 @@ public final class Outbox {
         }
         if (overflow) {
             listener.tooFarBehindOnEvents();
-        } else if (due) {
-            wire.sendLater(sendTask);
+        } else {
+            arrange(due);
         }
     }
 
-    /** Returns whether the caller must arrange a send. */
-    private boolean claimSend() {
-        if (sendQueued || stuckBytes > 0 || releasable() == null) {
-            return false;
+    /** Returns what the caller must arrange, once it has left the monitor. */
+    private Send claimSend() {
+        Message next = sendQueued || stuckBytes > 0 ? null : releasable();
+        if (next == null) {
+            return Send.NONE;
         }
         sendQueued = true;
-        return true;
+        return next.large() ? Send.LARGE : Send.SMALL;
     }
 
-    private void send() {
+    private void arrange(Send due) {
+        if (due == Send.SMALL) {
+            wire.sendLater(sendSmall);
+        } else if (due == Send.LARGE) {
+            wire.sendInTurn(sendLarge);
+        }
+    }
+
+    private void send(int largeWrites) {
         boolean finished;
         boolean relieved;
+        Send due;
         synchronized (this) {
             sendQueued = false;
-            writeReleased();
-            finished = stuckBytes == 0 && releasable() != null;
+            writeReleased(largeWrites);
+            Message next = releasable();
+            finished = stuckBytes == 0 && next != null && next.closes();
             if (finished) {
                 discard();
             }
             settle();
-            relieved = congested && !tooManyReplies();
-            if (relieved) {
-                congested = false;
-            }
+            relieved = relieve();
+            due = claimSend();
         }
+        arrange(due);
         if (finished) {
             listener.finished();
         } else if (relieved) {
@@ -234,10 +314,23 @@ public final class Outbox {
         }
     }
 
-    /** Stops at a full socket, at a held message, or at the close. */
-    private void writeReleased() {
-        for (Message next = releasable(); stuckBytes == 0 && next != null && next.parts != null; next = releasable()) {
-            int limit = memory.largestWriteBytes();
+    /** Returns whether a congestion has just ended. */
+    private boolean relieve() {
+        boolean relieved = congested && !tooManyReplies();
+        if (relieved) {
+            congested = false;
+        }
+        return relieved;
+    }
+
+    /** Stops at a full socket, at a held message, at the close, or when it has made that many large writes. */
+    private void writeReleased(int largeWrites) {
+        int left = largeWrites;
+        for (Message next = releasable(); stuckBytes == 0 && next != null && !next.closes(); next = releasable()) {
+            if (next.large() && left-- == 0) {
+                return;
+            }
+            int limit = next.large() ? memory.largestWriteBytes() : GRAIN_BYTES;
             if (next.unwritten > limit) {
                 next.unwritten -= limit;
                 write(List.<ByteBuffer[]>of(takeFront(next.parts, limit)), limit, 0);
@@ -251,7 +344,7 @@ public final class Outbox {
         List<ByteBuffer[]> batch = new ArrayList<>(2);
         int size = 0;
         for (Message next = releasable();
-                next != null && next.parts != null && size < BATCH_BYTES && next.unwritten <= limit;
+                next != null && !next.closes() && size < BATCH_BYTES && next.unwritten <= limit;
                 next = releasable()) {
             count(queue.remove(), -1);
             batch.add(next.parts);
@@ -294,7 +387,7 @@ public final class Outbox {
 
     private @Nullable Message releasable() {
         Message next = queue.peek();
-        return next == null || (next.hold > 0 && gate != null && next.hold > gate.durable()) ? null : next;
+        return next == null || next.unmade || (next.hold > 0 && gate != null && next.hold > gate.durable()) ? null : next;
     }
 
     /** @param sign 1 for a message that joins the queue, and -1 for one that leaves it */
@@ -304,6 +397,7 @@ public final class Outbox {
             eventBytes += weight;
         } else {
             replies += sign;
+            unmadeReplies += message.unmade ? sign : 0;
             replyBytes += weight;
         }
         byte[] body = message.largeBody();
@@ -327,6 +421,7 @@ public final class Outbox {
 
     private boolean tooManyReplies() {
         return replies > CONGESTED_REPLIES
+                || unmadeReplies > 0
                 || (replyBytes > GRAIN_BYTES && (replyBytes > CONGESTED_BYTES || memory.tight()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.orca.server.request;
 
+import java.util.function.LongSupplier;
+import java.util.concurrent.Executor;
 import dev.orca.server.exit.Fatal;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,11 +20,19 @@ public final class Patrol {
     private static final Logger LOG = LoggerFactory.getLogger(Patrol.class);
 
     private final ScheduledExecutorService thread;
+    private final Turns requests;
+    private final Turns largeWrites;
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
 
     /** The rounds end when the executor, which must have one thread, shuts down. */
     public Patrol(ScheduledExecutorService thread) {
+        this(thread, System::nanoTime);
+    }
+
+    Patrol(ScheduledExecutorService thread, LongSupplier clock) {
         this.thread = thread;
+        this.requests = new Turns(thread, clock);
+        this.largeWrites = new Turns(thread, clock);
         var unused = thread.scheduleWithFixedDelay(
                 Fatal.guarded(this::round), ROUND_MILLIS, ROUND_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -33,8 +43,22 @@ public final class Patrol {
 
     /** Runs the task on the patrol's thread, after the work in hand. */
     public void later(Runnable task) {
+        unlessStopping(thread, task);
+    }
+
+    /** As {@link #later}, for requests that were put off. They take turns with the sockets. */
+    void runInTurn(Runnable task) {
+        unlessStopping(requests, task);
+    }
+
+    /** The same for a large write. These wait apart, so that a crowd of large replies delays no small one. */
+    public void writeInTurn(Runnable task) {
+        unlessStopping(largeWrites, task);
+    }
+
+    private static void unlessStopping(Executor executor, Runnable task) {
         try {
-            thread.execute(task);
+            executor.execute(task);
         } catch (RejectedExecutionException e) {
             LOG.debug("The server is stopping, and closes every connection", e);
         }

@@ -1,5 +1,8 @@
 package org.apache.zookeeper.server;
 
+import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.ReplyHeader;
+import dev.orca.server.request.ReplyCost;
 import dev.orca.server.exit.Fatal;
 import dev.orca.server.link.Records;
 import dev.orca.server.request.Connection;
@@ -61,6 +64,23 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
     static void failed(Logger log, String message, Throwable cause) {
         Fatal.exitIfOutOfMemory(cause);
         log.warn(message, cause);
+    }
+
+    @Override
+    public int sendResponse(
+            ReplyHeader header,
+            @Nullable Record body,
+            String tag,
+            @Nullable String cacheKey,
+            @Nullable Stat stat,
+            int opCode) throws IOException {
+        ReplyCost cost = ReplyCost.of(body);
+        if (!cost.dear()) {
+            return super.sendResponse(header, body, tag, cacheKey, stat, opCode);
+        }
+        connection.sendDear(Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
+        decrOutstandingAndCheckThrottle(header);
+        return 0;
     }
 
     @Override
@@ -153,6 +173,11 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
         @Override
         public void sendLater(Runnable task) {
             patrol.later(task);
+        }
+
+        @Override
+        public void sendInTurn(Runnable task) {
+            patrol.writeInTurn(task);
         }
 
         @Override

@@ -1,5 +1,10 @@
 package org.apache.zookeeper.server;
 
+import org.apache.jute.Record;
+import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.ReplyHeader;
+import dev.orca.server.request.ReplyCost;
+import dev.orca.server.link.Records;
 import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Patrol;
@@ -57,6 +62,23 @@ final class OrcaNioCnxn extends NIOServerCnxn {
         RequestHeader header = new RequestHeader();
         ByteBufferInputStream.byteBuffer2Record(incomingBuffer, header);
         connection.receive(header, RequestRecord.fromBytes(incomingBuffer.slice()));
+    }
+
+    @Override
+    public int sendResponse(
+            ReplyHeader header,
+            @Nullable Record body,
+            String tag,
+            @Nullable String cacheKey,
+            @Nullable Stat stat,
+            int opCode) {
+        ReplyCost cost = ReplyCost.of(body);
+        if (!cost.dear()) {
+            return super.sendResponse(header, body, tag, cacheKey, stat, opCode);
+        }
+        connection.sendDear(Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
+        decrOutstandingAndCheckThrottle(header);
+        return 0;
     }
 
     @Override
@@ -150,6 +172,11 @@ final class OrcaNioCnxn extends NIOServerCnxn {
 
         @Override
         public void sendLater(Runnable task) {
+            task.run();
+        }
+
+        @Override
+        public void sendInTurn(Runnable task) {
             task.run();
         }
 

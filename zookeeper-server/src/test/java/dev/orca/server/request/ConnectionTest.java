@@ -1,5 +1,7 @@
 package dev.orca.server.request;
 
+import java.util.concurrent.CountDownLatch;
+import static org.assertj.core.api.Assertions.fail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -28,7 +30,7 @@ class ConnectionTest {
 
     ConnectionTest() {
         thread.freezeTime();
-        patrol = new Patrol(thread.eventLoop());
+        patrol = new Patrol(thread.eventLoop(), () -> 0);
     }
 
     @Test
@@ -44,6 +46,35 @@ class ConnectionTest {
 
         assertThat(client.ran).hasSize(10).isSorted();
         assertThat(memory.usedBytes()).isZero();
+    }
+
+    @Test
+    void aDearReplyPutsOffItsOwnConnectionAndNoOther() throws Exception {
+        Peer lister = new Peer().established();
+        Peer bystander = new Peer().established();
+        CountDownLatch slowWorker = new CountDownLatch(1);
+        lister.connection.sendDear(new byte[16], new ReplyCost(1000, 0), () -> {
+            slowWorker.await();
+            return message(0, new byte[MEGABYTE]);
+        });
+
+        lister.ask(1, 0);
+        bystander.ask(1, 0);
+
+        assertThat(lister.ran).isEmpty();
+        assertThat(bystander.ran).containsExactly(1);
+        lister.closeNow(DisconnectReason.CHANNEL_DISCONNECTED);
+        slowWorker.countDown();
+    }
+
+    @Test
+    void aReplyThatTheHeapCannotHoldIsNeverMade() {
+        Peer greedy = new Peer().established();
+
+        greedy.connection.sendDear(new byte[16], new ReplyCost(0, HEAP), () -> fail("it was made"));
+        thread.runPendingTasks();
+
+        assertThat(greedy.closedFor).isEqualTo(DisconnectReason.CONNECTION_CLOSE_FORCED);
     }
 
     @Test
@@ -314,6 +345,11 @@ class ConnectionTest {
         @Override
         public void sendLater(Runnable task) {
             patrol.later(task);
+        }
+
+        @Override
+        public void sendInTurn(Runnable task) {
+            patrol.writeInTurn(task);
         }
 
         @Override

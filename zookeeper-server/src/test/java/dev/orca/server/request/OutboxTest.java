@@ -58,6 +58,40 @@ class OutboxTest {
     }
 
     @Test
+    void aReplyThatAWorkerMakesKeepsItsPlaceAndItsHold() {
+        List<Outbox.Message> place = new ArrayList<>();
+        reply(1, 0);
+        engine.run(() -> {
+            outputs.repliesReveal(5);
+            place.add(outbox.reserve(message(2, 0)[1]));
+        });
+        reply(EVENT, 0);
+        assertThat(socket.sent()).containsExactly(1);
+        assertThat(outbox.congested()).isTrue();
+
+        outbox.fill(place.get(0), ByteBuffer.allocate(Integer.BYTES), ByteBuffer.allocate(MEGABYTE));
+        assertThat(socket.sent()).containsExactly(1);
+        assertThat(socket.reliefs).isOne();
+
+        durableThrough(5);
+        assertThat(socket.sent()).containsExactly(1, 2, EVENT);
+    }
+
+    @Test
+    void eachLargeWriteWaitsForATurnAndNoSmallOneDoes() {
+        reply(1, 0);
+        assertThat(socket.sent()).containsExactly(1);
+        assertThat(socket.turns).isZero();
+
+        outbox.add(message(2, MEGABYTE));
+        outbox.add(message(3, MEGABYTE));
+        reply(4, 0);
+
+        assertThat(socket.sent()).containsExactly(1, 2, 3, 4);
+        assertThat(socket.turns).isEqualTo(2);
+    }
+
+    @Test
     void anEventFromOutsideTheEngineNeverLeaves() {
         outbox.add(message(EVENT, 0));
         durableThrough(100);
@@ -149,6 +183,7 @@ class OutboxTest {
 
     private final class Socket implements Outbox.Wire, Outbox.Listener {
         int reliefs;
+        int turns;
         boolean full;
         boolean closed;
         private final List<Integer> xids = new ArrayList<>();
@@ -170,6 +205,12 @@ class OutboxTest {
 
         @Override
         public void sendLater(Runnable task) {
+            tasks.add(task);
+        }
+
+        @Override
+        public void sendInTurn(Runnable task) {
+            turns++;
             tasks.add(task);
         }
 
