@@ -48,7 +48,7 @@ public final class Marker {
         appendedAt = now;
     }
 
-    /** Decides whether to vouch for the log, which the kernel holds through {@code received}. */
+    /** Decides whether to vouch for the log, which is safe from a kill through {@code received}. */
     public Write advance(long received, long persisted, long now) {
         if (received > Math.max(persisted, vouched)) {
             // Writers that wait for this disk are not idle. Taken for idle, a slow disk would never get its marker set.

@@ -138,6 +138,7 @@ public final class Coordinator {
         return !resigned;
     }
 
+    /** It may lag behind the proposals: the leader's log is only one of a quorum's. */
     public void ownProgress(Progress progress) {
         own = progress;
     }
@@ -226,16 +227,16 @@ public final class Coordinator {
                     quorum, server -> progressOf(server).vouched());
             memoryFallsShort = vouched
                     < memoryQuorum.safeThrough(
-                            quorum, server -> progressOf(server).received());
+                            quorum, server -> server == self ? proposed : progressOf(server).received());
             safe = Math.max(safe, vouched);
         }
-        long revealable = Math.min(Math.min(safe, own.received()), activeSet.receivedByAll());
+        long revealable = Math.min(Math.min(safe, proposed), activeSet.receivedByAll());
         long early = switch (writes) {
             case DISK, SAUCR -> 0;
             case MEMORY -> quorum.highest(server -> progressOf(server).received());
             case LEADER -> now < leaseEnd ? own.received() : 0;
         };
-        early = Math.min(early, own.received());
+        early = Math.min(early, proposed);
         if (pendingReconfig != 0) {
             // What follows a reconfig is decided by the new configuration, perhaps under another leader.
             revealable = Math.min(revealable, pendingReconfig);

@@ -62,6 +62,20 @@ class CoordinatorTest {
                         });
     }
 
+    @Property(seed = "6")
+    void aLeaderWhoseLogStandsStillCommitsOnTheOthersDisks(@ForAll WriteRule rule) {
+        Coordinator leader = leader(rule, 3);
+        leader.ownProgress(Progress.onDisk(1));
+
+        report(leader, 2, Progress.onDisk(PROPOSED), true);
+        leader.advance(NOW);
+        assertThat(leader.committed()).isOne();
+
+        report(leader, 3, Progress.onDisk(PROPOSED), true);
+        leader.advance(NOW);
+        assertThat(leader.durable()).isEqualTo(PROPOSED);
+    }
+
     @Example
     void theAcknowledgementsOfAServerThatLeftAreForgotten() {
         Coordinator leader = leader(WriteRule.DISK, 5);

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The one thread that waits for the disk. It shares only volatile fields with the engine, so an fsync never blocks an
+ * The thread that writes the log out and waits for the disk. It shares only volatile fields with the engine, so an fsync never blocks an
  * append, and all who ask during one flush share the next.
  */
 final class Flusher {
@@ -21,7 +21,7 @@ final class Flusher {
     private final Thread thread;
 
     // Written by the engine.
-    private volatile long written;
+    private volatile long queued;
     private volatile long wanted;
     private volatile boolean closing;
     // Written by this thread.
@@ -37,21 +37,21 @@ final class Flusher {
         this.recovery = replica.recovery();
         this.epochStart = epochStart;
         this.intervalNanos = replica.config().flushInterval().toNanos();
-        this.written = onDisk;
+        this.queued = onDisk;
         this.persisted = onDisk;
         this.thread = new DefaultThreadFactory("orca-flusher", true).newThread(this::run);
         thread.start();
     }
 
-    /** The kernel holds the log through one zxid, and someone waits for it through another. */
-    void update(long writtenThrough, long wantedThrough) {
-        written = writtenThrough;
-        long target = Math.min(writtenThrough, wantedThrough);
+    /** The log is queued through one zxid, and someone waits for it through another. */
+    void update(long queuedThrough, long wantedThrough) {
+        queued = queuedThrough;
+        long target = Math.min(queuedThrough, wantedThrough);
         boolean demanded = target > wanted && target > persisted;
         if (demanded) {
             wanted = target;
         }
-        if (demanded || (idle && writtenThrough > persisted)) {
+        if (demanded || (idle && queuedThrough > persisted)) {
             idle = false;
             LockSupport.unpark(thread);
         }
@@ -92,7 +92,7 @@ final class Flusher {
             long backgroundAt = 0;
             while (!closing) {
                 long now = Clock.now();
-                boolean flush = written > persisted && (wanted > persisted || now >= backgroundAt);
+                boolean flush = queued > persisted && (wanted > persisted || now >= backgroundAt);
                 if (flush) {
                     backgroundAt = now + intervalNanos;
                     persisted = Math.max(persisted, log.force());
@@ -128,7 +128,7 @@ final class Flusher {
             return;
         }
         idle = true;
-        if (written <= persisted) {
+        if (queued <= persisted) {
             LockSupport.park(this);
         }
         idle = false;

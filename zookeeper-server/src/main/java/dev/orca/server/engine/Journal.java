@@ -12,6 +12,7 @@ public final class Journal {
     private final Replica replica;
     private final LogWriter log;
     private final Flusher flusher;
+    private final LogDrain drain;
     private final Marker marker;
 
     private long appended;
@@ -26,11 +27,12 @@ public final class Journal {
         this.appended = onDisk;
         this.progress = Progress.onDisk(onDisk);
         this.flusher = new Flusher(replica, engine, epochStart, onDisk);
+        this.drain = new LogDrain(replica, engine);
     }
 
     public void append(long zxid, byte[] txn) throws IOException {
         try {
-            log.append(zxid, txn);
+            log.enqueue(zxid, txn);
         } catch (UncheckedIOException e) {
             throw replica.diskFailed(e);
         }
@@ -43,36 +45,35 @@ public final class Journal {
     }
 
     /**
-     * Hands new entries to the kernel and starts whatever flush is due. Only what this returns may be acknowledged.
+     * Starts whatever write or flush is due. Only what this returns may be acknowledged.
      *
      * @param flushThrough a zxid that someone waits to have on disk
      */
     public Progress advance(WriteRule writes, long flushThrough, long now) throws IOException {
-        if (appended > progress.received()) {
-            try {
-                log.write();
-            } catch (UncheckedIOException e) {
-                throw replica.diskFailed(e);
-            }
+        long persisted = Math.min(appended, flusher.persisted());
+        long kept = Math.max(progress.received(), Math.min(appended, log.keptZxid()));
+        if (kept > progress.received()) {
             marker.appended(now);
         }
-        advanceMarker(now);
+        if (kept < appended || log.writeDue()) {
+            drain.request();
+        }
+        advanceMarker(kept, now);
         eager = !writes.acknowledgesEarly() && !marker.vouching();
         // A marker that is no longer wanted waits for this flush, whatever the rule is by now.
         long unprotected = marker.vouching() ? 0 : marker.vouched();
         flusher.update(appended, eager || backlogOver(2) ? appended : Math.max(flushThrough, unprotected));
-        long persisted = Math.min(appended, flusher.persisted());
-        progress = new Progress(appended, Math.max(persisted, marker.vouched()), persisted);
+        progress = new Progress(kept, Math.max(persisted, marker.vouched()), persisted);
         return progress;
     }
 
-    private void advanceMarker(long now) {
+    private void advanceMarker(long kept, long now) {
         if (markerPending && !flusher.writingMarker()) {
             markerPending = false;
             marker.written();
         }
         long vouchedBefore = marker.vouched();
-        Marker.Write write = marker.advance(appended, flusher.persisted(), now);
+        Marker.Write write = marker.advance(kept, flusher.persisted(), now);
         if (marker.vouched() > vouchedBefore) {
             replica.recovery().vouchFor(marker.vouched());
         }
@@ -96,6 +97,11 @@ public final class Journal {
         return marker.state() != Marker.State.CLEAR;
     }
 
+    /** Whether a kill would lose nothing. That fails only while the log's ring is full, or if there is none. */
+    public boolean allKept() {
+        return progress.received() == appended;
+    }
+
     public boolean backlogFull() {
         return backlogOver(1);
     }
@@ -107,10 +113,10 @@ public final class Journal {
     /** Forces the log, then clears the marker. The engine must have stopped. */
     void close() throws IOException {
         flusher.close();
+        drain.close();
         if (replica.hasFailed()) {
             return;
         }
-        log.write();
         log.force();
         if (marked()) {
             replica.recovery().clearMarker();

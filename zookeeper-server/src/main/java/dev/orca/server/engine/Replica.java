@@ -133,7 +133,6 @@ public final class Replica {
         }
         boolean interrupted = Thread.interrupted();
         try {
-            storage.log().write();
             storage.log().force();
             long epoch = ZxidUtils.getEpochFromZxid(storage.database().getDataTreeLastProcessedZxid());
             if (storage.database().isInitialized()

@@ -33,14 +33,10 @@ public final class Snapshots {
     }
 
     /** Call it in a burst. */
-    void startIfDue() throws IOException {
+    void startIfDue() {
         LogWriter log = term.replica().storage().log();
         if (log.snapshotDue() && inBackground.compareAndSet(false, true)) {
-            try {
-                log.roll();
-            } catch (UncheckedIOException e) {
-                throw term.replica().diskFailed(e);
-            }
+            log.roll();
             threads.newThread(this::takeInBackground).start();
         }
     }

@@ -96,7 +96,7 @@ public final class Term {
     }
 
     /** Call it in every burst, and so at least once a second. */
-    public void keepHouse(long now) throws IOException {
+    public void keepHouse(long now) {
         snapshots.startIfDue();
         if (now >= choresAt) {
             choresAt = now + CHORES_NANOS;

@@ -189,9 +189,9 @@ public final class Following implements Role {
         relay.answerReady();
     }
 
-    private void followUp() throws IOException {
+    private void followUp() {
         long now = Clock.now();
-        link.pause(term.journal().backlogFull());
+        link.pause(term.journal().backlogFull() || !term.journal().allKept());
         term.keepHouse(now);
         if (heard || uplink instanceof ClassicUplink) {
             modeLog.inForce(mode());

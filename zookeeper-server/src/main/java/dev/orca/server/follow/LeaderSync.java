@@ -249,7 +249,6 @@ final class LeaderSync {
             if (fromSnapshot) {
                 storage.installSnapshot(lineage.fit());
             } else {
-                storage.log().write();
                 storage.log().force();
             }
             peer.setCurrentEpoch(ZxidUtils.getEpochFromZxid(epochStart));

@@ -39,6 +39,7 @@ import org.slf4j.LoggerFactory;
 /** The leader's role: carries out the {@link Coordinator}'s decisions. Guarded by the engine. */
 public final class Leading implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Leading.class);
+    private static final long STUCK_DISK_NANOS = 2_000_000_000;
 
     private final Replica replica;
     private final OrcaConfig config;
@@ -198,9 +199,8 @@ public final class Leading implements Role {
     private void followUp() throws IOException {
         Coordinator decisions = coordinator();
         long now = Clock.now();
-        QuorumPeer peer = replica.peer();
-        if (proposer.stalledNanos(decisions, now) / 1_000_000 > (long) peer.getSyncLimit() * peer.getTickTime()) {
-            throw new Term.StepDown("its disk has held all writes up for the whole syncLimit");
+        if (proposer.stalledNanos(decisions, now) > STUCK_DISK_NANOS) {
+            throw new Term.StepDown("its disk alone has held all writes up for two seconds");
         }
         term.keepHouse(now);
         modeLog.inForce(mode());

@@ -92,7 +92,7 @@ public final class Recovery {
         marker.write(runId);
     }
 
-    /** Must come after the entry is in the kernel, and before it is acknowledged. */
+    /** Must come after the entry is safe from a kill, and before it is acknowledged. */
     public void vouchFor(long zxid) {
         note.note(zxid);
     }

@@ -65,10 +65,9 @@ final class RunNote {
     }
 
     private static Note read(Path file, Path marker) {
-        try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
-            ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(BYTES + 1));
-            if (bytes.remaining() != BYTES
-                    || !Files.getOwner(file, NOFOLLOW_LINKS).equals(Files.getOwner(marker))) {
+        try {
+            ByteBuffer bytes = ByteBuffer.wrap(RunFolder.read(file, BYTES + 1, marker));
+            if (bytes.remaining() != BYTES) {
                 return Note.NONE;
             }
             long runId = bytes.getLong(RUN_ID_AT);
@@ -87,7 +86,7 @@ final class RunNote {
         try {
             header = header(runId, epochStart);
             Path file = folder.file(SUFFIX);
-            ByteBuffer target = mapped != null && Files.exists(file) ? mapped : create(file);
+            ByteBuffer target = mapped != null && Files.exists(file) ? mapped : folder.map(SUFFIX, BYTES);
             target.put(0, header).putLong(WORD_AT, word(header, epochStart));
             mapped = target;
         } catch (IOException | UnsupportedOperationException e) {
@@ -114,19 +113,6 @@ final class RunNote {
             Files.deleteIfExists(folder.file(SUFFIX));
         } catch (IOException e) {
             LOG.error("Could not erase the run note in {}", runDir, e);
-        }
-    }
-
-    private ByteBuffer create(Path file) throws IOException {
-        folder.create();
-        Files.deleteIfExists(file);
-        try (FileChannel channel = FileChannel.open(
-                file,
-                Set.of(CREATE_NEW, READ, WRITE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
-            // A real write claims the page now. On a full file system, a store to the mapping would crash the JVM.
-            channel.write(ByteBuffer.allocate(BYTES));
-            return channel.map(FileChannel.MapMode.READ_WRITE, 0, BYTES);
         }
     }
 

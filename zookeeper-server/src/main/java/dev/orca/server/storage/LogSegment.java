@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.apache.zookeeper.server.persistence.FilePadding;
 
-/** One log file that is being written. The writer's lock guards its fields. */
+/** One log file that is being written. The monitor of the {@link LogFiles} guards its fields. */
 final class LogSegment {
     private static final int ZERO_STEP_BYTES = 256 << 10;
     private static final int ZERO_MARGIN_BYTES = 64 << 10;

@@ -17,16 +17,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Appends to the transaction log on one thread while another forces it. Appending never waits for an fsync.
+ * The transaction log. One thread queues entries, with no file call, while others write and force them.
  *
  * <p>Every method survives interrupts. A failed write or fsync throws {@link UncheckedIOException}, and so does every
  * later one: the kernel may have dropped the pages, and a second fsync would report success.
  */
 public final class LogWriter {
     private static final Logger LOG = LoggerFactory.getLogger(LogWriter.class);
-    private static final int BUFFER_BYTES = 1 << 20;
-    /** Past this size, writing each block twice costs more than zeroing ahead saves. */
-    private static final int SMALL_BATCH_BYTES = 32 << 10;
 
     private final Path logDir;
     private final boolean forceSync;
@@ -34,24 +31,20 @@ public final class LogWriter {
     private final long slowFsyncMs =
             Long.getLong("zookeeper.fsync.warningthresholdms", Long.getLong("fsync.warningthresholdms", 1000));
 
-    // Guarded by this, which is never held across an fsync.
-    private final ByteBuffer buffer = ByteBuffer.allocateDirect(BUFFER_BYTES);
-    private final Adler32 checksum = new Adler32();
+    // Guarded by this, which is never held across a file call.
+    private final LogQueue queue = new LogQueue();
     private final SnapshotSchedule schedule = new SnapshotSchedule();
-    private final List<LogSegment> rolled = new ArrayList<>();
-    private @Nullable LogSegment segment;
-    private long firstZxidOfFile = Zxids.NONE;
     private long lastZxid = Zxids.NONE;
-    private long writtenZxid = Zxids.NONE;
     private long appendedBytes;
-    private long writtenBytes;
-    private boolean newFolderEntry;
+    private long reportedBytes;
 
-    // Guarded by forceLock, which is taken before this.
+    /** Its monitor is taken before this, and never held across an fsync. */
+    private final LogFiles files;
+
+    // Guarded by forceLock, which is taken before both.
     private final Object forceLock = new Object();
     private long bytesOnDisk;
 
-    private volatile long reportedBytes;
     private volatile long lastFsyncMs = -1;
     private volatile @Nullable ServerStats stats;
     private volatile @Nullable UncheckedIOException failure;
@@ -60,65 +53,81 @@ public final class LogWriter {
         this.logDir = logDir;
         this.forceSync = forceSync;
         this.mark = mark;
+        this.files = new LogFiles(logDir);
     }
 
-    /** Buffers a serialized header, transaction and digest. Makes no system call unless the buffer is full. */
-    public synchronized void append(long zxid, byte[] txn) {
+    /** No entry may be waiting. */
+    synchronized void use(LogRing ring) {
+        queue.use(ring);
+    }
+
+    /** Queues a serialized header, transaction and digest, whose bytes must not change. The caller bounds the queue. */
+    public synchronized void enqueue(long zxid, byte[] txn) {
         if (zxid <= lastZxid) {
             throw new IllegalArgumentException("cannot log " + Zxids.hex(zxid) + " after " + Zxids.hex(lastZxid));
         }
-        int recordBytes = txn.length + LogFormat.FRAME_BYTES;
-        int room = recordBytes + LogFormat.HEADER_BYTES;
-        if (buffer.remaining() < room) {
+        checkNotFailed();
+        LogEntry entry = new LogEntry(zxid, lastZxid, txn);
+        queue.add(entry);
+        lastZxid = zxid;
+        appendedBytes += entry.bytes();
+        schedule.count(1, entry.bytes());
+    }
+
+    /** As {@link #enqueue}, for a caller that may wait: it writes the queue out when that is long. */
+    public void append(long zxid, byte[] txn) {
+        enqueue(zxid, txn);
+        if (queueIsLong()) {
             write();
         }
-        boolean oversized = room > BUFFER_BYTES;
-        ByteBuffer out = oversized ? ByteBuffer.allocate(room) : buffer;
-        if (firstZxidOfFile == Zxids.NONE) {
-            firstZxidOfFile = zxid;
-            LogFormat.putHeader(out, zxid, lastZxid);
-        }
-        LogFormat.putRecord(out, txn, checksum);
-        lastZxid = zxid;
-        appendedBytes += recordBytes;
-        schedule.count(1, recordBytes);
-        if (oversized) {
-            drain(out);
+    }
+
+    private synchronized boolean queueIsLong() {
+        return queue.bytes() >= LogFiles.BUFFER_BYTES;
+    }
+
+    /** Whether a {@link #write} should not wait for the next flush, since the ring is full or soon will be. */
+    public synchronized boolean writeDue() {
+        return !queue.allKept() || queueIsLong();
+    }
+
+    /** All up to this zxid outlives the process: it is in the ring, or the kernel has it. */
+    public synchronized long keptZxid() {
+        return queue.keptZxid();
+    }
+
+    /** Hands all that was queued before the call to the kernel. */
+    public void write() {
+        synchronized (files) {
+            checkNotFailed();
+            int left;
+            synchronized (this) {
+                left = queue.size();
+            }
+            while (left > 0) {
+                left -= writeOldest(left);
+            }
         }
     }
 
-    /** Hands all that was appended to the kernel. */
-    public synchronized void write() {
-        if (buffer.position() > 0) {
-            drain(buffer);
+    private int writeOldest(int entries) {
+        List<LogEntry> oldest;
+        synchronized (this) {
+            oldest = queue.oldest(entries, LogFiles.BUFFER_BYTES);
         }
-    }
-
-    private void drain(ByteBuffer out) {
-        checkNotFailed();
         try {
-            LogSegment file = segment;
-            if (file == null) {
-                file = new LogSegment(logDir.resolve(Util.makeLogName(firstZxidOfFile)));
-                segment = file;
-                newFolderEntry = true;
-            }
-            file.write(out.flip());
-            writtenZxid = lastZxid;
-            writtenBytes = appendedBytes;
-            long limit = FileTxnLog.getTxnLogSizeLimit();
-            if (limit > 0 && file.length() > limit) {
-                retireSegment();
-            }
+            files.write(oldest);
         } catch (IOException e) {
             throw fail("write", e);
-        } finally {
-            out.clear();
         }
+        synchronized (this) {
+            queue.remove(oldest.size());
+        }
+        return oldest.size();
     }
 
     /**
-     * Forces all that was written before the call.
+     * Writes and forces all that was queued before the call.
      *
      * @return the highest zxid covered, or -1 if nothing was written since the start, a truncation or an install
      */
@@ -126,23 +135,31 @@ public final class LogWriter {
         if (forceSync) {
             return forceToDisk();
         }
-        checkNotFailed();
-        synchronized (this) {
-            reportedBytes = writtenBytes;
-            return writtenZxid;
+        synchronized (files) {
+            write();
+            report(files.bytes());
+            return files.zxid();
         }
     }
 
     /** As {@link #force}, but also with {@code forceSync=no}. */
     long forceToDisk() {
         synchronized (forceLock) {
-            checkNotFailed();
             try {
-                Batch batch = takeBatch();
-                if (batch.bytes() > bytesOnDisk || !batch.rolled().isEmpty()) {
-                    forceBatch(batch);
+                LogFiles.Written written;
+                synchronized (files) {
+                    write();
+                    written = files.take(bytesOnDisk);
                 }
-                return batch.zxid();
+                if (written.bytes() > bytesOnDisk || !written.ended().isEmpty()) {
+                    long startNanos = System.nanoTime();
+                    written.force();
+                    recordFsync(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+                    mark.advance(written.zxid());
+                    bytesOnDisk = written.bytes();
+                    report(bytesOnDisk);
+                }
+                return written.zxid();
             } catch (IOException e) {
                 throw fail("force", e);
             } catch (InternalError e) {
@@ -151,36 +168,8 @@ public final class LogWriter {
         }
     }
 
-    private record Batch(List<LogSegment> rolled, @Nullable LogSegment open, boolean newEntry, long zxid, long bytes) {}
-
-    private synchronized Batch takeBatch() throws IOException {
-        long batchBytes = writtenBytes - bytesOnDisk;
-        if (segment != null && batchBytes > 0 && batchBytes <= SMALL_BATCH_BYTES) {
-            segment.zeroAhead();
-        }
-        Batch batch = new Batch(List.copyOf(rolled), segment, newFolderEntry, writtenZxid, writtenBytes);
-        rolled.clear();
-        newFolderEntry = false;
-        return batch;
-    }
-
-    private void forceBatch(Batch batch) throws IOException {
-        long startNanos = System.nanoTime();
-        for (LogSegment file : batch.rolled()) {
-            file.finish();
-        }
-        if (batch.open() != null) {
-            batch.open().force();
-        }
-        if (batch.newEntry()) {
-            SteadyFile.force(logDir);
-        }
-        recordFsync(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
-        mark.advance(batch.zxid());
-        bytesOnDisk = batch.bytes();
-        synchronized (this) {
-            reportedBytes = Math.max(reportedBytes, batch.bytes());
-        }
+    private synchronized void report(long forcedBytes) {
+        reportedBytes = Math.max(reportedBytes, forcedBytes);
     }
 
     private void recordFsync(long elapsedMs) {
@@ -221,16 +210,7 @@ public final class LogWriter {
     }
 
     private synchronized void endFile() {
-        write();
-        retireSegment();
-    }
-
-    private void retireSegment() {
-        if (segment != null) {
-            rolled.add(segment);
-        }
-        segment = null;
-        firstZxidOfFile = Zxids.NONE;
+        queue.add(LogEntry.END_OF_FILE);
     }
 
     /** Forces and closes every file, so that they may be read to their ends, cut or replaced. */
@@ -244,14 +224,18 @@ public final class LogWriter {
     }
 
     /** Continues after a history that was just loaded or installed. No file may be open. */
-    synchronized void resumeAfter(long zxid, long txnsSinceSnapshot, long bytesSinceSnapshot) {
-        if (firstZxidOfFile != Zxids.NONE) {
-            throw new IllegalStateException("the log was appended to while its history was being replaced");
+    void resumeAfter(long zxid, long txnsSinceSnapshot, long bytesSinceSnapshot) {
+        synchronized (files) {
+            synchronized (this) {
+                if (!files.forget() || queue.bytes() > 0) {
+                    throw new IllegalStateException("the log was appended to while its history was being replaced");
+                }
+                lastZxid = zxid;
+                queue.resumeAfter(zxid);
+                schedule.restart();
+                schedule.count(txnsSinceSnapshot, bytesSinceSnapshot);
+            }
         }
-        lastZxid = zxid;
-        writtenZxid = Zxids.NONE;
-        schedule.restart();
-        schedule.count(txnsSinceSnapshot, bytesSinceSnapshot);
     }
 
     /** How long the last fsync took, or -1 before the first. */

@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
@@ -27,6 +28,7 @@ final class MarkWitness {
 
     private final Path file;
     private final @Nullable RunFolder runFolder;
+    private final byte[] runId = UUID.randomUUID().toString().getBytes(US_ASCII);
     private boolean begun;
 
     MarkWitness(DataFolder folder, @Nullable Path runDir) {
@@ -34,6 +36,19 @@ final class MarkWitness {
         this.runFolder = runDir == null ? null : new RunFolder(runDir, folder.sideDir());
         if (runFolder != null && Files.exists(file)) {
             runFolder.claim(SUFFIX, this::isCopyOfLastRun);
+        }
+    }
+
+    byte[] runId() {
+        return runId;
+    }
+
+    /** Empty after a clean stop. Call it before {@link #begin}. */
+    Optional<byte[]> lastRunId() {
+        try {
+            return SideFile.read(file, VERSION);
+        } catch (IOException e) {
+            return Optional.empty();
         }
     }
 
@@ -63,14 +78,13 @@ final class MarkWitness {
         if (begun) {
             return;
         }
-        byte[] run = UUID.randomUUID().toString().getBytes(US_ASCII);
-        SideFile.write(file, VERSION, run);
+        SideFile.write(file, VERSION, runId);
         begun = true;
         eraseCopy();
         try {
             if (runFolder != null) {
                 runFolder.create();
-                Files.write(runFolder.file(SUFFIX), copyOf(run), StandardOpenOption.CREATE_NEW);
+                Files.write(runFolder.file(SUFFIX), copyOf(runId), StandardOpenOption.CREATE_NEW);
             }
         } catch (IOException | UnsupportedOperationException e) {
             LOG.info("Cannot use orca.runDir, so a kill will count as a power cut: {}", e.toString());

@@ -1,5 +1,12 @@
 package dev.orca.server.storage;
 
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Set;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
@@ -76,7 +83,38 @@ public final class RunFolder {
         }
     }
 
-    public void create() throws IOException {
+    /** The start of a file. It must have the same owner as this server's own, since others may write to the folder. */
+    public static byte[] read(Path file, int maxBytes, Path own) throws IOException {
+        try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
+            if (!Files.getOwner(file, NOFOLLOW_LINKS).equals(Files.getOwner(own))) {
+                throw new IOException(file + " belongs to another user");
+            }
+            return in.readNBytes(maxBytes);
+        }
+    }
+
+    /** Replaces a file with zeros that only this user can read, and maps them. */
+    public ByteBuffer map(String suffix, int bytes) throws IOException {
+        create();
+        Path file = file(suffix);
+        Files.deleteIfExists(file);
+        try (FileChannel channel = FileChannel.open(
+                file,
+                Set.of(CREATE_NEW, READ, WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+            // A real write claims the pages now. On a full file system, a store to the mapping would crash the JVM.
+            ByteBuffer zeros = ByteBuffer.allocate(bytes);
+            while (zeros.hasRemaining()) {
+                channel.write(zeros);
+            }
+            return channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes);
+        } catch (IOException e) {
+            Files.deleteIfExists(file);
+            throw e;
+        }
+    }
+
+    void create() throws IOException {
         Files.createDirectories(
                 runDir, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }

@@ -41,6 +41,7 @@ public final class Storage implements Closeable {
     private final MarkWitness witness;
     private final FlushMark mark;
     private final LogWriter log;
+    private final RingFile ring;
     private final OrcaSnapLog snapLog;
     private final OrcaDatabase database;
     private final LineageFiles lineage;
@@ -63,6 +64,7 @@ public final class Storage implements Closeable {
     private Storage(DataFolder folder, boolean forceSync, @Nullable Path runDir) throws IOException {
         this.folder = folder;
         witness = new MarkWitness(folder, runDir);
+        ring = new RingFile(folder, runDir, witness);
         mark = new FlushMark(folder, witness);
         log = new LogWriter(folder.logDir(), forceSync, mark);
         snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), this);
@@ -90,6 +92,7 @@ public final class Storage implements Closeable {
         Loader.recover(folder);
         storage.lineage.open(Epochs.zooKeeperRan(folder)).forEach(flaw -> storage.noteRepair(flaw + "; rewrote it"));
         storage.loadIfCleared();
+        storage.ring.begin(storage.log);
         return storage;
     }
 
@@ -363,7 +366,8 @@ public final class Storage implements Closeable {
         mark.startAt(found.lastZxid());
         storeEpochs(found.epochs().reaching(found.lastZxid()));
         log.resumeAfter(found.lastZxid(), replayed.txns(), replayed.bytes());
-        lineage.loaded(epochs.current(), found.lastZxid());
+        ring.replay(log, database, epochs.current());
+        lineage.loaded(epochs.current(), log.lastZxid());
         damage = null;
         if (empty()) {
             refusals.clear();
@@ -438,7 +442,7 @@ public final class Storage implements Closeable {
         repairs.incrementAndGet();
     }
 
-    /** Hands buffered records to the kernel, and returns a zxid up to which the files can be read. */
+    /** Hands queued records to the kernel, and returns a zxid up to which the files can be read. */
     long writtenOut() throws IOException {
         long zxid = log.lastZxid();
         try {
@@ -468,6 +472,7 @@ public final class Storage implements Closeable {
         closed = true;
         try (mark) {
             log.closeFiles();
+            ring.erase();
             mark.stop();
             lineage.save();
         }

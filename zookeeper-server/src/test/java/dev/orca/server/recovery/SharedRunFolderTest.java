@@ -39,7 +39,7 @@ class SharedRunFolderTest {
             killWhileAcknowledgingFromMemory(mountPoint);
             Files.move(mountPoint, volume);
         }
-        assertThat(runDir().toFile().list()).hasSize(2 * volumes.size());
+        assertThat(runDir().toFile().list()).hasSize(3 * volumes.size());
 
         for (Path volume : volumes) {
             Files.move(volume, mountPoint);

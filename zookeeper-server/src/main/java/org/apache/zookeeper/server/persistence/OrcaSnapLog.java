@@ -46,7 +46,6 @@ public final class OrcaSnapLog extends FileTxnSnapLog {
 
     @Override
     public void commit() {
-        storage.log().write();
         storage.log().force();
     }
 

@@ -1,0 +1,99 @@
+package dev.orca.server.storage;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@link LogRing} in the run folder: what the last run left in it, and this run's. The storage's lock guards it. */
+final class RingFile {
+    private static final Logger LOG = LoggerFactory.getLogger(RingFile.class);
+    private static final String SUFFIX = ".ring";
+    private static final int HEAD_BYTES = 4096;
+
+    private final @Nullable RunFolder runFolder;
+    private final MarkWitness witness;
+    private List<LogEntry> leftOver = List.of();
+
+    /** Must come before the witness begins this run. */
+    RingFile(DataFolder folder, @Nullable Path runDir, MarkWitness witness) {
+        this.runFolder = runDir == null ? null : new RunFolder(runDir, folder.sideDir());
+        this.witness = witness;
+        Optional<byte[]> lastRun = witness.lastRunId();
+        if (runFolder != null && lastRun.isPresent()) {
+            leftOver = read(runFolder, lastRun.get(), folder.sideDir().resolve(MarkWitness.FILE_NAME));
+        }
+    }
+
+    private static List<LogEntry> read(RunFolder runFolder, byte[] runId, Path own) {
+        runFolder.claim(SUFFIX, file -> isOfRun(file, runId, own));
+        try {
+            Path file = runFolder.file(SUFFIX);
+            if (isOfRun(file, runId, own)) {
+                return LogRing.read(RunFolder.read(file, LogRing.FILE_BYTES, own));
+            }
+        } catch (IOException e) {
+            LOG.warn("The last run's ring is lost, as in a power cut: {}", e.toString());
+        }
+        return List.of();
+    }
+
+    private static boolean isOfRun(Path file, byte[] runId, Path own) {
+        try {
+            return LogRing.isOfRun(RunFolder.read(file, HEAD_BYTES, own), runId);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /**
+     * Logs and applies what the last run left, as far as it continues the history just loaded in its current epoch. An
+     * epoch has one leader, so such an entry is right whatever has run on the folder since.
+     */
+    void replay(LogWriter log, OrcaDatabase database, long epoch) throws IOException {
+        int replayed = 0;
+        try {
+            for (LogEntry entry : leftOver) {
+                if (entry.previous() == log.lastZxid() && Zxids.epoch(entry.zxid()) == epoch) {
+                    log.append(entry.zxid(), entry.txn());
+                    database.apply(entry.txn(), entry.zxid());
+                    replayed++;
+                }
+            }
+            if (replayed > 0) {
+                log.forceToDisk();
+                LOG.info("Logged {} transactions from the last run's ring", replayed);
+            }
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        leftOver = List.of();
+    }
+
+    /** Replaces the last run's ring. What a fenced server could not replay is dropped, since its history may now change. */
+    void begin(LogWriter log) {
+        leftOver = List.of();
+        try {
+            if (runFolder != null) {
+                log.use(LogRing.create(runFolder.map(SUFFIX, LogRing.FILE_BYTES), witness.runId()));
+            }
+        } catch (IOException | UnsupportedOperationException e) {
+            LOG.warn("No ring in orca.runDir, so each write will wait for the log's thread: {}", e.toString());
+        }
+    }
+
+    void erase() {
+        try {
+            if (runFolder != null) {
+                Files.deleteIfExists(runFolder.file(SUFFIX));
+            }
+        } catch (IOException e) {
+            LOG.debug("Cannot erase the ring in orca.runDir", e);
+        }
+    }
+}
