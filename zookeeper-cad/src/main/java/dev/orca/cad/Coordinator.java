@@ -17,6 +17,8 @@ public final class Coordinator {
     /** Members lose nothing by hearing of a commit this much later, so it usually rides on the next proposal. */
     public static final long COMMIT_DELAY_NANOS = 2_000_000;
 
+    private static final int OBSERVATIONS_PER_HEARTBEAT = 5;
+
     private final long self;
     private final Mode configured;
     private final long heartbeatNanos;
@@ -38,6 +40,7 @@ public final class Coordinator {
     private boolean memoryFallsShort;
 
     private long clockSlip;
+    private long observedAt;
 
     private long proposed;
     private long committed;
@@ -99,7 +102,7 @@ public final class Coordinator {
 
     /** A learner has finished its sync, and has all up to the zxid on disk. */
     public void joined(long server, long syncedThrough) {
-        learners.put(server, new LearnerView(syncedThrough));
+        learners.put(server, new LearnerView(syncedThrough, leaseNanos));
     }
 
     /** Forgets a learner's acknowledgements: it may have lost them, or be about to truncate them. */
@@ -159,8 +162,9 @@ public final class Coordinator {
         demand(report.demand());
         echoed(server, report.echo(), now);
         ask(server, report.question());
-        if (quorum.voters().contains(server) || !report.wantsLease()) {
-            Grant grant = activeSet.report(server, report, durable, leaseEnd, now);
+        boolean deserves = learner.punctuality.deservesLease();
+        if (!report.wantsLease() || (quorum.voters().contains(server) && (deserves || activeSet.contains(server)))) {
+            Grant grant = activeSet.report(server, report, durable, deserves ? leaseEnd : now, now);
             if (grant.durationNanos() > 0) {
                 learner.urgent |= learner.sent.grant().endNanos() <= report.stamp();
                 learner.grant = grant;
@@ -204,6 +208,9 @@ public final class Coordinator {
     /** Draws the conclusions from all events so far. */
     public void advance(long now) {
         activeSet.expire(now);
+        if (now - observedAt >= heartbeatNanos / OBSERVATIONS_PER_HEARTBEAT) {
+            observePunctuality(now);
+        }
         fast = writes == WriteRule.SAUCR && memoryQuorum.observe(quorum, promptVoters(now), now);
         if (resigned || now - clockSlip < quietUntil) {
             return;
@@ -217,6 +224,16 @@ public final class Coordinator {
         ownQuestions.answer(now < leaseEnd, confirmedStamp, durable);
         for (LearnerView learner : learners.values()) {
             learner.questions.answer(now < leaseEnd, confirmedStamp, durable);
+        }
+    }
+
+    private void observePunctuality(long now) {
+        // A longer gap is the leader's own pause, during which reports lay unread.
+        long elapsed = Math.min(now - observedAt, heartbeatNanos);
+        observedAt = now;
+        long byQuorum = quorum.highest(server -> progressOf(server).received());
+        for (LearnerView learner : learners.values()) {
+            learner.punctuality.observe(learner.progress.received(), byQuorum, elapsed, now);
         }
     }
 

@@ -5,6 +5,7 @@ final class LearnerView {
     static final Status NOTHING_SENT = new Status(0, 0, 0, 0, 0, Grant.NONE, WriteRule.DISK, false, false);
 
     final Questions questions = new Questions();
+    final Punctuality punctuality;
     Progress progress;
     long echo;
     long demand;
@@ -20,7 +21,8 @@ final class LearnerView {
     /** Since when a report has been owed and none has come; zero if none is owed. */
     private long silentSince;
 
-    LearnerView(long syncedThrough) {
+    LearnerView(long syncedThrough, long leaseNanos) {
+        this.punctuality = new Punctuality(leaseNanos);
         this.progress = Progress.onDisk(syncedThrough);
     }
 
