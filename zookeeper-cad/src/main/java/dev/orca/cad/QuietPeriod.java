@@ -7,18 +7,28 @@ import java.util.Set;
  * How long a new leader must wait for the leases of earlier leaders to run out.
  *
  * <p>Each of those leases rests on a heartbeat that a quorum answered. That quorum overlaps the new epoch's, so the
- * heartbeat was sent before the epoch quorum formed, and one removal time after it all are over. The wait is needless
- * once every voter is known to have let go.
+ * heartbeat was sent before the last member of the epoch's quorum left its earlier leader, and one removal time after
+ * that all are over. The wait is needless once every voter is known to have let go.
  */
 public final class QuietPeriod {
     private final Set<Long> mayHoldLease;
     private final long configChangedAt;
+    private long lastAnswerAt;
     private long removalNanos;
 
-    /** @param configChangedAt when the leader last saw the voters change: a former voter may hold a lease from then */
-    public QuietPeriod(Set<Long> voters, long configChangedAt) {
+    /**
+     * @param configChangedAt when the leader last saw the voters change: a former voter may hold a lease from then
+     * @param leftRoleAt when the leader itself last led or followed
+     */
+    public QuietPeriod(Set<Long> voters, long configChangedAt, long leftRoleAt) {
         this.mayHoldLease = new HashSet<>(voters);
         this.configChangedAt = configChangedAt;
+        this.lastAnswerAt = leftRoleAt;
+    }
+
+    /** Needed for each member of the epoch's quorum: it has answered no leader after this time. */
+    public void leftRoleAt(long time) {
+        lastAnswerAt = Math.max(lastAnswerAt, time);
     }
 
     /** Some server uses leases with this removal time. Until this is called, there is nothing to wait for. */
@@ -32,6 +42,7 @@ public final class QuietPeriod {
     }
 
     public long end(long epochQuorumAt) {
-        return (mayHoldLease.isEmpty() ? Math.min(configChangedAt, epochQuorumAt) : epochQuorumAt) + removalNanos;
+        long lastGrantAt = mayHoldLease.isEmpty() ? configChangedAt : Math.max(configChangedAt, lastAnswerAt);
+        return Math.min(lastGrantAt, epochQuorumAt) + removalNanos;
     }
 }

@@ -35,6 +35,8 @@ enum Bug {
     NO_CLOCK_MARGIN,
     /** A new leader does not wait for old leases. */
     NO_QUIET_PERIOD,
+    /** It counts that wait from when it left its own role, although its followers answered an old leader for longer. */
+    QUIET_FROM_OWN_ROLE,
     /** A reply leaves before what it shows is durable. */
     NO_HOLD,
     /** A read under a lease does not wait for conflicting proposals. */

@@ -39,7 +39,7 @@ final class Leading extends Role {
         this.mode = machine.mode;
         this.electorate = disk.electorate();
         this.quiet = new QuietPeriod(
-                electorate.voters(), electorate.isPlainMajority() ? machine.configChangedAt : Long.MAX_VALUE);
+                electorate.voters(), electorate.isPlainMajority() ? machine.configChangedAt : Long.MAX_VALUE, machine.roleEndedAt);
         this.hadQuorumAt = world.now();
     }
 
@@ -159,6 +159,9 @@ final class Leading extends Role {
         if (!peer.observer) {
             quiet.letGo(peer.id);
             if (epochQuorumAt == 0) {
+                if (!world.planted(Bug.QUIET_FROM_OWN_ROLE)) {
+                    quiet.leftRoleAt(machine.clock() - promise.roleEndedNanos());
+                }
                 disk.roster = disk.roster.newer(promise.roster());
             }
             modes.put(peer.id, promise.mode());

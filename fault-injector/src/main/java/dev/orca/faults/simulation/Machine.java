@@ -29,6 +29,7 @@ final class Machine {
 
     @Nullable
     Role role;
+    long roleEndedAt;
     /** Set while the role serves clients. */
     @Nullable
     Replica replica;
@@ -101,6 +102,7 @@ final class Machine {
         if (world.tracing()) {
             world.say("%s starts in mode %s, %s, at %s".formatted(this, mode.name(), Names.of(standing), disk.logged));
         }
+        roleEndedAt = clock();
         role = new Looking(world, this).begin();
     }
 

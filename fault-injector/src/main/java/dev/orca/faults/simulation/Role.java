@@ -59,6 +59,7 @@ abstract sealed class Role permits Looking, Following, Leading {
             disk.clearMarker();
         }
         machine.replica = null;
+        machine.roleEndedAt = machine.clock();
         machine.role = new Looking(world, machine).begin();
     }
 }

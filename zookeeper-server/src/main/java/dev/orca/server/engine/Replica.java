@@ -49,6 +49,7 @@ public final class Replica {
     private final LongAdder readsHeld = new LongAdder();
 
     private volatile long configChangedAt = Long.MIN_VALUE / 2;
+    private volatile long roleEndedAt = Clock.now();
     private volatile boolean stopping;
     private volatile boolean wantsSnapshot;
     private volatile @Nullable Farewell farewell;
@@ -151,6 +152,7 @@ public final class Replica {
     }
 
     void ended(Role last) {
+        roleEndedAt = Clock.now();
         earlierLeases.left(Clock.now());
         lineage.note(last);
         role.compareAndSet(last, null);
@@ -238,7 +240,13 @@ public final class Replica {
                 wantsSnapshot,
                 leads ? ownRemovalNanos() : removalNanos(),
                 roster.get(),
-                Optional.of(lineage.get()));
+                Optional.of(lineage.get()),
+                roleEndedNanos());
+    }
+
+    /** For how long this server has answered no leader's heartbeat, nor its own. */
+    public long roleEndedNanos() {
+        return role.get() == null ? Clock.now() - roleEndedAt : 0;
     }
 
     /** Learns how long the leases of the leader that this server is joining may last. */

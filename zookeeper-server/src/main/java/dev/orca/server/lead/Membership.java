@@ -26,8 +26,11 @@ final class Membership {
         this.peer = replica.peer();
         boolean reconfigPending = peer.getLastSeenQuorumVerifier().getVersion()
                 > peer.getQuorumVerifier().getVersion();
+        long roleEndedNanos = replica.roleEndedNanos();
         this.quiet = new QuietPeriod(
-                peer.getCurrentAndNextConfigVoters(), reconfigPending ? Long.MAX_VALUE : replica.configChangedAt());
+                peer.getCurrentAndNextConfigVoters(),
+                reconfigPending ? Long.MAX_VALUE : replica.configChangedAt(),
+                Clock.now() - roleEndedNanos);
         quiet.leasesInUse(replica.removalNanos());
         quiet.letGo(peer.getMyId());
         Replica.Farewell farewell = replica.farewell();
@@ -41,6 +44,7 @@ final class Membership {
         quiet.leasesInUse(hello.removalNanos());
         quiet.letGo(server);
         if (epochQuorumAt == 0) {
+            quiet.leftRoleAt(Clock.now() - hello.roleEndedNanos());
             early.put(server, hello);
         } else {
             replica.roster().set(replica.roster().get().seen(server, hello.mode(), epochStart));

@@ -129,9 +129,15 @@ public final class Control {
 
     /** ZooKeeper's own handshake data, followed by the hello. */
     public static byte[] append(byte[] handshake, Hello hello) {
-        byte[] lineage = hello.lineage().map(LineageCodec::encode).orElse(new byte[0]);
+        byte[] appended = hello.lineage()
+                .map(LineageCodec::encode)
+                .map(lineage -> ByteBuffer.allocate(lineage.length + Long.BYTES)
+                        .put(lineage)
+                        .putLong(hello.roleEndedNanos())
+                        .array())
+                .orElse(new byte[0]);
         ByteBuffer out = ByteBuffer.allocate(
-                        handshake.length + Integer.BYTES + 6 + Long.BYTES + size(hello.roster()) + lineage.length)
+                        handshake.length + Integer.BYTES + 6 + Long.BYTES + size(hello.roster()) + appended.length)
                 .put(handshake)
                 .putInt(HELLO_MAGIC)
                 .put(VERSION)
@@ -141,7 +147,7 @@ public final class Control {
                 .put(flag(hello.acceptsLoss()))
                 .put(flag(hello.wantsSnapshot()))
                 .putLong(hello.removalNanos());
-        return put(out, hello.roster()).put(lineage).array();
+        return put(out, hello.roster()).put(appended).array();
     }
 
     /** Reads what is left of a handshake packet. Empty if the sender is not Orca. */
@@ -151,17 +157,20 @@ public final class Control {
         }
         byte[] data = new byte[rest.remaining()];
         rest.get(data);
-        return Optional.of(decode(
-                "hello",
-                data,
-                in -> new Hello(
-                        getMode(in),
-                        choice(in, Standing.values()),
-                        flag(in),
-                        flag(in),
-                        in.getLong(),
-                        getRoster(in),
-                        in.hasRemaining() ? Optional.of(getLineage(in)) : Optional.empty())));
+        return Optional.of(decode("hello", data, Control::getHello));
+    }
+
+    /** That of release 0.1.0 ends after the roster. */
+    private static Hello getHello(ByteBuffer in) {
+        Mode mode = getMode(in);
+        Standing standing = choice(in, Standing.values());
+        boolean acceptsLoss = flag(in);
+        boolean wantsSnapshot = flag(in);
+        long removalNanos = in.getLong();
+        Roster roster = getRoster(in);
+        Optional<Lineage> lineage = in.hasRemaining() ? Optional.of(getLineage(in)) : Optional.empty();
+        long roleEndedNanos = lineage.isPresent() ? in.getLong() : 0;
+        return new Hello(mode, standing, acceptsLoss, wantsSnapshot, removalNanos, roster, lineage, roleEndedNanos);
     }
 
     private static <T> T decode(String what, byte @Nullable [] data, Function<ByteBuffer, T> reader)

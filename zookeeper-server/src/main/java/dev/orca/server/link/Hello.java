@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param wantsSnapshot the server could not truncate as it was last told to
  * @param removalNanos the longest removal time that the server knows to be in use; zero if it knows of no leases
  * @param lineage empty if the server keeps none, and so must not be sent one
+ * @param roleEndedNanos for how long the server has neither led nor followed; zero if it does not say
  */
 public record Hello(
         Mode mode,
@@ -21,8 +22,9 @@ public record Hello(
         boolean wantsSnapshot,
         long removalNanos,
         Roster roster,
-        Optional<Lineage> lineage) {
+        Optional<Lineage> lineage,
+        long roleEndedNanos) {
     /** Stands for a server that sent no hello. */
     public static final Hello ZOOKEEPER =
-            new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty());
+            new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0);
 }

@@ -78,7 +78,7 @@ class ControlTest {
 
     private static int lengthWithoutLineage(Message message) {
         return message.value() instanceof Hello hello
-                ? message.bytes().length - LineageCodec.encode(hello.lineage().orElseThrow()).length
+                ? message.bytes().length - LineageCodec.encode(hello.lineage().orElseThrow()).length - Long.BYTES
                 : -1;
     }
 
@@ -183,7 +183,8 @@ class ControlTest {
                 random.nextBoolean(),
                 random.nextLong(),
                 roster(random),
-                Optional.of(lineage(random)));
+                Optional.of(lineage(random)),
+ random.nextLong());
         byte[] whole = Control.append(new byte[0], hello);
         return new Message(
                 "hello",
