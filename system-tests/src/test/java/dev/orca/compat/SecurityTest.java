@@ -1,5 +1,6 @@
 package dev.orca.compat;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import dev.orca.ensemble.SelfSignedKey;
 import static dev.orca.compat.Nodes.bytes;
 import static dev.orca.compat.Nodes.latest;
@@ -93,6 +94,10 @@ class SecurityTest {
             rig.ensemble.awaitServing();
             assertThat(latest(aliceOverTls(sessions, leader), "/secret1")).isEqualTo("hers");
             assertThat(rig.ensemble.awaitLeader().log()).contains("Accepted TLS connection");
+
+            // A new client now has, and trusts, only the renewed key.
+            Files.move(SelfSignedKey.write(keys.resolveSibling("renewed.p12"), PASSWORD), keys, REPLACE_EXISTING);
+            assertThat(latest(aliceOverTls(sessions, leader), "/secret1")).isEqualTo("hers");
         }
     }
 
