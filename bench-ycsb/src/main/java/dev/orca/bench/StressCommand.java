@@ -57,8 +57,9 @@ final class StressCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        List<Scenario> scenarios =
-                names.isEmpty() ? Scenario.all() : names.stream().map(StressCommand::named).toList();
+        List<Scenario> scenarios = names.isEmpty()
+                ? Scenario.all()
+                : names.stream().map(StressCommand::named).toList();
         List<Flavor> flavors = systems.stream().map(Flavor::named).toList();
         if (list) {
             scenarios.forEach(scenario -> print("%-16s %s", scenario.name(), scenario.description()));

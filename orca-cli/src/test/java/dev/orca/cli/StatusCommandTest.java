@@ -1,6 +1,5 @@
 package dev.orca.cli;
 
-import dev.orca.ensemble.SelfSignedKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,15 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.orca.cad.Mode;
 import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.SelfSignedKey;
 import dev.orca.ensemble.Server;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -1,10 +1,9 @@
 package dev.orca.compat;
 
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-import dev.orca.ensemble.SelfSignedKey;
 import static dev.orca.compat.Nodes.bytes;
 import static dev.orca.compat.Nodes.latest;
 import static dev.orca.compat.Rig.eventually;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.apache.zookeeper.CreateMode.PERSISTENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,12 +11,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orca.cad.Mode;
 import dev.orca.ensemble.EnsembleBuilder;
 import dev.orca.ensemble.Role;
+import dev.orca.ensemble.SelfSignedKey;
 import dev.orca.ensemble.Server;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.security.URIParameter;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package dev.orca.system;
 
-import dev.orca.ensemble.SelfSignedKey;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.apache.zookeeper.CreateMode.PERSISTENT;
 import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
@@ -9,6 +8,7 @@ import dev.orca.agent.DurableImage;
 import dev.orca.cad.Mode;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
+import dev.orca.ensemble.SelfSignedKey;
 import dev.orca.ensemble.Server;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,11 +1,9 @@
 package dev.orca.system;
 
-import static dev.orca.system.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.ensemble.Fault;
 import dev.orca.ensemble.Flavor;
-import dev.orca.ensemble.Mode;
 import dev.orca.ensemble.Server;
 import java.io.IOException;
 import java.util.List;

@@ -244,7 +244,10 @@ public final class Coordinator {
                     quorum, server -> progressOf(server).vouched());
             memoryFallsShort = vouched
                     < memoryQuorum.safeThrough(
-                            quorum, server -> server == self ? proposed : progressOf(server).received());
+                            quorum,
+                            server -> server == self
+                                    ? proposed
+                                    : progressOf(server).received());
             safe = Math.max(safe, vouched);
         }
         long revealable = Math.min(Math.min(safe, proposed), activeSet.receivedByAll());

@@ -44,7 +44,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Caller {
     /** @param longestPause a caller waits a random time up to this before it tries the next server */
-    record Habits(List<Server> servers, Duration sessionTimeout, Duration longestPause, @Nullable SslContext tls) {}
+    record Habits(
+            List<Server> servers,
+            Duration sessionTimeout,
+            Duration longestPause,
+            @Nullable SslContext tls) {}
 
     private record Call(Ask ask, CompletableFuture<Code> answer) {}
 
@@ -76,9 +80,10 @@ final class Caller {
 
     /** Fails for any answer but success, and for a session that has ended. */
     CompletableFuture<?> ask(Ask ask) {
-        return attempt(ask).thenCompose(code -> code == Code.OK
-                ? CompletableFuture.completedFuture(code)
-                : CompletableFuture.failedFuture(KeeperException.create(code)));
+        return attempt(ask)
+                .thenCompose(code -> code == Code.OK
+                        ? CompletableFuture.completedFuture(code)
+                        : CompletableFuture.failedFuture(KeeperException.create(code)));
     }
 
     CompletableFuture<Code> attempt(Ask ask) {
@@ -132,7 +137,9 @@ final class Caller {
         channel.closeFuture().addListener(closed -> {
             established = false;
             if (!ended) {
-                long pause = 1 + ThreadLocalRandom.current().nextLong(habits.longestPause().toMillis());
+                long pause = 1
+                        + ThreadLocalRandom.current()
+                                .nextLong(habits.longestPause().toMillis());
                 var unused = loop.schedule(this::connect, pause, MILLISECONDS);
             }
         });

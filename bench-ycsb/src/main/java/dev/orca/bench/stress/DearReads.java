@@ -15,7 +15,8 @@ final class DearReads {
             new Scenario("listing-retries", "Eight clients repeat an 8 MB listing", DearReads::listingRetries),
             new Scenario("listing", "One client lists 200,000 children twice a second", DearReads::listing),
             new Scenario("multi-read", "One client reads 50 x 1 MB in a multiRead each second", DearReads::multiRead),
-            new Scenario("herd", "1,500 watchers read a 1 MB znode again after each of three changes", DearReads::herd));
+            new Scenario(
+                    "herd", "1,500 watchers read a 1 MB znode again after each of three changes", DearReads::herd));
 
     private static final int LARGE_VALUE_BYTES = 1_000_000;
 

@@ -95,7 +95,8 @@ final class ManyClients {
         String parent = stage.znode("members", 0);
         Duration timeout = stage.length().multipliedBy(2).plusSeconds(3);
         List<Caller> callers = stage.crowd.join(
-                stage.scaled(10_000), new Caller.Habits(stage.ensemble.servers(), timeout, Duration.ofSeconds(1), null));
+                stage.scaled(10_000),
+                new Caller.Habits(stage.ensemble.servers(), timeout, Duration.ofSeconds(1), null));
         Ask register = Ask.create(parent + "/member-", EPHEMERAL_SEQUENTIAL);
         Crowd.await(callers.stream().map(caller -> caller.ask(register)).toList());
         Caller janitor = stage.crowd.one(stage.spared);

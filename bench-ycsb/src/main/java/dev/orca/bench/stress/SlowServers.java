@@ -22,7 +22,8 @@ final class SlowServers {
                     "Snapshots of 200,000 znodes, every 10,000 writes, under 20 writers",
                     builder -> builder.config("snapCount", 10_000),
                     SlowServers::snapshots),
-            new Scenario("no-run-folder", "20 writers, with an orca.runDir that cannot be made", SlowServers::noRunFolder));
+            new Scenario(
+                    "no-run-folder", "20 writers, with an orca.runDir that cannot be made", SlowServers::noRunFolder));
 
     private static final int WRITERS = 20;
 

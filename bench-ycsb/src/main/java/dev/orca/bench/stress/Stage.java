@@ -99,8 +99,7 @@ public final class Stage implements AutoCloseable {
     String znode(String name, int valueBytes) throws IOException, InterruptedException {
         Caller caller = crowd.one(leader);
         String path = root + "-" + name;
-        Crowd.await(List.of(
-                caller.ask(Ask.create(path, PERSISTENT)), caller.ask(Ask.set(path, new byte[valueBytes]))));
+        Crowd.await(List.of(caller.ask(Ask.create(path, PERSISTENT)), caller.ask(Ask.set(path, new byte[valueBytes]))));
         return path;
     }
 

@@ -64,7 +64,12 @@ final class Following extends Role {
             leave("it has promised a later epoch");
             return;
         }
-        link.toLeader(new Message.Promise(machine.answer(), epoch > disk.acceptedEpoch, machine.mode, disk.roster, machine.clock() - machine.roleEndedAt));
+        link.toLeader(new Message.Promise(
+                machine.answer(),
+                epoch > disk.acceptedEpoch,
+                machine.mode,
+                disk.roster,
+                machine.clock() - machine.roleEndedAt));
         disk.acceptedEpoch = epoch;
         if (world.planted(Bug.INTACT_BEFORE_SYNC)) {
             machine.becomeIntact();

@@ -39,7 +39,9 @@ final class Leading extends Role {
         this.mode = machine.mode;
         this.electorate = disk.electorate();
         this.quiet = new QuietPeriod(
-                electorate.voters(), electorate.isPlainMajority() ? machine.configChangedAt : Long.MAX_VALUE, machine.roleEndedAt);
+                electorate.voters(),
+                electorate.isPlainMajority() ? machine.configChangedAt : Long.MAX_VALUE,
+                machine.roleEndedAt);
         this.hadQuorumAt = world.now();
     }
 

@@ -29,6 +29,7 @@ final class Machine {
 
     @Nullable
     Role role;
+
     long roleEndedAt;
     /** Set while the role serves clients. */
     @Nullable

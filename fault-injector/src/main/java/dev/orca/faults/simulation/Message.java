@@ -14,7 +14,8 @@ sealed interface Message {
     record NewEpoch(long epoch) implements Message {}
 
     /** Only a {@code first} promise of an epoch counts, or two candidates could both win it. */
-    record Promise(EpochRule.Answer answer, boolean first, Mode mode, Roster roster, long roleEndedNanos) implements Message {}
+    record Promise(EpochRule.Answer answer, boolean first, Mode mode, Roster roster, long roleEndedNanos)
+            implements Message {}
 
     record Sync(Entry through) implements Message {}
 

@@ -51,13 +51,17 @@ class FuzzySyncTest {
                 }
                 syncUnderLoad(follower, session.client(), ensemble.awaitLeader());
                 // A busy machine may hold the client up for the whole of a snapshot.
-                for (int sync = 1; !leader.isOrca() && sync < MOST_SYNCS && !follower.log().contains(WAS_FUZZY); sync++) {
+                for (int sync = 1;
+                        !leader.isOrca() && sync < MOST_SYNCS && !follower.log().contains(WAS_FUZZY);
+                        sync++) {
                     follower.stop();
                     new Damage(follower).emptyVolume();
                     syncUnderLoad(follower, session.client(), ensemble.awaitLeader());
                 }
             }
-            assertThat(follower.log().contains(WAS_FUZZY)).as("the snapshot was fuzzy").isEqualTo(!leader.isOrca());
+            assertThat(follower.log().contains(WAS_FUZZY))
+                    .as("the snapshot was fuzzy")
+                    .isEqualTo(!leader.isOrca());
 
             follower.restart();
 

@@ -1,11 +1,11 @@
 package dev.orca.server.request;
 
-import java.util.concurrent.locks.LockSupport;
 import io.netty.util.internal.PlatformDependent;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * One budget for what waits on all connections, in either direction. A limit for each connection would not do: enough

@@ -1,10 +1,10 @@
 package dev.orca.server.request;
 
-import java.util.concurrent.Callable;
 import dev.orca.server.exit.Fatal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.server.NIOServerCnxnFactory;

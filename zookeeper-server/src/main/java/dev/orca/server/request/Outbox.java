@@ -387,7 +387,9 @@ public final class Outbox {
 
     private @Nullable Message releasable() {
         Message next = queue.peek();
-        return next == null || next.unmade || (next.hold > 0 && gate != null && next.hold > gate.durable()) ? null : next;
+        return next == null || next.unmade || (next.hold > 0 && gate != null && next.hold > gate.durable())
+                ? null
+                : next;
     }
 
     /** @param sign 1 for a message that joins the queue, and -1 for one that leaves it */

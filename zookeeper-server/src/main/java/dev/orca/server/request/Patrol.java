@@ -1,13 +1,13 @@
 package dev.orca.server.request;
 
-import java.util.function.LongSupplier;
-import java.util.concurrent.Executor;
 import dev.orca.server.exit.Fatal;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

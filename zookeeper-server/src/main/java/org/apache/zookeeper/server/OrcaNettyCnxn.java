@@ -1,13 +1,11 @@
 package org.apache.zookeeper.server;
 
-import org.apache.zookeeper.data.Stat;
-import org.apache.zookeeper.proto.ReplyHeader;
-import dev.orca.server.request.ReplyCost;
 import dev.orca.server.exit.Fatal;
 import dev.orca.server.link.Records;
 import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Patrol;
+import dev.orca.server.request.ReplyCost;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -20,6 +18,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.jute.Record;
+import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -73,12 +73,14 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
             String tag,
             @Nullable String cacheKey,
             @Nullable Stat stat,
-            int opCode) throws IOException {
+            int opCode)
+            throws IOException {
         ReplyCost cost = ReplyCost.of(body);
         if (!cost.dear()) {
             return super.sendResponse(header, body, tag, cacheKey, stat, opCode);
         }
-        connection.sendDear(Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
+        connection.sendDear(
+                Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
         decrOutstandingAndCheckThrottle(header);
         return 0;
     }

@@ -1,13 +1,10 @@
 package org.apache.zookeeper.server;
 
-import org.apache.jute.Record;
-import org.apache.zookeeper.data.Stat;
-import org.apache.zookeeper.proto.ReplyHeader;
-import dev.orca.server.request.ReplyCost;
 import dev.orca.server.link.Records;
 import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Patrol;
+import dev.orca.server.request.ReplyCost;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -15,6 +12,9 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.jute.Record;
+import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,8 @@ final class OrcaNioCnxn extends NIOServerCnxn {
         if (!cost.dear()) {
             return super.sendResponse(header, body, tag, cacheKey, stat, opCode);
         }
-        connection.sendDear(Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
+        connection.sendDear(
+                Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
         decrOutstandingAndCheckThrottle(header);
         return 0;
     }

@@ -142,7 +142,9 @@ class LogRingTest {
     private static void enqueue(TestServer server, int from, int to, int dataBytes) {
         for (int counter = from; counter <= to; counter++) {
             long zxid = zxid(1, counter);
-            server.storage().log().enqueue(zxid, TestServer.create(zxid, dataBytes).getSerializeData());
+            server.storage()
+                    .log()
+                    .enqueue(zxid, TestServer.create(zxid, dataBytes).getSerializeData());
         }
     }
 
