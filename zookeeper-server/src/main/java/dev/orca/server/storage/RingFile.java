@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -56,21 +57,24 @@ final class RingFile {
      * epoch has one leader, so such an entry is right whatever has run on the folder since.
      */
     void replay(LogWriter log, OrcaDatabase database, long epoch) throws IOException {
-        int replayed = 0;
+        List<LogEntry> logged = new ArrayList<>();
         try {
             for (LogEntry entry : leftOver) {
                 if (entry.previous() == log.lastZxid() && Zxids.epoch(entry.zxid()) == epoch) {
                     log.append(entry.zxid(), entry.txn());
-                    database.apply(entry.txn(), entry.zxid());
-                    replayed++;
+                    logged.add(entry);
                 }
             }
-            if (replayed > 0) {
+            if (!logged.isEmpty()) {
                 log.forceToDisk();
-                LOG.info("Logged {} transactions from the last run's ring", replayed);
+                LOG.info("Logged {} transactions from the last run's ring", logged.size());
             }
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
+        }
+        // Last, so that one which fails is in the log, where the next start deals with it as with any other.
+        for (LogEntry entry : logged) {
+            database.apply(entry.txn(), log.lastZxid());
         }
         leftOver = List.of();
     }

@@ -363,10 +363,12 @@ public final class Storage implements Closeable {
         LogScan replayed = Loader.fill(folder, found, database);
         SnapshotFile base = found.base();
         Loader.tidy(folder, found);
-        mark.startAt(found.lastZxid());
-        storeEpochs(found.epochs().reaching(found.lastZxid()));
+        Epochs reached = found.epochs().reaching(found.lastZxid());
         log.resumeAfter(found.lastZxid(), replayed.txns(), replayed.bytes());
-        ring.replay(log, database, epochs.current());
+        // First, since the mark begins a new run, and no later start would then know the ring for its own.
+        ring.replay(log, database, reached.current());
+        mark.startAt(log.lastZxid());
+        storeEpochs(reached);
         lineage.loaded(epochs.current(), log.lastZxid());
         damage = null;
         if (empty()) {

@@ -3,6 +3,8 @@ package dev.orca.server.storage;
 import static dev.orca.server.storage.TestServer.nodeOf;
 import static dev.orca.server.storage.TestServer.zxid;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Random;
+import org.apache.zookeeper.server.persistence.FilePadding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +124,24 @@ class LogRingTest {
             server.startWithoutStopping();
 
             assertThat(server.lastZxid()).isEqualTo(zxid(1, 3));
+        }
+    }
+
+    @Test
+    void aStartThatEndsDuringTheReplayLeavesTheRingToTheNext() throws IOException {
+        try (TestServer server = new TestServer(root).write(1, 1, 1)) {
+            enqueue(server, 2, 5, 1_000_000);
+            long padding = FilePadding.getPreAllocSize();
+            FilePadding.setPreallocSize(1L << 62);
+            try {
+                assumeTrue(catchThrowable(server::startWithoutStopping) != null, "no file is too long here");
+            } finally {
+                FilePadding.setPreallocSize(padding);
+            }
+
+            server.startWithoutStopping();
+
+            assertThat(server.lastZxid()).isEqualTo(zxid(1, 5));
         }
     }
 
