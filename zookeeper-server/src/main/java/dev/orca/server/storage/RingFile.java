@@ -17,12 +17,14 @@ final class RingFile {
     private static final String SUFFIX = ".ring";
     private static final int HEAD_BYTES = 4096;
 
+    private final DataFolder folder;
     private final @Nullable RunFolder runFolder;
     private final MarkWitness witness;
     private List<LogEntry> leftOver = List.of();
 
     /** Must come before the witness begins this run. */
     RingFile(DataFolder folder, @Nullable Path runDir, MarkWitness witness) {
+        this.folder = folder;
         this.runFolder = runDir == null ? null : new RunFolder(runDir, folder.sideDir());
         this.witness = witness;
         Optional<byte[]> lastRun = witness.lastRunId();
@@ -54,9 +56,12 @@ final class RingFile {
 
     /**
      * Logs and applies what the last run left, as far as it continues the history just loaded in its current epoch. An
-     * epoch has one leader, so such an entry is right whatever has run on the folder since.
+     * epoch has one leader, so such an entry is right, unless a standalone server has used the epoch's zxids since.
      */
     void replay(LogWriter log, OrcaDatabase database, long epoch) throws IOException {
+        if (!leftOver.isEmpty() && log.lastZxid() != leftOver.get(0).previous() && !Adoption.orcaWroteLast(folder)) {
+            leftOver = List.of();
+        }
         List<LogEntry> logged = new ArrayList<>();
         try {
             for (LogEntry entry : leftOver) {

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Random;
+import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.FilePadding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,6 +143,21 @@ class LogRingTest {
             server.startWithoutStopping();
 
             assertThat(server.lastZxid()).isEqualTo(zxid(1, 5));
+        }
+    }
+
+    @Test
+    void nothingIsReplayedOverWhatAStandaloneServerWroteInTheSameEpoch() throws IOException {
+        try (TestServer server = new TestServer(root).write(1, 1, 3)) {
+            enqueue(server, 4, 9, 100);
+            ZKDatabase standalone = server.openInZooKeeper();
+            standalone.append(TestServer.create(zxid(1, 4), 10));
+            standalone.commit();
+            standalone.close();
+
+            server.startWithoutStopping();
+
+            assertThat(server.lastZxid()).isEqualTo(zxid(1, 4));
         }
     }
 
