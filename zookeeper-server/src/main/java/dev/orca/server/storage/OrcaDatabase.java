@@ -30,6 +30,7 @@ final class OrcaDatabase extends ZKDatabase {
     private static final long MAX_DIFF_BYTES = 256L << 20;
 
     private final Storage storage;
+    private final TimedWrite timedWrite;
     private final AtomicLong generation = new AtomicLong();
     private volatile boolean loaded;
     /** The tree came from the leader and is not on disk yet, so this server's log does not continue it. */
@@ -40,6 +41,7 @@ final class OrcaDatabase extends ZKDatabase {
     OrcaDatabase(FileTxnSnapLog snapLog, Storage storage) {
         super(snapLog);
         this.storage = storage;
+        this.timedWrite = new TimedWrite(storage);
     }
 
     @Override
@@ -194,8 +196,8 @@ final class OrcaDatabase extends ZKDatabase {
     }
 
     /**
-     * The log from the last record at or below {@code startZxid} on, or nothing if that is too much or has a hole, so
-     * that the follower gets a snapshot.
+     * The log from the last record at or below {@code startZxid} on, or nothing if that is too much, has a hole or
+     * hangs, so that the follower gets a snapshot.
      */
     @Override
     public Iterator<Leader.Proposal> getProposalsFromTxnLog(long startZxid, long sizeLimit) {
@@ -212,7 +214,7 @@ final class OrcaDatabase extends ZKDatabase {
     }
 
     private List<Leader.Proposal> readProposals(long firstOfFile, long startZxid, long limit) throws IOException {
-        long logged = storage.writtenOut();
+        long logged = timedWrite.writtenOut();
         List<Leader.Proposal> proposals = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
         LogScan scan = new LogScan(storage.folder(), firstOfFile - 1, logged);

@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
@@ -249,6 +251,17 @@ class StorageTest {
         server.cutAt(zxid(1, 9));
         assertThat(database.getProposalsFromTxnLog(zxid(1, 4), 1 << 20)).isExhausted();
         assertThat(server.storage().takeSuspicion()).isTrue();
+    }
+
+    @Test
+    void aFollowerDoesNotWaitForALogThatHangs() throws Exception {
+        ZKDatabase database = server.write(1, 1, 10).storage().database();
+        // Stops a write as a frozen volume does.
+        synchronized (server.storage().log()) {
+            var diff = CompletableFuture.supplyAsync(() -> database.getProposalsFromTxnLog(zxid(1, 4), 1 << 20));
+            assertThat(diff.get(10, TimeUnit.SECONDS)).isExhausted();
+        }
+        assertThat(database.getProposalsFromTxnLog(zxid(1, 4), 1 << 20)).hasNext();
     }
 
     private void receiveTreeUpTo(int counter) throws IOException {
