@@ -9,6 +9,9 @@ import java.io.UncheckedIOException;
 
 /** The log during one role: appends, chooses when to flush, and keeps the marker. Guarded by the engine. */
 public final class Journal {
+    /** The backlog may be set far above the heap, where all of it would wait while the volume is frozen. */
+    private static final long MAX_QUEUED_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
     private final Replica replica;
     private final LogWriter log;
     private final Flusher flusher;
@@ -103,7 +106,7 @@ public final class Journal {
     }
 
     public boolean backlogFull() {
-        return backlogOver(1);
+        return backlogOver(1) || log.queuedBytes() > MAX_QUEUED_BYTES;
     }
 
     private boolean backlogOver(int divisor) {

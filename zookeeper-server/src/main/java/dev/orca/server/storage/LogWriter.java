@@ -179,6 +179,11 @@ public final class LogWriter {
         }
     }
 
+    /** Bytes that the kernel does not have yet, and so take up the heap. */
+    public synchronized long queuedBytes() {
+        return queue.bytes();
+    }
+
     /** Bytes appended and not yet forced. */
     public synchronized long unforcedBytes() {
         return appendedBytes - reportedBytes;
