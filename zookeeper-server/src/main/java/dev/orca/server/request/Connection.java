@@ -128,6 +128,10 @@ public final class Connection {
                 ServerMetrics.getMetrics().RESPONSE_BYTES.add(parts[0].getInt(0));
                 outbox.fill(place, parts[0], parts[2]);
                 memory.enforce();
+                if (inbox.isFull()) {
+                    // The congestion may last, but a client that is blocked in a write can be served again.
+                    catchUpLater();
+                }
             }
         } catch (Exception e) {
             LOG.warn("Closing {}: its reply could not be made", transport, e);
