@@ -32,6 +32,8 @@ class FrozenVolumeTest {
                 for (int i = 0; i < 12; i++) {
                     client.set(path, HALF_A_MEGABYTE).ok();
                 }
+                client.set(path, "after").ok();
+                assertThat(cluster.on(frozen).get(path).ok()).isEqualTo("after");
                 frozen.disk().thaw();
                 assertThat(cluster.heal()).isEqualTo(leader);
             }

@@ -35,6 +35,7 @@ class StuckLeaderTest {
             try (ZooKeeper client = others.get(0).connect()) {
                 leader.disk().setFsyncDelay(Duration.ofHours(1));
                 client.create("/fills-the-backlog", new byte[300_000], OPEN_ACL_UNSAFE, PERSISTENT);
+                client.setData("/fills-the-backlog", null, -1, (code, path, context, stat) -> {}, null);
 
                 try (ZooKeeper next = ensemble.awaitLeader(others).connect()) {
                     assertThat(next.exists("/fills-the-backlog", false)).isNotNull();

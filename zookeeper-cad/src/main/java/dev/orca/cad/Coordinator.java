@@ -251,10 +251,11 @@ public final class Coordinator {
             safe = Math.max(safe, vouched);
         }
         long revealable = Math.min(Math.min(safe, proposed), activeSet.receivedByAll());
+        long inQuorumMemory = writes.acknowledgesEarly() ? quorum.highest(server -> progressOf(server).received()) : 0;
         long early = switch (writes) {
             case DISK, SAUCR -> 0;
-            case MEMORY -> quorum.highest(server -> progressOf(server).received());
-            case LEADER -> now < leaseEnd ? own.received() : 0;
+            case MEMORY -> inQuorumMemory;
+            case LEADER -> now < leaseEnd ? Math.max(own.received(), inQuorumMemory) : 0;
         };
         early = Math.min(early, proposed);
         if (pendingReconfig != 0) {

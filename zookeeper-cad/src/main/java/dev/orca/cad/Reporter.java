@@ -15,6 +15,16 @@ public final class Reporter {
     private long awaitedFlush;
     /** A commit waits for this zxid. If the marker covers it before the disk does, no flush will prompt a report. */
     private long awaitedVouch;
+    /** The leader asked for a report that would cover this zxid, had the log kept up. */
+    private long awaitedReceipt;
+
+    private long appended;
+    /** A zxid that the log was given, and when. */
+    private long probe;
+
+    private long probedAt;
+    /** The leader has forgotten every grant that was asked for up to this time. */
+    private long declinedAt = Long.MIN_VALUE;
 
     public Reporter(ReadGate gate, LeaseTimes times, boolean wantsLease) {
         this.gate = gate;
@@ -29,8 +39,8 @@ public final class Reporter {
         awaitedFlush = Math.max(awaitedFlush, next.flushThrough());
         gate.durableThrough(next.durable());
         gate.answered(next.answered());
-        if (wantsLease) {
-            Grant grant = next.grant();
+        Grant grant = next.grant();
+        if (wantsLease && grant.requestStamp() > declinedAt) {
             gate.leaseEndsAt(grant.requestStamp() + Math.min(grant.durationNanos(), leaseNanos));
         }
     }
@@ -40,6 +50,11 @@ public final class Reporter {
         wantsLease = false;
         gate.leaseEndsAt(0);
         reportOwed = true;
+    }
+
+    /** The log has been given all up to the zxid. Its progress shows them once they would outlive a kill. */
+    public void appended(long zxid) {
+        appended = zxid;
     }
 
     /** The write rule in force; {@code disk} until the leader has spoken. */
@@ -68,8 +83,15 @@ public final class Reporter {
         if (commitsWaitForDisk) {
             awaitedVouch = progress.received();
         }
+        if (reportOwed) {
+            awaitedReceipt = appended;
+        }
+        boolean asksForLease = wantsLease && !logIsStuck(progress, now);
+        long received = sent.progress().received();
         long vouched = sent.progress().vouched();
         boolean due = reportOwed
+                || (sent.wantsLease() && !asksForLease)
+                || (received < awaitedReceipt && progress.received() > received)
                 || (vouched < awaitedVouch && progress.vouched() > vouched)
                 || question.ticket() > sent.question().ticket()
                 || gate.demand() > Math.max(sent.demand(), gate.durable())
@@ -78,7 +100,20 @@ public final class Reporter {
             return Optional.empty();
         }
         reportOwed = false;
-        sent = new Report(now, status.stamp(), progress, gate.demand(), question, wantsLease);
+        if (wantsLease && !asksForLease) {
+            gate.leaseEndsAt(0);
+            declinedAt = now;
+        }
+        sent = new Report(now, status.stamp(), progress, gate.demand(), question, asksForLease);
         return Optional.of(sent);
+    }
+
+    /** A member whose receipts stand still would hold every write up. */
+    private boolean logIsStuck(Progress progress, long now) {
+        if (progress.received() >= probe) {
+            probe = appended;
+            probedAt = now;
+        }
+        return now - probedAt >= leaseNanos / 4;
     }
 }

@@ -100,9 +100,9 @@ public final class Journal {
         return marker.state() != Marker.State.CLEAR;
     }
 
-    /** Whether a kill would lose nothing. That fails only while the log's ring is full, or if there is none. */
-    public boolean allKept() {
-        return progress.received() == appended;
+    /** It is ahead of the progress only while the log's ring is full, or if there is none. */
+    public long appended() {
+        return appended;
     }
 
     public boolean backlogFull() {

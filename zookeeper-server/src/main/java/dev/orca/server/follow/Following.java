@@ -191,7 +191,7 @@ public final class Following implements Role {
 
     private void followUp() {
         long now = Clock.now();
-        link.pause(term.journal().backlogFull() || !term.journal().allKept());
+        link.pause(term.journal().backlogFull());
         term.keepHouse(now);
         if (heard || uplink instanceof ClassicUplink) {
             modeLog.inForce(mode());

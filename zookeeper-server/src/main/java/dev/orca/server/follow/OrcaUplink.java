@@ -86,11 +86,9 @@ final class OrcaUplink implements Uplink {
         // No commit depends on an observer's disk.
         WriteRule writes = observer ? WriteRule.MEMORY : reporter.writes();
         Progress progress = journal.advance(writes, Math.max(reporter.flushThrough(), term.flushThrough()), now);
-        // A member that answered while its receipts stood still would keep its lease, and hold every write up.
-        if (journal.allKept() || leaving) {
-            reporter.report(progress, journal.eager(), term.leaseTime())
-                    .ifPresent(report -> link.send(Packets.of(Packets.REPORT, 0, Control.encode(report))));
-        }
+        reporter.appended(journal.appended());
+        reporter.report(progress, journal.eager(), term.leaseTime())
+                .ifPresent(report -> link.send(Packets.of(Packets.REPORT, 0, Control.encode(report))));
         if (leaving && !saidFarewell) {
             saidFarewell = true;
             link.send(Packets.of(Packets.FAREWELL, 0));

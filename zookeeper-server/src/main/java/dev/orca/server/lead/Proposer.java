@@ -159,7 +159,7 @@ final class Proposer {
 
     /** For how long this server's own disk has been all that holds new writes up. */
     long stalledNanos(Coordinator coordinator, long now) {
-        if (!term.journal().backlogFull() || coordinator.persistedByQuorum() < lastProposed) {
+        if (waiting.isEmpty() || !term.journal().backlogFull() || coordinator.persistedByQuorum() < lastProposed) {
             stalledSince = 0;
             return 0;
         }

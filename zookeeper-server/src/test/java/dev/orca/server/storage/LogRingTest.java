@@ -56,7 +56,7 @@ class LogRingTest {
 
             server.startWithoutStopping();
 
-            assertThat(server.nodes()).hasSize(9).contains(nodeOf(zxid(1, 9)));
+            assertThat(server.nodes()).hasSize(9).contains(nodeOf(zxid(1, 9)).substring(1));
             // It is on disk before the server can vote with it.
             assertThat(server.storage().flushedZxid()).isEqualTo(zxid(1, 9));
         }
@@ -172,7 +172,7 @@ class LogRingTest {
 
             assertThat(server.startWithoutStopping().fenced()).isEmpty();
 
-            assertThat(server.nodes()).containsExactly(nodeOf(zxid(1, 1)));
+            assertThat(server.nodes()).containsExactly(nodeOf(zxid(1, 1)).substring(1));
         }
     }
 

@@ -77,15 +77,13 @@ class StorageTest {
     }
 
     @Test
-    void forceReportsWhatWasWrittenBeforeIt() {
+    void forceCoversWhatWasQueuedBeforeIt() {
         LogWriter log = server.storage().log();
         assertThat(log.force()).isEqualTo(-1);
         server.writeUnforced(1, 1, 3);
         log.append(zxid(1, 4), TestServer.create(zxid(1, 4), 10).getSerializeData());
 
-        assertThat(log.force()).isEqualTo(zxid(1, 3));
         assertThat(log.unforcedBytes()).isPositive();
-        log.write();
         assertThat(log.force()).isEqualTo(zxid(1, 4));
         assertThat(log.unforcedBytes()).isZero();
     }
