@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -44,6 +45,7 @@ public final class Following implements Role {
 
     private long lastLogged;
     private boolean heard;
+    private long renewSessionsAt;
 
     Following(Replica replica, QuorumZooKeeperServer server, LearnerSeam seam, Link link, Synced synced) {
         this.replica = replica;
@@ -189,15 +191,28 @@ public final class Following implements Role {
         relay.answerReady();
     }
 
-    private void followUp() {
+    private void followUp() throws IOException {
         long now = Clock.now();
-        link.pause(term.journal().backlogFull() || !term.journal().allKept());
+        boolean paused = term.journal().backlogFull() || !term.journal().allKept();
+        link.pause(paused);
+        if (paused) {
+            renewSessions(now);
+        }
         term.keepHouse(now);
         if (heard || uplink instanceof ClassicUplink) {
             modeLog.inForce(mode());
         }
         long tick = replica.config().leaseTimes().heartbeat().toNanos() / TICKS_PER_HEARTBEAT;
         engine.wakeBy(now + (term.journal().marked() ? tick : IDLE_TICK_NANOS), now);
+    }
+
+    /** The leader's pings lie unread, while clients get theirs answered and so see no reason to move. */
+    private void renewSessions(long now) throws IOException {
+        if (now >= renewSessionsAt) {
+            renewSessionsAt = now + TimeUnit.MILLISECONDS.toNanos(replica.peer().getTickTime()) / 2;
+            seam.answerPing(Packets.of(Packets.PING, 0));
+        }
+        engine.wakeBy(renewSessionsAt, now);
     }
 
     /** Any thread may call this. */
