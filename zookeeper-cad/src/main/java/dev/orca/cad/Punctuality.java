@@ -32,7 +32,8 @@ final class Punctuality {
             return;
         }
         boolean wasLate = owedForNanos >= lateAfterNanos;
-        owedForNanos += elapsedNanos;
+        // One gap is never enough, however long the heartbeat: it may be the leader's own pause.
+        owedForNanos += Math.min(elapsedNanos, lateAfterNanos / 2);
         if (owedForNanos >= lateAfterNanos) {
             delays += wasLate ? 0 : 1;
             lastLateAt = now;
