@@ -7,6 +7,7 @@ import dev.orca.cad.Lineage;
 import dev.orca.cad.Roster;
 import dev.orca.saucr.EpochRule.Answer;
 import dev.orca.saucr.EpochRule.Position;
+import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.Proposal;
 import dev.orca.server.engine.Replica;
@@ -112,6 +113,7 @@ public final class LearnerSession {
 
     private Learner agreeOnEpoch() throws IOException, InterruptedException {
         QuorumPacket info = connection.read();
+        long helloReadAt = Clock.now();
         boolean observer = info.getType() == Packets.OBSERVER_INFO;
         if (!observer && info.getType() != Packets.FOLLOWER_INFO) {
             throw new IOException("the first packet has type " + info.getType());
@@ -151,7 +153,7 @@ public final class LearnerSession {
         Position position = new Position(Packets.data(promise, Integer.BYTES).getInt(), promise.getZxid());
         // A reconfig that was cut short may be making this observer a voter, and cannot finish without it.
         if (!observer || peer.getCurrentAndNextConfigVoters().contains(server)) {
-            countPromise(server, hello, position);
+            countPromise(server, hello, helloReadAt, position);
         }
         while (!leading.epochGate().awaitEstablished()) {
             String waiting = leading.epochGate().waiting();
@@ -176,10 +178,10 @@ public final class LearnerSession {
         return fit.sharesZxids();
     }
 
-    private void countPromise(long server, Hello hello, Position position) {
+    private void countPromise(long server, Hello hello, long helloReadAt, Position position) {
         hello.lineage().ifPresent(theirs -> lineage.heard(server, theirs));
         engine.run(() -> {
-            leading.membership().joined(server, hello);
+            leading.membership().joined(server, hello, helloReadAt);
             if (leading.isOpen()) {
                 leading.membership().inform(leading.coordinator());
                 engine.wake();

@@ -39,12 +39,12 @@ final class Membership {
         }
     }
 
-    /** A follower has promised to ignore older leaders. */
-    void joined(long server, Hello hello) {
+    /** A follower has promised to ignore older leaders, and has answered none since it made its hello. */
+    void joined(long server, Hello hello, long helloReadAt) {
         quiet.leasesInUse(hello.removalNanos());
         quiet.letGo(server);
         if (epochQuorumAt == 0) {
-            quiet.leftRoleAt(Clock.now() - hello.roleEndedNanos());
+            quiet.leftRoleAt(helloReadAt - hello.roleEndedNanos());
             early.put(server, hello);
         } else {
             replica.roster().set(replica.roster().get().seen(server, hello.mode(), epochStart));
