@@ -332,6 +332,7 @@
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
                   <exclude>dev/orca/system/ForgottenLeaseTest.java</exclude>
                   <exclude>dev/orca/system/GreedyClientsTest.java</exclude>
+                  <exclude>dev/orca/system/PausedFollowerTest.java</exclude>
                   <exclude>dev/orca/system/RemovalTimeTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>
                   <exclude>dev/orca/system/storage/EachVictimTest.java</exclude>

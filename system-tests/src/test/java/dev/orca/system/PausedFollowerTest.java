@@ -17,7 +17,7 @@ class PausedFollowerTest {
     @Test
     void itsClientsKeepTheirSessions() throws IOException, InterruptedException {
         try (Cluster cluster =
-                new Cluster("paused", Flavor.named("linearizable"), builder -> builder.allow(Fault.FROZEN_DISK))) {
+                new Cluster("paused", Flavor.named("linearizable"), builder -> builder.allow(Fault.FROZEN_DISK).config("orca.maxBacklogKb", 2048))) {
             Client writer = cluster.on(cluster.heal());
             Server follower = cluster.ensemble.followers().get(0);
             Client holder = cluster.newClient(follower, SESSION_TIMEOUT);
@@ -25,7 +25,7 @@ class PausedFollowerTest {
             writer.create("/data", "").ok();
 
             follower.disk().freeze();
-            // More than the log's ring holds.
+            // More than the backlog holds.
             for (int i = 0; i < 12; i++) {
                 writer.set("/data", "x".repeat(500_000)).ok();
             }
