@@ -69,11 +69,12 @@ class SecurityTest {
 
     @ParameterizedTest
     @MethodSource("lineups")
-    void authenticatesClientsAndServers(Lineup lineup) throws Exception {
-        try (Rig rig = new Rig("security", lineup, this::secure);
+    void authenticatesClientsAndServers(Lineup lineup, @TempDir Path folder) throws Exception {
+        Path identity = Files.copy(keys, folder.resolve("identity.p12"));
+        try (Rig rig = new Rig("security", lineup, builder -> secure(builder, identity));
                 Sessions sessions = new Sessions()) {
             for (Server server : rig.ensemble.servers()) {
-                ZooKeeper alice = aliceOverTls(sessions, server);
+                ZooKeeper alice = aliceOverTls(sessions, server, keys);
                 List<ACL> onlyAlice = new ArrayList<>(List.of(new ACL(ZooDefs.Perms.ALL, new Id("sasl", "alice"))));
                 String path = alice.create("/secret" + server.id(), bytes("hers"), onlyAlice, PERSISTENT);
                 assertThat(alice.whoAmI()).extracting(ClientInfo::getAuthScheme).contains("x509", "sasl");
@@ -90,19 +91,19 @@ class SecurityTest {
 
             leader.removeConfig("quorum.auth.learner.saslLoginContext").restart();
             rig.ensemble.awaitServing();
-            assertThat(latest(aliceOverTls(sessions, leader), "/secret1")).isEqualTo("hers");
+            assertThat(latest(aliceOverTls(sessions, leader, keys), "/secret1")).isEqualTo("hers");
             assertThat(rig.ensemble.awaitLeader().log()).contains("Accepted TLS connection");
 
-            // A new client now has, and trusts, only the renewed key.
-            Files.move(SelfSignedKey.write(keys.resolveSibling("renewed.p12"), PASSWORD), keys, REPLACE_EXISTING);
-            assertThat(latest(aliceOverTls(sessions, leader), "/secret1")).isEqualTo("hers");
+            Path renewed = SelfSignedKey.write(folder.resolve("renewed.p12"), PASSWORD);
+            Files.copy(renewed, identity, REPLACE_EXISTING);
+            assertThat(latest(aliceOverTls(sessions, leader, renewed), "/secret1")).isEqualTo("hers");
         }
     }
 
-    private void secure(EnsembleBuilder builder) {
+    private void secure(EnsembleBuilder builder, Path identity) {
         stores("ssl.").forEach(builder::config);
         stores("ssl.quorum.").forEach(builder::config);
-        builder.config("sslQuorum", true)
+        builder.config("sslQuorum", true).config("ssl.keyStore.location", identity)
                 .config("serverCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory")
                 .config("authProvider.1", "org.apache.zookeeper.server.auth.SASLAuthenticationProvider")
                 // FIPS mode, ZooKeeper's default, rules DIGEST-MD5 out.
@@ -118,9 +119,10 @@ class SecurityTest {
                 });
     }
 
-    private ZooKeeper aliceOverTls(Sessions sessions, Server server) throws IOException {
+    private ZooKeeper aliceOverTls(Sessions sessions, Server server, Path trusted) throws IOException {
         ZKClientConfig config = new ZKClientConfig();
         stores("zookeeper.ssl.").forEach(config::setProperty);
+        config.setProperty("zookeeper.ssl.trustStore.location", trusted.toString());
         config.setProperty(ZKClientConfig.SECURE_CLIENT, "true");
         config.setProperty(ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, "org.apache.zookeeper.ClientCnxnSocketNetty");
         config.setProperty(ZKClientConfig.LOGIN_CONTEXT_NAME_KEY, "Alice");

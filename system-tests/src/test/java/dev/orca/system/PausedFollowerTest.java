@@ -16,8 +16,10 @@ class PausedFollowerTest {
 
     @Test
     void itsClientsKeepTheirSessions() throws IOException, InterruptedException {
-        try (Cluster cluster =
-                new Cluster("paused", Flavor.named("linearizable"), builder -> builder.allow(Fault.FROZEN_DISK).config("orca.maxBacklogKb", 2048))) {
+        try (Cluster cluster = new Cluster(
+                "paused",
+                Flavor.named("linearizable"),
+                builder -> builder.allow(Fault.FROZEN_DISK).config("orca.maxBacklogKb", 2048))) {
             Client writer = cluster.on(cluster.heal());
             Server follower = cluster.ensemble.followers().get(0);
             Client holder = cluster.newClient(follower, SESSION_TIMEOUT);

@@ -251,7 +251,9 @@ public final class Coordinator {
             safe = Math.max(safe, vouched);
         }
         long revealable = Math.min(Math.min(safe, proposed), activeSet.receivedByAll());
-        long inQuorumMemory = writes.acknowledgesEarly() ? quorum.highest(server -> progressOf(server).received()) : 0;
+        long inQuorumMemory = writes.acknowledgesEarly()
+                ? quorum.highest(server -> progressOf(server).received())
+                : 0;
         long early = switch (writes) {
             case DISK, SAUCR -> 0;
             case MEMORY -> inQuorumMemory;
