@@ -44,6 +44,7 @@ final class ManyClients {
     private static void withTls(EnsembleBuilder builder) {
         builder.config("serverCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory")
                 .config("client.portUnification", true)
+                .config("authProvider.x509", "org.apache.zookeeper.server.auth.X509AuthenticationProvider")
                 .eachServer(server -> {
                     Path keys = keysIn(server.configFile().resolveSibling("..").normalize());
                     if (server.id() == 1) {
