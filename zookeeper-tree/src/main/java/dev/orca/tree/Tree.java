@@ -46,12 +46,25 @@ public final class Tree implements TreeView {
 
     /** In name order. The parent must exist. */
     public List<String> childNames(String parent) {
-        Object entry = existing(parent);
-        List<String> names = new ArrayList<>(Header.of(entry).childCount());
-        for (Cursor cursor = new Cursor(Branch.children(entry)); cursor.hasNext(); ) {
-            names.add(Cell.keyText(Branch.cell(cursor.next()), 0));
-        }
+        List<String> names = new ArrayList<>();
+        eachChildName(parent).forEachRemaining(names::add);
         return names;
+    }
+
+    /** The same, each decoded as it is taken. */
+    public Iterator<String> eachChildName(String parent) {
+        Cursor cursor = new Cursor(Branch.children(existing(parent)));
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return cursor.hasNext();
+            }
+
+            @Override
+            public String next() {
+                return Cell.keyText(Branch.cell(cursor.next()), 0);
+            }
+        };
     }
 
     /**

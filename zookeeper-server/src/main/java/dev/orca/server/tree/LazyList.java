@@ -1,25 +1,39 @@
 package dev.orca.server.tree;
 
+import dev.orca.tree.DamagedTreeException;
+import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A list that ZooKeeper's code asks for and often does not read, so it is decoded only then. For one thread. */
+/**
+ * A list that ZooKeeper's code asks for and often does not read, so it is decoded only then. One pass from front to
+ * back keeps no element, so the collector never has a long listing to copy. For one thread.
+ */
 final class LazyList<T> extends AbstractList<T> implements RandomAccess {
+    private final LiveTree tree;
     private final int size;
-    private final Supplier<List<T>> decode;
+    private final Supplier<Iterator<T>> source;
+    private @Nullable Iterator<T> firstPass;
+    private int passed;
     private @Nullable List<T> decoded;
 
-    LazyList(int size, Supplier<List<T>> decode) {
+    LazyList(LiveTree tree, int size, Supplier<Iterator<T>> source) {
+        this.tree = tree;
         this.size = size;
-        this.decode = decode;
+        this.source = source;
     }
 
     private List<T> elements() {
         if (decoded == null) {
-            decoded = decode.get();
+            decoded = tree.checked(() -> {
+                List<T> all = new ArrayList<>(size);
+                source.get().forEachRemaining(all::add);
+                return all;
+            });
         }
         return decoded;
     }
@@ -31,7 +45,18 @@ final class LazyList<T> extends AbstractList<T> implements RandomAccess {
 
     @Override
     public T get(int index) {
-        return elements().get(index);
+        return decoded == null && index == passed && index < size ? tree.checked(this::pass) : elements().get(index);
+    }
+
+    private T pass() {
+        if (firstPass == null) {
+            firstPass = source.get();
+        }
+        passed++;
+        if (!firstPass.hasNext()) {
+            throw new DamagedTreeException("a list that has lost an entry");
+        }
+        return firstPass.next();
     }
 
     @Override

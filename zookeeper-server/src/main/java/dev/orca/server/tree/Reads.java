@@ -45,7 +45,7 @@ public record Reads(LiveTree tree, Watches watches) {
             watches.onChildren().addWatch(path, watcher);
         }
         Usage.read(path, node.childNameChars());
-        return new LazyList<>(node.childCount(), () -> tree.checked(() -> version.childNames(path)));
+        return new LazyList<>(tree, node.childCount(), () -> version.eachChildName(path));
     }
 
     public List<ACL> acl(String path, @Nullable Stat stat) throws NoNodeException {

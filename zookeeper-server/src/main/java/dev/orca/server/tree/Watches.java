@@ -12,7 +12,7 @@ public record Watches(IWatchManager onData, IWatchManager onChildren) {
         for (Change change : changes) {
             String path = change.path();
             List<ACL> acl =
-                    new LazyList<>(tree.checked(change.acl()::size), () -> tree.checked(() -> Jute.acl(change.acl())));
+                    new LazyList<>(tree, tree.checked(change.acl()::size), () -> Jute.acl(change.acl()).iterator());
             switch (change.kind()) {
                 case CREATED -> onData.triggerWatch(path, EventType.NodeCreated, zxid, acl);
                 case DATA_CHANGED -> onData.triggerWatch(path, EventType.NodeDataChanged, zxid, acl);
