@@ -11,8 +11,8 @@ import org.HdrHistogram.SynchronizedHistogram;
 import org.apache.zookeeper.KeeperException.Code;
 
 /**
- * One request over and over, one at a time, on a schedule. Its latency counts from when it was due, so a stall counts for
- * every request that it held up.
+ * One request over and over, on a schedule that does not wait for answers. Its latency counts from when it was due, so a
+ * stall counts for every request that it held up.
  */
 final class SteadyCalls {
     private static final int DIGITS = 3;
@@ -40,25 +40,32 @@ final class SteadyCalls {
     }
 
     private void send(long dueNanos) {
-        var unused = caller.attempt(ask).thenAccept(code -> answered(code, dueNanos));
+        CompletableFuture<Code> answer = caller.attempt(ask).thenApply(code -> record(code, dueNanos));
+        if (periodNanos == 0) {
+            var unused = answer.thenRun(() -> sendUnlessEnded(System.nanoTime(), answer));
+        } else {
+            long next = dueNanos + periodNanos;
+            CompletableFuture.delayedExecutor(next - System.nanoTime(), NANOSECONDS, Runnable::run)
+                    .execute(() -> sendUnlessEnded(next, answer));
+        }
     }
 
-    private void answered(Code code, long dueNanos) {
-        long now = System.nanoTime();
+    /** A session's answers come in order, so the last one ends them all. */
+    private void sendUnlessEnded(long dueNanos, CompletableFuture<Code> previous) {
+        if (previous.getNow(Code.OK) == Code.SESSIONEXPIRED || (ending && dueNanos - endNanos > 0)) {
+            var unused = previous.thenRun(() -> done.complete(true));
+        } else {
+            send(dueNanos);
+        }
+    }
+
+    private Code record(Code code, long dueNanos) {
         if (code == Code.OK) {
-            micros.recordValue(NANOSECONDS.toMicros(Math.max(0, now - dueNanos)));
+            micros.recordValue(NANOSECONDS.toMicros(Math.max(0, System.nanoTime() - dueNanos)));
         } else {
             failures.incrementAndGet();
         }
-        long next = periodNanos == 0 ? now : dueNanos + periodNanos;
-        if (code == Code.SESSIONEXPIRED || (ending && next - endNanos > 0)) {
-            done.complete(true);
-        } else if (next - now <= 0) {
-            send(next);
-        } else {
-            CompletableFuture.delayedExecutor(next - now, NANOSECONDS, Runnable::run)
-                    .execute(() -> send(next));
-        }
+        return code;
     }
 
     long answered() {
