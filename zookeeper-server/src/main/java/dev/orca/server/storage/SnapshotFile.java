@@ -89,7 +89,8 @@ record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
     static SnapshotEnds.Entry write(Path path, FrozenTree tree) throws IOException {
         long seal;
         try (CheckedOutputStream checked = SnapStream.getOutputStream(path.toFile(), false)) {
-            OutputStream buffered = new BufferedOutputStream(checked, BUFFER_BYTES);
+            OutputStream buffered =
+                    new BufferedOutputStream(new SlicedForcing(checked, () -> SteadyFile.force(path)), BUFFER_BYTES);
             OutputArchive archive = BinaryOutputArchive.getArchive(buffered);
             new FileHeader(FileSnap.SNAP_MAGIC, FORMAT_VERSION, -1).serialize(archive, "fileheader");
             tree.serializeWithSessions(archive);
