@@ -7,6 +7,9 @@ import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.apache.zookeeper.client.FourLetterWordMain;
 
 /**
@@ -15,6 +18,7 @@ import org.apache.zookeeper.client.FourLetterWordMain;
  */
 public class TestingServer implements Closeable {
     private static final int ANY = -1;
+    private static final Set<Integer> DRAWN_PORTS = ConcurrentHashMap.newKeySet();
 
     private final InstanceSpec front;
     private final TestingCluster quorum;
@@ -40,6 +44,7 @@ public class TestingServer implements Closeable {
     }
 
     public TestingServer(InstanceSpec wanted, boolean start) throws Exception {
+        DRAWN_PORTS.add(wanted.getPort());
         front = voter(1, wanted.getDataDirectory(), wanted.getPort(), wanted);
         quorum = new TestingCluster(List.of(front, voter(2, null, ANY, wanted), voter(3, null, ANY, wanted)));
         if (start) {
@@ -50,14 +55,22 @@ public class TestingServer implements Closeable {
     private static InstanceSpec voter(int id, File folder, int port, InstanceSpec like) {
         return new InstanceSpec(
                 folder,
-                port,
-                ANY,
-                ANY,
+                port == ANY ? newPort() : port,
+                newPort(),
+                newPort(),
                 true,
                 id,
                 like.getTickTime(),
                 like.getMaxClientCnxns(),
                 like.getCustomProperties());
+    }
+
+    /** The kernel may offer a port twice while nobody has bound it. */
+    private static int newPort() {
+        return IntStream.generate(InstanceSpec::getRandomPort)
+                .filter(DRAWN_PORTS::add)
+                .findFirst()
+                .orElseThrow();
     }
 
     public int getPort() {
