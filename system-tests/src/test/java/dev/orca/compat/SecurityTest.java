@@ -96,14 +96,16 @@ class SecurityTest {
 
             Path renewed = SelfSignedKey.write(folder.resolve("renewed.p12"), PASSWORD);
             Files.copy(renewed, identity, REPLACE_EXISTING);
-            assertThat(latest(aliceOverTls(sessions, leader, renewed), "/secret1")).isEqualTo("hers");
+            assertThat(latest(aliceOverTls(sessions, leader, renewed), "/secret1"))
+                    .isEqualTo("hers");
         }
     }
 
     private void secure(EnsembleBuilder builder, Path identity) {
         stores("ssl.").forEach(builder::config);
         stores("ssl.quorum.").forEach(builder::config);
-        builder.config("sslQuorum", true).config("ssl.keyStore.location", identity)
+        builder.config("sslQuorum", true)
+                .config("ssl.keyStore.location", identity)
                 .config("serverCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory")
                 .config("authProvider.1", "org.apache.zookeeper.server.auth.SASLAuthenticationProvider")
                 // FIPS mode, ZooKeeper's default, rules DIGEST-MD5 out.

@@ -1,9 +1,9 @@
 package dev.orca.server.tree;
 
 import dev.orca.tree.DamagedTreeException;
-import java.util.Iterator;
-import java.util.ArrayList;
 import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.function.Supplier;
@@ -45,7 +45,9 @@ final class LazyList<T> extends AbstractList<T> implements RandomAccess {
 
     @Override
     public T get(int index) {
-        return decoded == null && index == passed && index < size ? tree.checked(this::pass) : elements().get(index);
+        return decoded == null && index == passed && index < size
+                ? tree.checked(this::pass)
+                : elements().get(index);
     }
 
     private T pass() {

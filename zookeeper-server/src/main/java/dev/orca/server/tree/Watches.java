@@ -11,8 +11,10 @@ public record Watches(IWatchManager onData, IWatchManager onChildren) {
     public void fire(LiveTree tree, List<Change> changes, long zxid) {
         for (Change change : changes) {
             String path = change.path();
-            List<ACL> acl =
-                    new LazyList<>(tree, tree.checked(change.acl()::size), () -> Jute.acl(change.acl()).iterator());
+            List<ACL> acl = new LazyList<>(
+                    tree,
+                    tree.checked(change.acl()::size),
+                    () -> Jute.acl(change.acl()).iterator());
             switch (change.kind()) {
                 case CREATED -> onData.triggerWatch(path, EventType.NodeCreated, zxid, acl);
                 case DATA_CHANGED -> onData.triggerWatch(path, EventType.NodeDataChanged, zxid, acl);
