@@ -105,7 +105,7 @@ final class StressCommand implements Callable<Integer> {
             printRow(flavor, outcome);
             return outcome.unharmed();
         } catch (IOException | EnsembleException e) {
-            print("  %-18s broke down: %s", flavor, e.getMessage());
+            print("  %-18s broke down: %s", flavor, String.valueOf(e.getMessage()));
             return false;
         }
     }
