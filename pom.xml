@@ -322,6 +322,7 @@
                   <exclude>**/*$*</exclude>
                   <exclude>dev/orca/bench/OwnServersTest.java</exclude>
                   <exclude>dev/orca/bench/StorageCostsTest.java</exclude>
+                  <exclude>dev/orca/bench/StressTest.java</exclude>
                   <exclude>dev/orca/compat/AdminServerTest.java</exclude>
                   <exclude>dev/orca/compat/ClientFeaturesTest.java</exclude>
                   <exclude>dev/orca/compat/EdgeServersTest.java</exclude>
@@ -330,8 +331,11 @@
                   <exclude>dev/orca/compat/TakeoverTest.java</exclude>
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
+                  <exclude>dev/orca/system/EnsembleSizeTest.java</exclude>
+                  <exclude>dev/orca/system/FieldFaultsTest.java</exclude>
                   <exclude>dev/orca/system/ForgottenLeaseTest.java</exclude>
                   <exclude>dev/orca/system/GreedyClientsTest.java</exclude>
+                  <exclude>dev/orca/system/ModeChangeTest.java</exclude>
                   <exclude>dev/orca/system/PausedFollowerTest.java</exclude>
                   <exclude>dev/orca/system/RemovalTimeTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>

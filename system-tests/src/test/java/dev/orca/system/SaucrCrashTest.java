@@ -1,5 +1,8 @@
 package dev.orca.system;
 
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import static dev.orca.system.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,11 +23,10 @@ import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** With saucr writes, servers crash in fast mode under load, and no acknowledged write is lost silently. */
 @ParameterizedClass
-@CsvSource({"3, linearizable", "5, saucr"})
+@MethodSource("ensembles")
 class SaucrCrashTest {
     static final Duration GAP = Duration.ofMillis(50);
 
@@ -39,6 +41,11 @@ class SaucrCrashTest {
 
     private Server leader;
     private List<Server> followers;
+
+    static Stream<Arguments> ensembles() {
+        return Stream.of(Arguments.of(3, "linearizable"), Arguments.of(5, "saucr"))
+                .limit(Boolean.getBoolean("all-tests") ? 2 : 1);
+    }
 
     /** With no background flush, only the protocol can save a write. */
     @BeforeParameterizedClassInvocation
