@@ -21,7 +21,7 @@ public record ReplyCost(long names, long valueBytes) {
 
     public static ReplyCost of(@Nullable Record body) {
         if (body instanceof GetDataResponse value) {
-            return ofValue(value.getData());
+            return new ReplyCost(0, value.getData() == null ? 0 : value.getData().length);
         } else if (body instanceof GetChildren2Response listing) {
             return new ReplyCost(listing.getChildren().size(), 0);
         } else if (body instanceof GetChildrenResponse listing) {
@@ -30,21 +30,17 @@ public record ReplyCost(long names, long valueBytes) {
         return body instanceof MultiResponse parts ? ofAll(parts) : NONE;
     }
 
-    private static ReplyCost ofValue(byte @Nullable [] value) {
-        return new ReplyCost(0, value == null ? 0 : value.length);
-    }
-
+    /** ZooKeeper has already copied a multiRead's values, and no budget would count them while they waited for a worker. */
     private static ReplyCost ofAll(MultiResponse parts) {
         long names = 0;
-        long valueBytes = 0;
         for (OpResult part : parts) {
-            if (part instanceof OpResult.GetChildrenResult listing) {
+            if (part instanceof OpResult.GetDataResult) {
+                return NONE;
+            } else if (part instanceof OpResult.GetChildrenResult listing) {
                 names += listing.getChildren().size();
-            } else if (part instanceof OpResult.GetDataResult value) {
-                valueBytes += ofValue(value.getData()).valueBytes();
             }
         }
-        return new ReplyCost(names, valueBytes);
+        return new ReplyCost(names, 0);
     }
 
     public boolean dear() {
