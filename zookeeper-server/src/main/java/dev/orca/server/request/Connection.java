@@ -29,6 +29,8 @@ public final class Connection {
     private static final int SESSIONLESS_MILLIS = 10_000;
     /** Then other connections get the thread. */
     private static final int REQUESTS_IN_A_TURN = 256;
+    /** A standalone server answers later, and no budget counts those replies until then. */
+    private static final int UNANSWERED_WHILE_CONGESTED = 16;
     /** A client's own buffer takes this much, so less than this never waits in our kernel. */
     private static final int SURELY_DELIVERED_BYTES = 64 << 10;
 
@@ -101,7 +103,15 @@ public final class Connection {
 
     public void send(ByteBuffer[] message) {
         outbox.add(message);
+        afterOutput();
+    }
+
+    private void afterOutput() {
         memory.enforce();
+        if (inbox.isFull()) {
+            // The congestion may last, but a client that is blocked in a write can be served again.
+            catchUpLater();
+        }
     }
 
     /**
@@ -127,11 +137,7 @@ public final class Connection {
                 ByteBuffer[] parts = reply.call();
                 ServerMetrics.getMetrics().RESPONSE_BYTES.add(parts[0].getInt(0));
                 outbox.fill(place, parts[0], parts[2]);
-                memory.enforce();
-                if (inbox.isFull()) {
-                    // The congestion may last, but a client that is blocked in a write can be served again.
-                    catchUpLater();
-                }
+                afterOutput();
             }
         } catch (Exception e) {
             LOG.warn("Closing {}: its reply could not be made", transport, e);
@@ -215,7 +221,11 @@ public final class Connection {
 
     /** A client that fills the inbox and takes nothing may be blocked in a write, and can only read once we have. */
     private boolean mayRun() {
-        return !paused && (!outbox.congested() || (inbox.isFull() && outbox.waitsForClientAlone() && !memory.tight()));
+        return !paused && (!outbox.congested() || (inbox.isFull() && outbox.waitsForClientAlone() && hasRoom()));
+    }
+
+    private boolean hasRoom() {
+        return !memory.tight() && transport.unanswered() < UNANSWERED_WHILE_CONGESTED;
     }
 
     private boolean notReading() {

@@ -18,6 +18,9 @@ public interface Transport extends Outbox.Wire {
     /** Counts whole requests, the handshake included. */
     long received();
 
+    /** Requests that were run, and have no reply yet. */
+    long unanswered();
+
     /**
      * Offers the socket what it has not taken, and returns how much that still is. Left alone, the kernel reports room
      * only when a third of its buffer is free, which can take a slow client longer than its session lasts.

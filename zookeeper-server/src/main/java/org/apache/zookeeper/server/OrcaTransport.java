@@ -29,6 +29,11 @@ abstract class OrcaTransport implements Transport {
     }
 
     @Override
+    public long unanswered() {
+        return cnxn.getOutstandingRequests();
+    }
+
+    @Override
     public int sessionTimeoutMillis() {
         return cnxn.getSessionTimeout();
     }

@@ -363,6 +363,11 @@ class ConnectionTest {
         }
 
         @Override
+        public long unanswered() {
+            return 0;
+        }
+
+        @Override
         public long received() {
             return asked;
         }
