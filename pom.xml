@@ -19,6 +19,7 @@
   <modules>
     <module>zookeeper-cad</module>
     <module>saucr-mode</module>
+    <module>zookeeper-core</module>
     <module>zookeeper-tree</module>
     <module>zookeeper-server</module>
     <module>zookeeper-client</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>dev.orca</groupId>
         <artifactId>saucr-mode</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orca</groupId>
+        <artifactId>zookeeper-core</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

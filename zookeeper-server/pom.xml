@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>dev.orca</groupId>
-      <artifactId>saucr-mode</artifactId>
+      <artifactId>zookeeper-core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.orca</groupId>

@@ -2,7 +2,7 @@ package dev.orca.server.engine;
 
 import dev.orca.cad.LostRanges;
 import dev.orca.cad.LostRanges.Range;
-import dev.orca.server.storage.Zxids;
+import dev.orca.core.Zxids;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

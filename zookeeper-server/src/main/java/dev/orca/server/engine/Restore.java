@@ -1,7 +1,7 @@
 package dev.orca.server.engine;
 
+import dev.orca.core.Zxids;
 import dev.orca.server.storage.StagedRestore;
-import dev.orca.server.storage.Zxids;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,12 +2,12 @@ package dev.orca.server.lead;
 
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Mode;
+import dev.orca.core.Zxids;
 import dev.orca.server.engine.EpochEnds;
 import dev.orca.server.engine.Proposal;
 import dev.orca.server.engine.Quorums;
 import dev.orca.server.engine.Term;
 import dev.orca.server.request.DurableWrites;
-import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import org.apache.zookeeper.ZooDefs.OpCode;

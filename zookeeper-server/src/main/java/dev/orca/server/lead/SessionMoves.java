@@ -1,10 +1,10 @@
 package dev.orca.server.lead;
 
+import dev.orca.core.Zxids;
 import dev.orca.server.engine.Proposal;
 import dev.orca.server.engine.Term;
 import dev.orca.server.link.Packets;
 import dev.orca.server.request.Resumptions.Settlement;
-import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.zookeeper.KeeperException.SessionExpiredException;

@@ -1,8 +1,8 @@
 package dev.orca.server.repair;
 
+import dev.orca.core.Zxids;
 import dev.orca.server.storage.Lender;
 import dev.orca.server.storage.Storage;
-import dev.orca.server.storage.Zxids;
 import dev.orca.server.tree.DigestLog;
 import java.io.IOException;
 import java.nio.ByteBuffer;

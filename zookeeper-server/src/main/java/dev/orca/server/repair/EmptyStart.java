@@ -1,6 +1,6 @@
 package dev.orca.server.repair;
 
-import dev.orca.server.storage.Zxids;
+import dev.orca.core.Zxids;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

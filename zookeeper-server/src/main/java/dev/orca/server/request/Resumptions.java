@@ -2,10 +2,10 @@ package dev.orca.server.request;
 
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.ReadGate.Wait;
+import dev.orca.core.Zxids;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.EpochEnds;
-import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;

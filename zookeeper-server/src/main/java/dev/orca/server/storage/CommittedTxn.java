@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Zxids;
 import dev.orca.server.link.Records;
 import dev.orca.server.tree.LiveTree;
 import dev.orca.tree.DamagedTreeException;

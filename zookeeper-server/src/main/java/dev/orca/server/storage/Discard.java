@@ -1,6 +1,7 @@
 package dev.orca.server.storage;
 
 import dev.orca.cad.Lineage;
+import dev.orca.core.Zxids;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.slf4j.Logger;

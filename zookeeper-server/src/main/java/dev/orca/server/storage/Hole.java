@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Zxids;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

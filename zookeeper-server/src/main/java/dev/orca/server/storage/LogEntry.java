@@ -1,5 +1,7 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Zxids;
+
 /**
  * A transaction on its way to the log.
  *

@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Zxids;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Zxids;
 import java.nio.ByteBuffer;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32C;

@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Zxids;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

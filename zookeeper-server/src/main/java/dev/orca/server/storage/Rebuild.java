@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Zxids;
 import dev.orca.server.tree.ReplayCheck;
 import dev.orca.server.tree.ReplayCheck.Flaw;
 import java.io.FileNotFoundException;

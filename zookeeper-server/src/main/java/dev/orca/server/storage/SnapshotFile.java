@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Zxids;
 import dev.orca.server.tree.FrozenTree;
 import java.io.BufferedOutputStream;
 import java.io.FileInputStream;

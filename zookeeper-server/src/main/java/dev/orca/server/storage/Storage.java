@@ -1,6 +1,7 @@
 package dev.orca.server.storage;
 
 import dev.orca.cad.Lineage.Fit;
+import dev.orca.core.Zxids;
 import dev.orca.server.tree.FrozenTree;
 import java.io.Closeable;
 import java.io.File;

@@ -1,8 +1,8 @@
 package org.apache.zookeeper.server;
 
+import dev.orca.core.Zxids;
 import dev.orca.server.link.Packets;
 import dev.orca.server.link.Records;
-import dev.orca.server.storage.Zxids;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

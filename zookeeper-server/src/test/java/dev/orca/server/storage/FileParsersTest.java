@@ -3,6 +3,7 @@ package dev.orca.server.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orca.core.Zxids;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.orca.server.storage;
+package dev.orca.core;
 
 /** Arithmetic and spelling of transaction ids. */
 public final class Zxids {
