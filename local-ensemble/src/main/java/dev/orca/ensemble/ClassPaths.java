@@ -23,7 +23,11 @@ final class ClassPaths {
     static final String UPSTREAM_FOLDER = "lib/upstream";
 
     private static final List<String> ORCA = classes(
-            "dev.orca.server.config.OrcaConfig", "dev.orca.cad.Mode", "dev.orca.saucr.EpochRule", "dev.orca.tree.Tree");
+            "dev.orca.server.config.OrcaConfig",
+            "dev.orca.cad.Mode",
+            "dev.orca.saucr.EpochRule",
+            "dev.orca.tree.Tree",
+            "dev.orca.core.Zxids");
     private static final List<String> ZOOKEEPER = classes("org.apache.zookeeper.ZooKeeperMain");
     private static final List<String> SLF4J_2 = classes("org.slf4j.spi.SLF4JServiceProvider");
     private static final List<String> AGENT = classes("dev.orca.agent.FaultAgent", "org.objectweb.asm.ClassReader");

@@ -2,8 +2,8 @@ package dev.orca.server.engine;
 
 import dev.orca.cad.EarlierLeases;
 import dev.orca.cad.Mode;
+import dev.orca.core.wire.Hello;
 import dev.orca.server.config.OrcaConfig;
-import dev.orca.server.link.Hello;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.recovery.RemovalFile;
 import dev.orca.server.recovery.RosterFile;

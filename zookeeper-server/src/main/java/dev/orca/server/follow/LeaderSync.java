@@ -3,11 +3,11 @@ package dev.orca.server.follow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Mode;
+import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Hello;
 import dev.orca.server.engine.Proposal;
 import dev.orca.server.engine.Replica;
-import dev.orca.server.link.Control;
 import dev.orca.server.link.Handshake;
-import dev.orca.server.link.Hello;
 import dev.orca.server.link.Packets;
 import dev.orca.server.storage.Storage;
 import java.io.IOException;

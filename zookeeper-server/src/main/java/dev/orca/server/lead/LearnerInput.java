@@ -2,7 +2,7 @@ package dev.orca.server.lead;
 
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Report;
-import dev.orca.server.link.Control;
+import dev.orca.core.wire.Control;
 import dev.orca.server.link.Link;
 import dev.orca.server.link.Packets;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.orca.server.recovery;
 
 import dev.orca.cad.Roster;
-import dev.orca.server.link.Control;
+import dev.orca.core.wire.Control;
 import dev.orca.server.storage.SideFile;
 import java.io.IOException;
 import java.nio.file.Path;

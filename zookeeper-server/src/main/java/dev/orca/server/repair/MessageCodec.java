@@ -1,8 +1,8 @@
 package dev.orca.server.repair;
 
 import dev.orca.cad.Lineage;
+import dev.orca.core.wire.LineageCodec;
 import dev.orca.server.storage.Lender;
-import dev.orca.server.storage.LineageCodec;
 import dev.orca.server.storage.LoggedTxn;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,6 +1,7 @@
 package dev.orca.server.storage;
 
 import dev.orca.cad.Lineage;
+import dev.orca.core.wire.LineageCodec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

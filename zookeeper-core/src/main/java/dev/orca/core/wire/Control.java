@@ -1,4 +1,4 @@
-package dev.orca.server.link;
+package dev.orca.core.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +13,6 @@ import dev.orca.cad.Roster;
 import dev.orca.cad.Status;
 import dev.orca.cad.WriteRule;
 import dev.orca.saucr.Standing;
-import dev.orca.server.storage.LineageCodec;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;

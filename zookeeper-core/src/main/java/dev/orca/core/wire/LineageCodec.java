@@ -1,4 +1,4 @@
-package dev.orca.server.storage;
+package dev.orca.core.wire;
 
 import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;

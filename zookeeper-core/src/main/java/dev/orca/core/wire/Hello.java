@@ -1,4 +1,4 @@
-package dev.orca.server.link;
+package dev.orca.core.wire;
 
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;

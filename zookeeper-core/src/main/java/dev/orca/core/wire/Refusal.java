@@ -1,4 +1,4 @@
-package dev.orca.server.link;
+package dev.orca.core.wire;
 
 /**
  * A leader's answer to a learner that would lose its history by following.
