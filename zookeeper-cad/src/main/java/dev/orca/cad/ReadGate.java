@@ -66,6 +66,10 @@ public final class ReadGate {
         leaseEnd = time;
     }
 
+    public long leaseEnd() {
+        return leaseEnd;
+    }
+
     public boolean leased(long now) {
         return gated && now < leaseEnd;
     }

@@ -24,6 +24,16 @@ public final class Zxids {
         return zxid & LAST_COUNTER;
     }
 
+    /** The zxid that names the start of an epoch. */
+    public static long start(long epoch) {
+        return epoch << 32;
+    }
+
+    /** Whether one transaction can come right after the other in a log. */
+    public static boolean follows(long previous, long next) {
+        return next == previous + 1 || (next > previous && counter(next) == 1);
+    }
+
     /** True if the number alone does not tell which transaction came before. */
     public static boolean opensEpoch(long zxid) {
         return counter(zxid) <= 1;

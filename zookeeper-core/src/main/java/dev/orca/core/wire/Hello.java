@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param removalNanos the longest removal time that the server knows to be in use; zero if it knows of no leases
  * @param lineage empty if the server keeps none, and so must not be sent one
  * @param roleEndedNanos for how long the server has neither led nor followed; zero if it does not say
+ * @param takesHandover the server follows the successor that a leader names
  */
 public record Hello(
         Mode mode,
@@ -23,8 +24,13 @@ public record Hello(
         long removalNanos,
         Roster roster,
         Optional<Lineage> lineage,
-        long roleEndedNanos) {
+        long roleEndedNanos,
+ boolean takesHandover) {
     /** Stands for a server that sent no hello. */
     public static final Hello ZOOKEEPER =
-            new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0);
+            new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0, false);
+
+    public Hello accepting(boolean loss) {
+        return new Hello(mode, standing, loss, wantsSnapshot, removalNanos, roster, lineage, roleEndedNanos, takesHandover);
+    }
 }

@@ -1,156 +1,204 @@
 package dev.orca.server.engine;
 
-import dev.orca.server.exit.Fatal;
-import io.netty.channel.EventLoop;
-import java.io.IOException;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import io.netty.channel.EventLoop;
+import dev.orca.server.exit.Fatal;
+import dev.orca.core.Host;
+import java.io.IOException;
+import dev.orca.core.Invariant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.RejectedExecutionException;
+import java.security.SecureRandom;
 import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
 
 /**
- * The lock that guards all of a role's state, and the <em>burst</em> that follows events.
+ * Owns one role of the core. Every event runs on its event loop, and one burst follows each round of them.
  *
- * <p>Whichever thread has an event handles it under the lock, and only queues output. The event loop then runs one
- * burst for all events of its round: one log write, one decision, one write to each socket. Batches so grow with load,
- * and cost no delay without it.
- *
- * <p>Code under this lock never takes the monitor of a {@code Leader} or a {@code ZooKeeperServer}: their holders call
- * in here.
+ * <p>Code on that loop never takes the monitor of a {@code Leader} or a {@code ZooKeeperServer}: their holders stop it.
  */
-public final class Engine {
-    /** Work under the lock. An exception ends the role. */
+public final class Engine implements Host {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final long ANSWER_SECONDS = 2;
+
+    /** An event. An exception ends the role. */
     public interface Step {
         void run() throws IOException;
     }
 
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Condition burstDone = lock.newCondition();
-    private final AtomicBoolean burstQueued = new AtomicBoolean();
     private final EventLoop loop;
     private final Consumer<Throwable> onFailure;
+    private final AtomicBoolean burstQueued = new AtomicBoolean();
     private final Runnable burstTask = this::runBurst;
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
-    private Step[] burst = {};
+    /** Only {@link #stop} ever competes for it, so that the files are not closed under a step. */
+    private final ReentrantLock fence = new ReentrantLock();
+
     private volatile boolean stopped;
+
+    // Owned by the loop.
+    private Step burst = () -> {};
+    private long wantedAt = Long.MAX_VALUE;
     private long timerAt = Long.MAX_VALUE;
 
-    Engine(EventLoop loop, Consumer<Throwable> onFailure) {
+    public Engine(EventLoop loop, Consumer<Throwable> onFailure) {
         this.loop = loop;
         this.onFailure = onFailure;
     }
 
-    /**
-     * Each burst runs these in order. Kept apart, they are also compiled apart: a rare branch, such as the start of a
-     * snapshot, then costs the machine code of one phase and not of the whole request path.
-     */
-    public void start(Step... phases) {
-        run(() -> burst = phases);
-        wake();
+    public void start(Step eachBurst) {
+        post(() -> {
+            burst = eachBurst;
+            wake();
+        });
     }
 
-    /** Runs the step, unless the role has ended. */
-    public void run(Step step) {
-        lock.lock();
+    /** Runs the event on the loop: at once if this is its thread. Nothing runs once the role has ended. */
+    public void execute(Step step) {
+        if (loop.inEventLoop()) {
+            run(step);
+        } else {
+            post(step);
+        }
+    }
+
+    /** Runs the event after the work in hand. */
+    public void post(Step step) {
+        enqueue(() -> run(step));
+    }
+
+    /** Waits for an answer from the loop. Empty if the role has ended, or the loop is held up. */
+    public <T> Optional<T> ask(Supplier<Optional<T>> question) {
+        CompletableFuture<Optional<T>> answer = new CompletableFuture<>();
+        Runnable task = () -> {
+            run(() -> answer.complete(question.get()));
+            answer.complete(Optional.empty());
+        };
+        if (stopped || loop.inEventLoop()) {
+            task.run();
+        } else {
+            enqueue(task);
+        }
+        return answer.completeOnTimeout(Optional.empty(), ANSWER_SECONDS, TimeUnit.SECONDS)
+                .join();
+    }
+
+    private void enqueue(Runnable task) {
+        try {
+            loop.execute(task);
+        } catch (RejectedExecutionException e) {
+            stop();
+        }
+    }
+
+    private void run(Step step) {
+        fence.lock();
         try {
             if (!stopped) {
                 step.run();
+                armTimer();
             }
         } catch (IOException | RuntimeException | Error e) {
-            // State may be half changed, so nothing more may be decided from it.
-            stop();
-            Fatal.exitIfOutOfMemory(e);
-            onFailure.accept(e);
+            fail(e);
         } finally {
-            lock.unlock();
+            fence.unlock();
         }
     }
 
-    /** Reads or changes state from outside, whether or not the role has ended. */
-    public <T> T call(Supplier<T> step) {
-        lock.lock();
-        try {
-            return step.get();
-        } finally {
-            lock.unlock();
+    /** State may be half changed, so nothing more may be decided from it. Any thread may call this. */
+    public void fail(Throwable cause) {
+        boolean first = !stopped;
+        stop();
+        if (Fatal.exitIfOutOfMemory(cause) || first) {
+            onFailure.accept(cause);
         }
     }
 
-    /** Asks for a burst. Any thread may call this. */
-    public void wake() {
-        if (!burstQueued.get() && burstQueued.compareAndSet(false, true)) {
-            try {
-                loop.execute(burstTask);
-            } catch (RejectedExecutionException e) {
-                stop();
-            }
-        }
-    }
-
-    /** Makes sure of a burst by this time. Call it under the lock. */
-    public void wakeBy(long time, long now) {
-        if (time < timerAt && !loop.isShuttingDown()) {
-            timerAt = time;
-            var unused = loop.schedule(() -> timerFired(time), time - now, TimeUnit.NANOSECONDS);
-        }
-    }
-
-    /** Waits for a condition on the role's state. Returns false if the time runs out or the role ends first. */
-    public boolean await(BooleanSupplier condition, long millis) throws InterruptedException {
-        lock.lock();
-        try {
-            long left = TimeUnit.MILLISECONDS.toNanos(millis);
-            while (!stopped && left > 0 && !condition.getAsBoolean()) {
-                left = burstDone.awaitNanos(left);
-            }
-            return !stopped && condition.getAsBoolean();
-        } finally {
-            lock.unlock();
-        }
-    }
-
+    /** Returns once no step runs, other than the caller's own. */
     public void stop() {
-        lock.lock();
-        try {
-            stopped = true;
-            burstDone.signalAll();
-        } finally {
-            lock.unlock();
-        }
+        stopped = true;
+        fence.lock();
+        fence.unlock();
+        ended.complete(true);
     }
 
     public boolean stopped() {
         return stopped;
     }
 
-    public boolean heldByThisThread() {
-        return lock.isHeldByCurrentThread();
+    public CompletableFuture<?> ended() {
+        return ended;
     }
 
     public EventLoop loop() {
         return loop;
     }
 
-    private void timerFired(long time) {
-        run(() -> {
-            if (timerAt == time) {
-                timerAt = Long.MAX_VALUE;
-                wake();
-            }
-        });
+    /** Any thread may call this. */
+    @Override
+    public void wake() {
+        if (!burstQueued.get() && burstQueued.compareAndSet(false, true)) {
+            enqueue(burstTask);
+        }
     }
 
     private void runBurst() {
         burstQueued.set(false);
-        run(() -> {
-            for (Step phase : burst) {
-                phase.run();
-            }
-            burstDone.signalAll();
-        });
+        run(burst);
+    }
+
+    @Override
+    public void wakeBy(long nanos) {
+        Invariant.check(loop.inEventLoop(), "only its loop runs the core");
+        wantedAt = Math.min(wantedAt, nanos);
+    }
+
+    /** Only the earliest is kept, since each burst says again what it waits for. */
+    private void armTimer() {
+        long time = wantedAt;
+        wantedAt = Long.MAX_VALUE;
+        if (time < timerAt && !loop.isShuttingDown()) {
+            timerAt = time;
+            var unused = loop.schedule(() -> timerFired(time), time - nanos(), TimeUnit.NANOSECONDS);
+        }
+    }
+
+    private void timerFired(long time) {
+        if (timerAt == time) {
+            timerAt = Long.MAX_VALUE;
+            run(burst);
+        }
+    }
+
+    @Override
+    public long nanos() {
+        return Clock.now();
+    }
+
+    @Override
+    public long wallMillis() {
+        return System.currentTimeMillis();
+    }
+
+    @Override
+    public long random() {
+        return RANDOM.nextLong();
+    }
+
+    @Override
+    public void info(String line) {
+        LOG.info("{}", line);
+    }
+
+    @Override
+    public void warn(String line) {
+        LOG.warn("{}", line);
     }
 }

@@ -1,4 +1,4 @@
-/** What a server runs on in every role: one lock, one event loop, the journal and snapshots. Internal to Orca. */
+/** Runs the core: on one event loop, with what may block on other threads. Internal to Orca. */
 @NullMarked
 package dev.orca.server.engine;
 

@@ -1,96 +1,174 @@
 package dev.orca.server.link;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.EventLoop;
-import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.ArrayList;
 import java.io.ByteArrayOutputStream;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundBuffer;
+import dev.orca.server.engine.Chores;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.exit.Fatal;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.SocketChannel;
 import java.util.List;
-import org.apache.zookeeper.server.quorum.QuorumPacket;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
+import dev.orca.core.wire.Packet;
+import java.nio.channels.SocketChannel;
+import io.netty.buffer.Unpooled;
+import io.netty.util.ReferenceCountUtil;
 
-/** A plain socket, moved onto the event loop that also serves clients, so that no packet changes threads. */
-final class ChannelLink extends Link {
+/** A plain socket, moved onto the engine's loop, so that no packet changes threads. */
+final class ChannelLink extends SocketLink {
     private static final Logger LOG = LoggerFactory.getLogger(ChannelLink.class);
-    private static final int CHUNK_BYTES = 64 * 1024;
+
+    /** The largest that Netty keeps at hand for each thread. */
+    private static final int CHUNK_BYTES = 32 << 10;
+
+    private static final int PACKET_HEAD_BYTES = 20;
 
     private final SocketChannel socket;
-    private final InputStream handshakeInput;
-    private final EventLoop loop;
-    /** Set on the event loop, once registered. */
-    private volatile @Nullable Channel channel;
+    private final Channel channel;
+    private final byte[] readAhead;
 
-    ChannelLink(SocketChannel socket, InputStream handshakeInput, EventLoop loop) {
-        this.socket = socket;
-        this.handshakeInput = handshakeInput;
-        this.loop = loop;
-    }
+    private @Nullable ByteBuf chunk;
+    private boolean unflushed;
 
-    @Override
-    public void start(Receiver receiver) throws IOException {
-        // The handshake's buffer may have read ahead.
-        ByteArrayOutputStream readAhead = new ByteArrayOutputStream();
+    /** @param handshakeInput its buffer may have read ahead */
+    ChannelLink(SocketChannel socket, InputStream handshakeInput, Engine engine) throws IOException {
+        super(engine);
+        ByteArrayOutputStream buffered = new ByteArrayOutputStream();
         for (int count = handshakeInput.available(); count > 0; count = handshakeInput.available()) {
-            readAhead.write(handshakeInput.readNBytes(count));
+            buffered.write(handshakeInput.readNBytes(count));
         }
-        Channel adopted = new NioSocketChannel(socket);
-        adopted.pipeline().addLast(new Reader(receiver));
-        loop.execute(() -> {
-            // On the loop, registration is immediate, and so these bytes come before any that the loop reads.
-            if (!loop.register(adopted).isSuccess()) {
+        this.socket = socket;
+        this.readAhead = buffered.toByteArray();
+        this.channel = new NioSocketChannel(socket);
+        channel.config().setAutoRead(false);
+        engine.post(() -> {
+            // On the loop, registration is immediate.
+            if (!engine.loop().register(channel).isSuccess()) {
                 close("the socket was closed before it could be used");
-                return;
             }
-            channel = adopted;
-            adopted.pipeline().fireChannelRead(Unpooled.wrappedBuffer(readAhead.toByteArray()));
-            flush();
-            if (isClosed()) {
-                closeSocket();
-            }
+            channel.closeFuture().addListener(unused -> dropChunk());
         });
     }
 
     @Override
-    public void flush() {
-        Channel out = channel;
-        while (out != null && hasQueued() && out.isWritable()) {
-            // With room for the packet that crosses the line, or the whole chunk would be copied to grow it.
-            ByteBuf chunk = out.alloc().directBuffer((int) Math.min(2 * CHUNK_BYTES, Math.max(0, queuedBytes())));
-            QuorumPacket packet;
-            while (chunk.readableBytes() < CHUNK_BYTES && (packet = nextQueued()) != null) {
-                PacketCodec.write(packet, chunk);
-            }
-            var unused = out.writeAndFlush(chunk, out.voidPromise());
+    protected void startReading(Receiver receiver) {
+        if (channel.isRegistered()) {
+            channel.pipeline().addLast(new Reader(receiver));
+            channel.config().setAutoRead(true);
+            channel.pipeline().fireChannelRead(Unpooled.wrappedBuffer(readAhead));
+        }
+        if (!channel.isActive()) {
+            close("the other side closed the connection");
         }
     }
 
     @Override
+    public void send(Packet packet) {
+        int bytes = PACKET_HEAD_BYTES + packet.dataBytes();
+        if (chunk != null && chunk.writableBytes() < bytes) {
+            writeChunk();
+        }
+        if (!isClosed()) {
+            if (chunk == null) {
+                chunk = channel.alloc().directBuffer(Math.max(CHUNK_BYTES, bytes));
+            }
+            PacketCodec.write(packet, chunk);
+        }
+    }
+
+    private void writeChunk() {
+        ByteBuf full = chunk;
+        if (full != null) {
+            chunk = null;
+            unflushed = true;
+            var unused = channel.write(full, channel.voidPromise());
+        }
+    }
+
+    private void dropChunk() {
+        ReferenceCountUtil.release(chunk);
+        chunk = null;
+    }
+
+    @Override
+    public void flush() {
+        writeChunk();
+        if (unflushed) {
+            unflushed = false;
+            channel.flush();
+        }
+    }
+
+    @Override
+    public boolean hasRoom() {
+        if (!channel.isWritable()) {
+            flush();
+        }
+        return channel.isWritable();
+    }
+
+    @Override
+    public long queuedBytes() {
+        ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
+        return unsent == null ? 0 : unsent.totalPendingWriteBytes();
+    }
+
+    @Override
+    public void stream(Payload payload, Runnable sent) {
+        flush();
+        Chores.aside(() -> write(payload, new ChannelOutput(), sent));
+    }
+
+    @Override
     public void pause(boolean paused) {
-        Channel in = channel;
-        if (in != null && in.config().isAutoRead() == paused) {
-            in.config().setAutoRead(!paused);
+        if (channel.config().isAutoRead() == paused) {
+            channel.config().setAutoRead(!paused);
         }
     }
 
     @Override
     protected void closeSocket() {
-        Channel open = channel;
-        if (open != null && !loop.isShuttingDown()) {
-            var unused = open.close();
+        if (channel.isRegistered() && !engine.loop().isShuttingDown()) {
+            var unused = channel.close();
             return;
         }
         try {
             socket.close();
         } catch (IOException e) {
             LOG.debug("Could not close {}", socket, e);
+        }
+    }
+
+    /** Makes the next piece while the socket takes the last. */
+    private final class ChannelOutput extends OutputStream {
+        private ChannelFuture last = channel.newSucceededFuture();
+
+        @Override
+        public void write(int oneByte) throws IOException {
+            write(new byte[] {(byte) oneByte}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            flush();
+            last = channel.writeAndFlush(channel.alloc().directBuffer(length).writeBytes(bytes, offset, length));
+        }
+
+        @Override
+        public void flush() throws IOException {
+            if (!last.awaitUninterruptibly().isSuccess()) {
+                throw new IOException("the connection ended during the snapshot", last.cause());
+            }
         }
     }
 
@@ -103,8 +181,17 @@ final class ChannelLink extends Link {
 
         @Override
         protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) throws IOException {
-            for (QuorumPacket packet = PacketCodec.read(in); packet != null; packet = PacketCodec.read(in)) {
-                deliver(receiver, packet);
+            // Apart from the event, so that a malformed packet ends only this link.
+            List<Packet> packets = new ArrayList<>();
+            for (Packet packet = PacketCodec.read(in); packet != null; packet = PacketCodec.read(in)) {
+                packets.add(packet);
+            }
+            if (!packets.isEmpty()) {
+                engine.execute(() -> {
+                    for (Packet packet : packets) {
+                        deliver(receiver, packet);
+                    }
+                });
             }
         }
 
@@ -117,7 +204,7 @@ final class ChannelLink extends Link {
         @Override
         public void channelWritabilityChanged(ChannelHandlerContext context) {
             if (context.channel().isWritable()) {
-                loop.execute(ChannelLink.this::flush);
+                engine.wake();
             }
         }
 
@@ -129,6 +216,7 @@ final class ChannelLink extends Link {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            Fatal.exitIfOutOfMemory(cause);
             close(String.valueOf(cause));
         }
     }

@@ -1,22 +1,27 @@
 package dev.orca.server.link;
 
-import io.netty.channel.EventLoop;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.IOException;
-import java.net.Socket;
-import java.nio.channels.SocketChannel;
-import javax.net.ssl.SSLSocket;
 import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import dev.orca.server.engine.Engine;
+import java.io.IOException;
 import org.apache.jute.InputArchive;
-import org.apache.jute.OutputArchive;
-import org.apache.zookeeper.server.quorum.QuorumPacket;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.apache.jute.OutputArchive;
+import java.io.OutputStream;
+import dev.orca.core.wire.Packet;
+import org.apache.zookeeper.server.quorum.QuorumPacket;
+import javax.net.ssl.SSLSocket;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
 
-/** An authenticated quorum connection while it still blocks: through the epoch handshake and the sync. */
+/** An authenticated quorum connection while it still blocks. */
 public final class Handshake {
+    /** Follows the tree in a {@link Packet#SNAP}. */
+    public static final String SNAPSHOT_SIGNATURE = "BenWasHere";
+
     private static final Logger LOG = LoggerFactory.getLogger(Handshake.class);
     private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -34,31 +39,18 @@ public final class Handshake {
         this.out = BinaryOutputArchive.getArchive(output);
     }
 
-    public QuorumPacket read() throws IOException {
+    public Packet read() throws IOException {
         QuorumPacket packet = new QuorumPacket();
         in.readRecord(packet, "packet");
-        return packet;
+        return PacketCodec.fromJute(packet);
     }
 
-    public QuorumPacket expect(int type) throws IOException {
-        QuorumPacket packet = read();
-        if (packet.getType() != type) {
-            throw new IOException("expected a packet of type " + type + ", got " + packet.getType());
-        }
-        return packet;
-    }
-
-    public void write(QuorumPacket packet) throws IOException {
-        out.writeRecord(packet, "packet");
+    public void write(Packet packet) throws IOException {
+        out.writeRecord(PacketCodec.toJute(packet), "packet");
     }
 
     public void flush() throws IOException {
         output.flush();
-    }
-
-    public void send(QuorumPacket packet) throws IOException {
-        write(packet);
-        flush();
     }
 
     /** For a snapshot, which is not framed as a packet. */
@@ -66,20 +58,20 @@ public final class Handshake {
         return in;
     }
 
-    public OutputArchive out() {
-        return out;
+    OutputStream output() {
+        return output;
     }
 
-    public Socket socket() {
+    Socket socket() {
         return socket;
     }
 
     /** Ends the handshake. Only the link may use the connection after this. */
-    public Link toLink(EventLoop loop) {
+    public SocketLink toLink(Engine engine) throws IOException {
         // A TLS socket may have a channel under it too, which carries the ciphertext.
         boolean plain = socket.getClass().getModule() == Socket.class.getModule() && !(socket instanceof SSLSocket);
         SocketChannel channel = plain ? socket.getChannel() : null;
-        return channel == null ? new StreamLink(this) : new ChannelLink(channel, input, loop);
+        return channel == null ? new StreamLink(this, engine) : new ChannelLink(channel, input, engine);
     }
 
     public void close() {

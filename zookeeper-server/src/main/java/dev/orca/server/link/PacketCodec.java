@@ -1,5 +1,7 @@
 package dev.orca.server.link;
 
+import dev.orca.core.wire.Packet;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
@@ -18,15 +20,15 @@ public final class PacketCodec {
 
     private PacketCodec() {}
 
-    public static void write(QuorumPacket packet, ByteBuf out) {
-        out.writeInt(packet.getType()).writeLong(packet.getZxid());
-        writeBytes(packet.getData(), out);
-        List<Id> ids = packet.getAuthinfo();
+    public static void write(Packet packet, ByteBuf out) {
+        out.writeInt(packet.type()).writeLong(packet.zxid());
+        writeBytes(packet.data(), out);
+        List<Packet.Identity> ids = packet.identities();
         out.writeInt(ids == null ? -1 : ids.size());
         if (ids != null) {
-            for (Id id : ids) {
-                writeText(id.getScheme(), out);
-                writeText(id.getId(), out);
+            for (Packet.Identity id : ids) {
+                writeText(id.scheme(), out);
+                writeText(id.id(), out);
             }
         }
     }
@@ -40,7 +42,7 @@ public final class PacketCodec {
         for (Id id : ids) {
             bytes += mostBytes(id.getScheme()) + mostBytes(id.getId());
         }
-        return ids.size() <= MAX_IDS && bytes <= Packets.MAX_DATA_BYTES;
+        return ids.size() <= MAX_IDS && bytes <= Limits.MAX_DATA_BYTES;
     }
 
     private static long mostBytes(@Nullable String text) {
@@ -48,20 +50,49 @@ public final class PacketCodec {
     }
 
     /** Reads one packet, or nothing at all if it has not wholly arrived. */
-    public static @Nullable QuorumPacket read(ByteBuf in) throws IOException {
+    public static @Nullable Packet read(ByteBuf in) throws IOException {
         if (!isWhole(in)) {
             return null;
         }
-        QuorumPacket packet = new QuorumPacket(in.readInt(), in.readLong(), readBytes(in), null);
+        return new Packet(in.readInt(), in.readLong(), readBytes(in), readIdentities(in));
+    }
+
+    private static @Nullable List<Packet.Identity> readIdentities(ByteBuf in) {
         int count = in.readInt();
-        if (count >= 0) {
-            List<Id> ids = new ArrayList<>(count);
-            for (int i = 0; i < count; i++) {
-                ids.add(new Id(readText(in), readText(in)));
-            }
-            packet.setAuthinfo(ids);
+        if (count < 0) {
+            return null;
         }
-        return packet;
+        List<Packet.Identity> ids = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            ids.add(new Packet.Identity(readText(in), readText(in)));
+        }
+        return ids;
+    }
+
+    public static QuorumPacket toJute(Packet packet) {
+        return new QuorumPacket(packet.type(), packet.zxid(), packet.data(), toJute(packet.identities()));
+    }
+
+    public static Packet fromJute(QuorumPacket packet) {
+        return new Packet(packet.getType(), packet.getZxid(), packet.getData(), fromJute(packet.getAuthinfo()));
+    }
+
+    public static @Nullable List<Id> toJute(@Nullable List<Packet.Identity> identities) {
+        if (identities == null) {
+            return null;
+        }
+        List<Id> ids = new ArrayList<>(identities.size());
+        identities.forEach(identity -> ids.add(new Id(identity.scheme(), identity.id())));
+        return ids;
+    }
+
+    public static @Nullable List<Packet.Identity> fromJute(@Nullable List<Id> ids) {
+        if (ids == null) {
+            return null;
+        }
+        List<Packet.Identity> identities = new ArrayList<>(ids.size());
+        ids.forEach(id -> identities.add(new Packet.Identity(id.getScheme(), id.getId())));
+        return identities;
     }
 
     private static boolean isWhole(ByteBuf in) throws IOException {
@@ -77,8 +108,8 @@ public final class PacketCodec {
         long idsStart = end;
         for (int i = 0; i < 2 * count && end <= in.writerIndex(); i++) {
             end = skipBytes(in, end);
-            if (end - idsStart > Packets.MAX_DATA_BYTES) {
-                throw new IOException("a packet's identities take over " + Packets.MAX_DATA_BYTES + " bytes");
+            if (end - idsStart > Limits.MAX_DATA_BYTES) {
+                throw new IOException("a packet's identities take over " + Limits.MAX_DATA_BYTES + " bytes");
             }
         }
         return end <= in.writerIndex();
@@ -90,8 +121,8 @@ public final class PacketCodec {
             return at + Integer.BYTES;
         }
         int length = in.getInt((int) at);
-        if (length < -1 || length > Packets.MAX_DATA_BYTES) {
-            throw new IOException("packet field of " + length + " bytes; the limit is " + Packets.MAX_DATA_BYTES);
+        if (length < -1 || length > Limits.MAX_DATA_BYTES) {
+            throw new IOException("packet field of " + length + " bytes; the limit is " + Limits.MAX_DATA_BYTES);
         }
         return at + Integer.BYTES + Math.max(0, length);
     }

@@ -1,36 +1,83 @@
 package dev.orca.server.link;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.orca.server.engine.Engine;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.zookeeper.server.quorum.QuorumPacket;
+import org.jspecify.annotations.Nullable;
+import dev.orca.core.wire.Packet;
+import java.util.Queue;
+import java.util.concurrent.Semaphore;
 
 /** A TLS socket. It can only block, so it gets a thread for each direction. */
-final class StreamLink extends Link {
+final class StreamLink extends SocketLink {
+    /** In each direction, between its thread and the engine's loop. */
+    private static final int WAITING_BYTES = 1 << 20;
+
+    private static final int PACKET_OVERHEAD_BYTES = 64;
+
     private final Handshake connection;
     private final Thread writer;
-    private final Thread reader;
-    private volatile Receiver receiver = packet -> {};
+    private final Queue<Engine.Step> writes = new ConcurrentLinkedQueue<>();
+    private final AtomicLong queuedBytes = new AtomicLong();
+    private final Semaphore readRoom = new Semaphore(WAITING_BYTES);
+
+    private volatile @Nullable Thread reader;
     private volatile boolean paused;
 
-    StreamLink(Handshake connection) {
+    StreamLink(Handshake connection, Engine engine) throws IOException {
+        super(engine);
         this.connection = connection;
         this.writer = daemon("writer", this::write);
-        this.reader = daemon("reader", this::read);
+        connection.socket().setSoTimeout(0);
+        writer.start();
     }
 
     @Override
-    public void start(Receiver target) throws IOException {
-        receiver = target;
-        connection.socket().setSoTimeout(0);
-        writer.start();
-        reader.start();
+    protected void startReading(Receiver receiver) {
+        Thread thread = daemon("reader", () -> read(receiver));
+        reader = thread;
+        thread.start();
+    }
+
+    @Override
+    public void send(Packet packet) {
+        if (isClosed()) {
+            return;
+        }
+        int weight = weight(packet);
+        queuedBytes.addAndGet(weight);
+        writes.add(() -> {
+            connection.write(packet);
+            long before = queuedBytes.getAndAdd(-weight);
+            if (before >= WAITING_BYTES && before - weight < WAITING_BYTES) {
+                engine.wake();
+            }
+        });
+    }
+
+    @Override
+    public void stream(Payload payload, Runnable sent) {
+        writes.add(() -> write(payload, connection.output(), sent));
+        flush();
     }
 
     @Override
     public void flush() {
-        if (hasQueued()) {
+        if (!writes.isEmpty()) {
             LockSupport.unpark(writer);
         }
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return queuedBytes.get() < WAITING_BYTES;
+    }
+
+    @Override
+    public long queuedBytes() {
+        return queuedBytes.get();
     }
 
     @Override
@@ -44,6 +91,8 @@ final class StreamLink extends Link {
 
     @Override
     protected void closeSocket() {
+        writes.clear();
+        readRoom.release(WAITING_BYTES);
         LockSupport.unpark(writer);
         LockSupport.unpark(reader);
         // Closing a TLS socket waits for a blocked write, and the caller may be the event loop.
@@ -53,29 +102,46 @@ final class StreamLink extends Link {
     private void write() {
         try {
             while (!isClosed()) {
-                for (QuorumPacket packet = nextQueued(); packet != null; packet = nextQueued()) {
-                    connection.write(packet);
+                if (writes.isEmpty()) {
+                    LockSupport.park(this);
                 }
-                connection.flush();
-                LockSupport.park(this);
+                boolean wrote = false;
+                for (Engine.Step next = writes.poll(); next != null; next = writes.poll()) {
+                    next.run();
+                    wrote = true;
+                }
+                if (wrote) {
+                    connection.flush();
+                }
             }
         } catch (IOException | RuntimeException e) {
             close(e.toString());
         }
     }
 
-    private void read() {
+    private void read(Receiver receiver) {
         try {
             while (!isClosed()) {
                 if (paused) {
                     LockSupport.park(this);
-                } else {
-                    deliver(receiver, connection.read());
+                    continue;
                 }
+                Packet packet = connection.read();
+                int room = Math.min(WAITING_BYTES, weight(packet));
+                readRoom.acquireUninterruptibly(room);
+                engine.post(() -> {
+                    readRoom.release(room);
+                    deliver(receiver, packet);
+                });
             }
         } catch (IOException | RuntimeException e) {
-            close(e.toString());
+            // Behind the packets that wait for the loop, such as a farewell.
+            engine.post(() -> close(e.toString()));
         }
+    }
+
+    private static int weight(Packet packet) {
+        return PACKET_OVERHEAD_BYTES + packet.dataBytes();
     }
 
     private Thread daemon(String job, Runnable body) {

@@ -1,5 +1,7 @@
 package dev.orca.server.request;
 
+import java.util.function.BooleanSupplier;
+
 import dev.orca.cad.ReadGate;
 import dev.orca.server.engine.Engine;
 import java.nio.ByteBuffer;
@@ -9,33 +11,34 @@ import java.util.Set;
 
 /**
  * Tells each {@link Outbox} what a message reveals, and wakes it when that is durable. ZooKeeper's code produces the
- * messages, so what they reveal is known only from what the engine is doing at that moment.
+ * messages, so what they reveal is known only from what the lane is doing at that moment.
  */
 public final class OutputGate {
     private static final int ZXID_AT = Integer.BYTES;
 
-    private final Engine engine;
+    private final BooleanSupplier onLane;
     private final ReadGate gate;
-    // Guarded by the engine.
+    // Owned by the lane.
     private final Set<Outbox> holding = Collections.newSetFromMap(new IdentityHashMap<>());
     private long replyReveals;
     private long replyShows;
 
     private volatile long durable;
 
-    public OutputGate(Engine engine, ReadGate gate) {
-        this.engine = engine;
+    /** @param onLane whether the caller is on the thread of the gate's lane */
+    public OutputGate(BooleanSupplier onLane, ReadGate gate) {
+        this.onLane = onLane;
         this.gate = gate;
     }
 
     /** Applies to every reply until the next call. */
-    void repliesReveal(long zxid) {
+    public void repliesReveal(long zxid) {
         replyReveals = zxid;
         replyShows = zxid;
     }
 
     /** The same for the reply to a write, which may leave before that write is durable. */
-    void repliesAcknowledge(long zxid, boolean onceDurable) {
+    public void repliesAcknowledge(long zxid, boolean onceDurable) {
         replyReveals = onceDurable ? zxid : 0;
         replyShows = zxid;
     }
@@ -47,7 +50,7 @@ public final class OutputGate {
      * @param told what this returned for the connection's last reply: a client keeps the last zxid, not the highest
      */
     long stamp(ByteBuffer header, long told) {
-        if (!engine.heldByThisThread()
+        if (!onLane.getAsBoolean()
                 || !gate.gated()
                 || gate.applied() <= gate.durable()
                 || header.getLong(ZXID_AT) <= 0) {
@@ -60,7 +63,7 @@ public final class OutputGate {
 
     /** The zxid that must be durable before the message now being produced for this outbox may leave. */
     long holdFor(Outbox outbox, boolean event) {
-        if (!engine.heldByThisThread()) {
+        if (!onLane.getAsBoolean()) {
             // Replies to handshakes show no state. Events come from the log's tail being replayed as a role ends.
             return event && gate.gated() ? Long.MAX_VALUE : 0;
         }
@@ -70,7 +73,6 @@ public final class OutputGate {
         }
         holding.add(outbox);
         gate.demand(zxid);
-        engine.wake();
         return zxid;
     }
 
@@ -78,7 +80,7 @@ public final class OutputGate {
         return durable;
     }
 
-    /** Call it under the engine's lock, after the durable index has moved. */
+    /** Call it on the lane, after the durable index has moved. */
     public void release() {
         if (gate.durable() > durable) {
             durable = gate.durable();

@@ -1,5 +1,7 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Entry;
+
 import dev.orca.core.Zxids;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -212,6 +214,28 @@ final class OrcaDatabase extends ZKDatabase {
             LOG.warn("Cannot read the log from {} for a follower", Zxids.hex(startZxid), e);
         }
         return Collections.emptyIterator();
+    }
+
+    List<Entry> entriesAfter(long zxid, int aboutBytes) {
+        List<Entry> entries = new ArrayList<>();
+        AtomicLong bytes = new AtomicLong();
+        try {
+            new LogScan(storage.folder(), zxid, timedWrite.writtenOut())
+                    .run(
+                            (record, predecessor) -> {
+                                long previous = entries.isEmpty() ? zxid : entries.get(entries.size() - 1).zxid();
+                                if (predecessor != previous && record.zxid() != previous + 1) {
+                                    return false;
+                                }
+                                byte[] txn = record.txn();
+                                entries.add(Entry.of(record.zxid(), txn));
+                                return bytes.addAndGet(txn.length) < aboutBytes;
+                            },
+                            LogScan.FULL_SPEED);
+        } catch (IOException e) {
+            LOG.warn("Cannot read the log after {} for a learner", Zxids.hex(zxid), e);
+        }
+        return entries;
     }
 
     private List<Leader.Proposal> readProposals(long firstOfFile, long startZxid, long limit) throws IOException {

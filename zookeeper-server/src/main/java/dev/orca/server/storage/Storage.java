@@ -1,5 +1,7 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Entry;
+
 import dev.orca.cad.Lineage.Fit;
 import dev.orca.core.Zxids;
 import dev.orca.server.tree.FrozenTree;
@@ -443,6 +445,11 @@ public final class Storage implements Closeable {
         LOG.warn("Repaired: {}", what);
         lastRepair = what;
         repairs.incrementAndGet();
+    }
+
+    /** The entries that follow the zxid, until they reach so many bytes, a hole or the end. */
+    public List<Entry> entriesAfter(long zxid, int aboutBytes) {
+        return database.entriesAfter(zxid, aboutBytes);
     }
 
     /** Hands queued records to the kernel, and returns a zxid up to which the files can be read. */

@@ -1,6 +1,9 @@
 package dev.orca.server.tree;
 
-import dev.orca.server.link.Packets;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.orca.server.link.Limits;
+import dev.orca.tree.TreeView;
+
 import dev.orca.tree.Applied;
 import dev.orca.tree.DamagedTreeException;
 import dev.orca.tree.Node;
@@ -32,8 +35,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiveTree {
     private final Consumer<DamagedTreeException> onDamage;
-    private TreeWriter writer = TreeWriter.empty(settings());
-    private volatile @Nullable DamagedTreeException damage;
+    private final AtomicReference<@Nullable DamagedTreeException> damage;
+
+    /** A writer, or in a {@link #newView view} the version that it was last shown. */
+    private TreeView current;
 
     // ZooKeeper looks a path up twice for one request: for the ACL, and then for the answer.
     private @Nullable String lastPath;
@@ -41,7 +46,31 @@ public final class LiveTree {
 
     /** @param onDamage hears of the first damage, on the thread that meets it, and must not block */
     public LiveTree(Consumer<DamagedTreeException> onDamage) {
+        this(onDamage, new AtomicReference<>(), TreeWriter.empty(settings()));
+    }
+
+    private LiveTree(Consumer<DamagedTreeException> onDamage, AtomicReference<@Nullable DamagedTreeException> damage, TreeView current) {
         this.onDamage = onDamage;
+        this.damage = damage;
+        this.current = current;
+    }
+
+    /** A tree for one lane to read, with a monitor of its own. It moves on only when it is {@link #show}n a version. */
+    public LiveTree newView(Tree version) {
+        return new LiveTree(onDamage, damage, version);
+    }
+
+    public synchronized void show(Tree version) {
+        current = version;
+        lastPath = null;
+        lastFound = null;
+    }
+
+    private TreeWriter writer() {
+        if (current instanceof TreeWriter writer) {
+            return writer;
+        }
+        throw new IllegalStateException("a lane only reads");
     }
 
     private static TreeSettings settings() {
@@ -55,13 +84,13 @@ public final class LiveTree {
     public List<String> load(Map<Long, Integer> sessions, DataInput znodes) throws IOException {
         SnapshotReader.Loaded loaded;
         try {
-            loaded = SnapshotReader.read(sessions, znodes, settings(), Packets.MAX_DATA_BYTES);
+            loaded = SnapshotReader.read(sessions, znodes, settings(), Limits.MAX_DATA_BYTES);
         } catch (SnapshotReader.TooLongException e) {
             // The words that operators search for.
             throw new IOException(BinaryInputArchive.UNREASONBLE_LENGTH + e.getMessage() + ". Raise jute.maxbuffer", e);
         }
         synchronized (this) {
-            writer = loaded.writer();
+            current = loaded.writer();
             lastPath = null;
         }
         return loaded.withoutAcl();
@@ -79,7 +108,7 @@ public final class LiveTree {
         lastPath = null;
         lastFound = null;
         try {
-            return checked(() -> step.apply(writer));
+            return checked(() -> step.apply(writer()));
         } catch (DamagedTreeException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -91,33 +120,34 @@ public final class LiveTree {
     public synchronized @Nullable Node find(String path) {
         requireWhole();
         if (lastPath == null || path != lastPath) {
-            lastFound = checked(() -> writer.find(path));
+            lastFound = checked(() -> current.find(path));
             lastPath = path;
         }
         return lastFound;
     }
 
     public synchronized List<String> ephemerals(long session) {
-        return checked(() -> writer.ephemerals(session));
+        return checked(() -> current.ephemerals(session));
     }
 
     public synchronized @Nullable String nearestQuota(String path) {
-        return checked(() -> writer.nearestQuota(path));
+        return checked(() -> current.nearestQuota(path));
     }
 
     public synchronized long zooKeeperDigest() {
         requireWhole();
-        return writer.zooKeeperDigest();
+        return current.zooKeeperDigest();
     }
 
     public synchronized long orcaDigest() {
         requireWhole();
-        return writer.orcaDigest();
+        return current.orcaDigest();
     }
 
     /** All that has been applied, under this zxid. */
     public synchronized Tree version(long zxid) {
         requireWhole();
+        TreeWriter writer = writer();
         if (writer.zxid() != zxid) {
             writer.setZxid(zxid);
         }
@@ -128,7 +158,7 @@ public final class LiveTree {
     public <T> T read(Function<Tree, T> reading) {
         Tree version;
         synchronized (this) {
-            version = version(writer.zxid());
+            version = current instanceof Tree shown ? shown : version(current.zxid());
         }
         return checked(() -> reading.apply(version));
     }
@@ -144,22 +174,21 @@ public final class LiveTree {
     }
 
     private void requireWhole() {
-        DamagedTreeException found = damage;
+        DamagedTreeException found = damage.get();
         if (found != null) {
             throw found;
         }
     }
 
     /** Returns its argument, to be thrown. */
-    public synchronized DamagedTreeException condemn(DamagedTreeException found) {
-        if (damage == null) {
-            damage = found;
+    public DamagedTreeException condemn(DamagedTreeException found) {
+        if (damage.compareAndSet(null, found)) {
             onDamage.accept(found);
         }
         return found;
     }
 
     public Optional<String> damage() {
-        return Optional.ofNullable(damage).map(DamagedTreeException::getMessage);
+        return Optional.ofNullable(damage.get()).map(DamagedTreeException::getMessage);
     }
 }

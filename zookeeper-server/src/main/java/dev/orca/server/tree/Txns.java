@@ -1,5 +1,8 @@
 package dev.orca.server.tree;
 
+import dev.orca.tree.Applied;
+import dev.orca.tree.Change;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.orca.tree.Outcome;
@@ -31,6 +34,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates ZooKeeper's transactions for the tree, and the outcomes back. */
 public final class Txns {
+    /** ZooKeeper's result, with what the watches of other lanes must hear of. */
+    public static final class Result extends ProcessTxnResult {
+        private final List<Change> changes;
+
+        Result(List<Change> changes) {
+            this.changes = changes;
+        }
+
+        public List<Change> changes() {
+            return changes;
+        }
+    }
+
     private Txns() {}
 
     public static Txn of(TxnHeader header, @Nullable Record body) {
@@ -112,21 +128,21 @@ public final class Txns {
         throw new IllegalArgumentException("not a transaction: " + body);
     }
 
-    public static ProcessTxnResult result(TxnHeader header, @Nullable Record body, Txn txn, Outcome outcome) {
-        ProcessTxnResult result = result(header, header.getType(), outcome);
+    public static ProcessTxnResult result(TxnHeader header, @Nullable Record body, Txn txn, Applied applied) {
+        Outcome outcome = applied.outcome();
+        ProcessTxnResult result = fill(new Result(applied.changes()), header, header.getType(), outcome);
         if (body instanceof MultiTxn multi && txn instanceof Txn.Multi parts) {
             boolean refused = parts.isRefused();
             result.multiResult = new ArrayList<>(outcome.parts().size());
             for (int i = 0; i < outcome.parts().size(); i++) {
                 int type = refused ? OpCode.error : multi.getTxns().get(i).getType();
-                result.multiResult.add(result(header, type, outcome.parts().get(i)));
+                result.multiResult.add(fill(new ProcessTxnResult(), header, type, outcome.parts().get(i)));
             }
         }
         return result;
     }
 
-    private static ProcessTxnResult result(TxnHeader header, int type, Outcome outcome) {
-        ProcessTxnResult result = new ProcessTxnResult();
+    private static ProcessTxnResult fill(ProcessTxnResult result, TxnHeader header, int type, Outcome outcome) {
         result.clientId = header.getClientId();
         result.cxid = header.getCxid();
         result.zxid = header.getZxid();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Changes to the tree, with the events, metrics and audit lines that follow them. */
 public record Writes(LiveTree tree, Watches watches) {
     /** @param atomically runs before any other thread can see the change */
-    public Outcome apply(long zxid, long time, Txn txn, Runnable atomically) {
+    public Applied apply(long zxid, long time, Txn txn, Runnable atomically) {
         Applied applied;
         synchronized (tree) {
             applied = tree.apply(zxid, time, txn);
@@ -24,9 +24,9 @@ public record Writes(LiveTree tree, Watches watches) {
     /** A change that is in no log. It leaves the tree's zxid alone. */
     public Outcome applyDirectly(long zxid, long time, Txn txn) {
         if (txn instanceof Txn.SetData set && set.path().equals(ZooDefs.CONFIG_NODE) && set.value() != null) {
-            return announce(txn, tree.setConfig(set.value(), zxid, time), zxid);
+            return announce(txn, tree.setConfig(set.value(), zxid, time), zxid).outcome();
         }
-        return apply(zxid, time, txn, () -> {});
+        return apply(zxid, time, txn, () -> {}).outcome();
     }
 
     /** The same, for a change that needs its znode or that one's parent. Returns the stat that it leaves. */
@@ -38,9 +38,9 @@ public record Writes(LiveTree tree, Watches watches) {
         return outcome.stat() == null ? null : Jute.stat(outcome.stat());
     }
 
-    private Outcome announce(Txn txn, Applied applied, long zxid) {
+    private Applied announce(Txn txn, Applied applied, long zxid) {
         Usage.wrote(txn, applied);
         watches.fire(tree, applied.changes(), zxid);
-        return applied.outcome();
+        return applied;
     }
 }

@@ -1,7 +1,8 @@
 package org.apache.zookeeper.server;
 
+import dev.orca.server.link.Limits;
+
 import dev.orca.core.Zxids;
-import dev.orca.server.link.Packets;
 import dev.orca.server.link.Records;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ public final class InlinePrep extends PrepRequestProcessor {
 
     /** Whether a {@code closeSession} of this size may list only some of the ephemerals that it deletes. */
     public static boolean mayOmitEphemerals(int serialisedBytes) {
-        return serialisedBytes >= Packets.MAX_DATA_BYTES / 8;
+        return serialisedBytes >= Limits.MAX_DATA_BYTES / 8;
     }
 
     /** Fills in the request's transaction and returns it serialised, or null if the request is no write. */
@@ -68,7 +69,7 @@ public final class InlinePrep extends PrepRequestProcessor {
             forgetChanges(request);
         }
         byte[] bytes = serialise(request);
-        if (bytes.length <= Packets.MAX_DATA_BYTES) {
+        if (bytes.length <= Limits.MAX_DATA_BYTES) {
             return bytes;
         }
         // No server could read this back, from the wire or from its own log.
@@ -107,7 +108,7 @@ public final class InlinePrep extends PrepRequestProcessor {
         long mostBytes = 0;
         for (String path : paths) {
             mostBytes += Integer.BYTES + (long) MAX_UTF8_BYTES_PER_CHAR * path.length();
-            if (mostBytes > Packets.MAX_DATA_BYTES * 0.9 && !kept.isEmpty()) {
+            if (mostBytes > Limits.MAX_DATA_BYTES * 0.9 && !kept.isEmpty()) {
                 break;
             }
             kept.add(path);

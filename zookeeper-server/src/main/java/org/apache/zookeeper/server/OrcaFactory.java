@@ -1,12 +1,20 @@
 package org.apache.zookeeper.server;
 
-import dev.orca.server.engine.Replica;
+import io.netty.channel.EventLoop;
+import java.util.List;
+
+import dev.orca.server.replica.Replica;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
 /** A connection factory whose connections can hold their output back. Internal to Orca. */
 @NullMarked
 public interface OrcaFactory {
+    /** Those that its connections run on. */
+    default List<EventLoop> loops() {
+        return List.of();
+    }
+
     void attach(Replica replica);
 
     /** Null on a standalone server. */

@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server;
 
+import org.apache.zookeeper.server.quorum.Leader;
+
 import dev.orca.server.tree.Watches;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -23,6 +25,14 @@ public final class OrcaFields {
     private static final VarHandle OUTPUT = find(BinaryOutputArchive.class, "out", DataOutput.class);
 
     private OrcaFields() {}
+
+    public static int maxTimeToWaitForEpoch() {
+        try {
+            return (int) MethodHandles.privateLookupIn(Leader.class, MethodHandles.lookup()).findStaticVarHandle(Leader.class, "maxTimeToWaitForEpoch", int.class).get();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this is not the ZooKeeper that Orca was built for", e);
+        }
+    }
 
     static Queue<?> outgoingOf(NIOServerCnxn connection) {
         return (Queue<?>) OUTGOING.get(connection);

@@ -1,7 +1,10 @@
 package org.apache.zookeeper.server;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import dev.orca.server.config.OrcaConfig;
-import dev.orca.server.engine.Replica;
+import dev.orca.server.replica.Replica;
 import dev.orca.server.exit.EssentialLoops;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -84,9 +87,12 @@ public final class OrcaNettyFactory extends NettyServerCnxnFactory implements Or
         selected.awaitUninterruptibly(1, TimeUnit.SECONDS);
     }
 
-    public EventLoop loop() {
-        return Objects.requireNonNull(workers, "ZooKeeper's Netty factory is not patched")
-                .next();
+    @Override
+    public List<EventLoop> loops() {
+        List<EventLoop> loops = new ArrayList<>();
+        Objects.requireNonNull(workers, "ZooKeeper's Netty factory is not patched")
+                .forEach(loop -> loops.add((EventLoop) loop));
+        return loops;
     }
 
     @Override

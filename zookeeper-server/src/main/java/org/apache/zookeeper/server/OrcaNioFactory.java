@@ -1,6 +1,6 @@
 package org.apache.zookeeper.server;
 
-import dev.orca.server.engine.Replica;
+import dev.orca.server.replica.Replica;
 import dev.orca.server.request.Patrol;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;

@@ -1,13 +1,21 @@
 package org.apache.zookeeper.server;
 
+import io.netty.channel.EventLoop;
+import org.jspecify.annotations.Nullable;
+
 import org.jspecify.annotations.NullMarked;
 
-/** Renews a session as a request would, with the timeout that only this package can see. Internal to Orca. */
+/** What only this package can see of a client's connection. Internal to Orca. */
 @NullMarked
 public final class OrcaSessions {
     private OrcaSessions() {}
 
-    /** A session that has ended is not renewed, and its end closes the connection. */
+    /** Null unless it is one of Netty's. */
+    public static @Nullable EventLoop loopOf(@Nullable ServerCnxn connection) {
+        return connection instanceof NettyServerCnxn netty ? netty.getChannel().eventLoop() : null;
+    }
+
+    /** As a request would. A session that has ended is not renewed, and its end closes the connection. */
     public static void renew(ZooKeeperServer server, ServerCnxn connection) {
         server.getSessionTracker().touchSession(connection.getSessionId(), connection.getSessionTimeout());
     }

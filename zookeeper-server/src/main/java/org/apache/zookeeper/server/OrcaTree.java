@@ -1,5 +1,11 @@
 package org.apache.zookeeper.server;
 
+import dev.orca.tree.Change;
+import dev.orca.server.tree.WatchTables;
+
+import org.apache.zookeeper.server.watch.WatchesSummary;
+import org.apache.zookeeper.server.watch.WatchesPathReport;
+import org.apache.zookeeper.server.watch.WatchesReport;
 import dev.orca.server.exit.Fatal;
 import dev.orca.server.tree.DigestLog;
 import dev.orca.server.tree.FrozenTree;
@@ -51,6 +57,7 @@ public final class OrcaTree extends DataTree {
     private final LiveTree live;
     private final Reads reads;
     private final Writes writes;
+    private final WatchTables allWatches = new WatchTables();
     private final DigestLog digests = new DigestLog();
     private List<String> loadedWithoutAcl = List.of();
     private boolean comparingWithSnapshot;
@@ -61,10 +68,34 @@ public final class OrcaTree extends DataTree {
     }
 
     public OrcaTree(Consumer<DamagedTreeException> onDamage) {
+        this(new LiveTree(onDamage));
+    }
+
+    private OrcaTree(LiveTree live) {
         Watches watches = OrcaFields.watchesOf(this);
-        live = new LiveTree(onDamage);
+        this.live = live;
+        allWatches.add(watches);
         reads = new Reads(live, watches);
         writes = new Writes(live, watches);
+    }
+
+    /** A tree for a lane on another thread: it starts as this one is now, and has watches of its own. */
+    public OrcaTree newView() {
+        OrcaTree view = new OrcaTree(live.newView(version()));
+        view.lastProcessedZxid = lastProcessedZxid;
+        allWatches.add(view.writes.watches());
+        return view;
+    }
+
+    public void closeView(OrcaTree view) {
+        allWatches.remove(view.writes.watches());
+        view.shutdownWatcher();
+    }
+
+    /** On a view: a transaction has been applied to the tree itself. */
+    public void passed(long zxid, List<Change> changes) {
+        lastProcessedZxid = zxid;
+        writes.watches().fire(live, changes, zxid);
     }
 
     public LiveTree live() {
@@ -90,8 +121,7 @@ public final class OrcaTree extends DataTree {
     public ProcessTxnResult processTxn(TxnHeader header, @Nullable Record body, boolean partOfMulti) {
         long zxid = header.getZxid();
         Txn txn = Txns.of(header, body);
-        Outcome outcome = writes.apply(zxid, header.getTime(), txn, () -> reached(zxid));
-        return Txns.result(header, body, txn, outcome);
+        return Txns.result(header, body, txn, writes.apply(zxid, header.getTime(), txn, () -> reached(zxid)));
     }
 
     private void reached(long zxid) {
@@ -231,6 +261,41 @@ public final class OrcaTree extends DataTree {
     @Override
     public Set<String> getTtls() {
         return new HashSet<>(live.read(Tree::ttls));
+    }
+
+    @Override
+    public void removeCnxn(Watcher connection) {
+        allWatches.forget(connection);
+    }
+
+    @Override
+    public int getWatchCount() {
+        return allWatches.count();
+    }
+
+    @Override
+    public synchronized WatchesReport getWatches() {
+        return allWatches.bySession();
+    }
+
+    @Override
+    public synchronized WatchesPathReport getWatchesByPath() {
+        return allWatches.byPath();
+    }
+
+    @Override
+    public synchronized WatchesSummary getWatchesSummary() {
+        return allWatches.summary();
+    }
+
+    @Override
+    public synchronized void dumpWatchesSummary(PrintWriter out) {
+        allWatches.printSummary(out);
+    }
+
+    @Override
+    public synchronized void dumpWatches(PrintWriter out, boolean byPath) {
+        allWatches.print(out, byPath);
     }
 
     @Override

@@ -187,7 +187,7 @@ class ControlTest {
                 random.nextLong(),
                 roster(random),
                 Optional.of(lineage(random)),
-                random.nextLong());
+ random.nextLong(), random.nextBoolean());
         byte[] whole = Control.append(new byte[0], hello);
         return new Message(
                 "hello",

@@ -1,5 +1,7 @@
 package dev.orca.server.link;
 
+import dev.orca.core.wire.Packet;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -42,8 +44,8 @@ class PacketCodecTest {
         List<QuorumPacket> read = new ArrayList<>();
         for (int at = 0; at < stream.length; at += piece) {
             arrived.writeBytes(stream, at, Math.min(piece, stream.length - at));
-            for (QuorumPacket next = PacketCodec.read(arrived); next != null; next = PacketCodec.read(arrived)) {
-                read.add(next);
+            for (Packet next = PacketCodec.read(arrived); next != null; next = PacketCodec.read(arrived)) {
+                read.add(PacketCodec.toJute(next));
             }
         }
 
@@ -59,7 +61,7 @@ class PacketCodecTest {
             ByteBuf garbled = Unpooled.copiedBuffer(whole).setByte(at, noise);
             long before = Allocation.soFar();
             try {
-                QuorumPacket read = PacketCodec.read(garbled);
+                Packet read = PacketCodec.read(garbled);
                 assertThat(Allocation.soFar() - before).isLessThan(Allocation.LIMIT_BYTES);
                 assertThat(garbled.readerIndex() > 0).isEqualTo(read != null);
             } catch (IOException e) {
@@ -72,8 +74,8 @@ class PacketCodecTest {
 
     @Example
     void aLengthPastTheLimitIsRefusedBeforeItsBytesArrive() throws IOException {
-        assertThat(PacketCodec.read(headOf(Packets.MAX_DATA_BYTES))).isNull();
-        assertThatIOException().isThrownBy(() -> PacketCodec.read(headOf(Packets.MAX_DATA_BYTES + 1)));
+        assertThat(PacketCodec.read(headOf(Limits.MAX_DATA_BYTES))).isNull();
+        assertThatIOException().isThrownBy(() -> PacketCodec.read(headOf(Limits.MAX_DATA_BYTES + 1)));
         assertThatIOException().isThrownBy(() -> PacketCodec.read(headOf(-2)));
         assertThatIOException()
                 .isThrownBy(() -> PacketCodec.read(headOf(0).writeInt(Integer.MAX_VALUE)))
@@ -82,7 +84,7 @@ class PacketCodecTest {
 
     @Example
     void aSenderCanTellWhichIdentitiesTheReaderWouldRefuse() throws IOException {
-        List<Id> tooLarge = Collections.nCopies(3, new Id("digest", "名".repeat(Packets.MAX_DATA_BYTES / 8)));
+        List<Id> tooLarge = Collections.nCopies(3, new Id("digest", "名".repeat(Limits.MAX_DATA_BYTES / 8)));
         List<Id> tooMany = Collections.nCopies(65_537, new Id("", ""));
         for (List<Id> ids : List.of(tooLarge, tooMany)) {
             assertThat(PacketCodec.canCarry(ids)).isFalse();
@@ -112,16 +114,16 @@ class PacketCodecTest {
     }
 
     private static ByteBuf carrying(List<Id> ids) {
-        return Unpooled.wrappedBuffer(bytesOf(List.of(new QuorumPacket(Packets.REQUEST, -1, null, ids))));
+        return Unpooled.wrappedBuffer(bytesOf(List.of(new QuorumPacket(Packet.REQUEST, -1, null, ids))));
     }
 
     private static ByteBuf headOf(int dataBytes) {
-        return Unpooled.buffer().writeInt(Packets.PROPOSAL).writeLong(1).writeInt(dataBytes);
+        return Unpooled.buffer().writeInt(Packet.PROPOSAL).writeLong(1).writeInt(dataBytes);
     }
 
     private static byte[] bytesOf(List<QuorumPacket> packets) {
         ByteBuf out = Unpooled.buffer();
-        packets.forEach(packet -> PacketCodec.write(packet, out));
+        packets.forEach(packet -> PacketCodec.write(PacketCodec.fromJute(packet), out));
         return ByteBufUtil.getBytes(out);
     }
 }

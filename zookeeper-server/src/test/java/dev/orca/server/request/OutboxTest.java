@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.ReadRule;
-import dev.orca.server.engine.Engine;
-import dev.orca.server.engine.TestEngine;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,9 +17,9 @@ class OutboxTest {
     private static final int PING = ClientCnxn.PING_XID;
     private static final int MEGABYTE = 1 << 20;
 
-    private final Engine engine = TestEngine.create();
+    private boolean onLane;
     private final ReadGate gate = new ReadGate(ReadRule.ACTIVE_SET, false, 0);
-    private final OutputGate outputs = new OutputGate(engine, gate);
+    private final OutputGate outputs = new OutputGate(() -> onLane, gate);
     private final Socket socket = new Socket();
     private final Outbox outbox = new Outbox(socket, socket, outputs, new ClientMemory(1L << 30, 1L << 30));
 
@@ -61,7 +59,7 @@ class OutboxTest {
     void aReplyThatAWorkerMakesKeepsItsPlaceAndItsHold() {
         List<Outbox.Message> place = new ArrayList<>();
         reply(1, 0);
-        engine.run(() -> {
+        onLane(() -> {
             outputs.repliesReveal(5);
             place.add(outbox.reserve(message(2, 0)[1]));
         });
@@ -92,7 +90,7 @@ class OutboxTest {
     }
 
     @Test
-    void anEventFromOutsideTheEngineNeverLeaves() {
+    void anEventFromOutsideTheLaneNeverLeaves() {
         outbox.add(message(EVENT, 0));
         durableThrough(100);
         outbox.close();
@@ -147,12 +145,12 @@ class OutboxTest {
         ByteBuffer[] large = message(EVENT, MEGABYTE);
         gate.applying(7);
         for (int count = 0; count < 31; count++) {
-            engine.run(() -> outbox.add(large));
+            onLane(() -> outbox.add(large));
         }
         assertThat(socket.sent()).isEmpty();
         assertThat(socket.closed).isFalse();
 
-        engine.run(() -> outbox.add(large));
+        onLane(() -> outbox.add(large));
         reply(PING, 0);
         durableThrough(7);
 
@@ -160,8 +158,14 @@ class OutboxTest {
         assertThat(socket.closed).isTrue();
     }
 
+    private void onLane(Runnable step) {
+        onLane = true;
+        step.run();
+        onLane = false;
+    }
+
     private void reply(int xid, long reveals) {
-        engine.run(() -> {
+        onLane(() -> {
             outputs.repliesReveal(reveals);
             outbox.add(message(xid, 0));
             outputs.repliesReveal(0);
@@ -169,7 +173,7 @@ class OutboxTest {
     }
 
     private void durableThrough(long zxid) {
-        engine.run(() -> {
+        onLane(() -> {
             gate.durableThrough(zxid);
             outputs.release();
         });

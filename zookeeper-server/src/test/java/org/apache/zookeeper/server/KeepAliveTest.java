@@ -23,7 +23,7 @@ class KeepAliveTest {
         System.setProperty(PROPERTY, Boolean.toString(wanted));
         try (SocketChannel socket = SocketChannel.open(factory.getLocalAddress())) {
             Channel channel = new NioSocketChannel(socket);
-            factory.loop().register(channel).sync();
+            factory.loops().get(0).register(channel).sync();
 
             channel.eventLoop()
                     .submit(() -> new OrcaNettyCnxn(channel, null, factory))

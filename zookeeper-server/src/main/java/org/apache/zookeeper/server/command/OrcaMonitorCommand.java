@@ -1,7 +1,7 @@
 package org.apache.zookeeper.server.command;
 
-import dev.orca.server.engine.Replica;
-import dev.orca.server.engine.Vitals;
+import dev.orca.server.replica.Replica;
+import dev.orca.server.replica.Vitals;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,28 +1,39 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.engine.Proposal;
-import dev.orca.server.follow.LeaderSession;
-import dev.orca.server.follow.LearnerSeam;
-import dev.orca.server.link.Packets;
+import dev.orca.core.Entry;
 import java.io.IOException;
-import java.net.Socket;
-import org.apache.zookeeper.common.X509Exception;
+import java.net.InetSocketAddress;
+import dev.orca.server.replica.LeaderConnection;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
+import dev.orca.core.follow.Observers;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.link.PacketCodec;
+import dev.orca.core.wire.SessionPackets;
+import java.net.Socket;
+import java.io.UncheckedIOException;
+import org.apache.zookeeper.common.X509Exception;
 
-/** Keeps how ZooKeeper finds and authenticates a leader, and leaves the rest to {@link LeaderSession}. Internal to Orca. */
+/** Keeps how ZooKeeper finds and authenticates a leader, and leaves the rest to {@link LeaderConnection}. Internal to Orca. */
 @NullMarked
-final class OrcaFollower extends Follower implements LearnerSeam {
-    private final LeaderSession session;
+final class OrcaFollower extends Follower implements Observers {
+    private final LeaderConnection<OrcaPeer> connection;
 
     OrcaFollower(OrcaPeer peer, OrcaFollowerServer server) {
         super(peer, server);
-        this.session = server.session();
+        this.connection = server.connection();
     }
 
     @Override
     protected Socket createSocket() throws X509Exception, IOException {
-        return self.isSslQuorum() ? super.createSocket() : session.plainSocket();
+        return self.isSslQuorum() ? super.createSocket() : connection.plainSocket(leaderAddr.getAllAddresses());
+    }
+
+    @Override
+    protected void sockConnect(Socket socket, InetSocketAddress address, int timeoutMillis) throws IOException {
+        if (!socket.isConnected()) {
+            super.sockConnect(socket, address, timeoutMillis);
+        }
     }
 
     @Override
@@ -30,72 +41,74 @@ final class OrcaFollower extends Follower implements LearnerSeam {
 
     @Override
     protected long registerWithLeader(int type) throws IOException {
-        return session.agreeOnEpoch(sock);
+        return connection.agreeOnEpoch(sock);
     }
 
     @Override
     protected void syncWithLeader(long epochStart) throws IOException {
-        session.sync(this);
+        connection.sync(this);
         LearnerStart.serve(this, epochStart);
     }
 
-    /** Packets are handled on the event loop, so ZooKeeper's own loop only waits here for the end. */
+    /** Packets are handled on the event loop, so ZooKeeper's own loop only does the role's chores here. */
     @Override
     void readPacket(QuorumPacket unused) throws IOException {
-        session.follow();
+        connection.follow();
     }
 
     @Override
     protected void processPacket(QuorumPacket unused) {}
 
+    /** Only an observer master still calls this: for a session that resumes at the observer whose thread this is. */
     @Override
-    void writePacket(@Nullable QuorumPacket packet, boolean flush) {
-        session.send(packet);
+    void writePacket(@Nullable QuorumPacket packet, boolean flush) throws IOException {
+        if (packet != null && packet.getType() == Packet.REVALIDATE) {
+            SessionPackets.Renewal renewal = SessionPackets.resume(PacketCodec.fromJute(packet));
+            Thread observer = Thread.currentThread();
+            connection.relay(forwarder -> forwarder.relayResume(renewal, observer));
+        }
     }
 
     @Override
     void closeSocket() {
-        session.close();
+        connection.close();
         super.closeSocket();
     }
 
     @Override
     public void shutdown() {
-        session.close();
+        connection.close();
         super.shutdown();
-        session.settle();
+        connection.settle();
     }
 
     @Override
-    public void answerPing(QuorumPacket ping) throws IOException {
-        ping(ping);
-    }
-
-    @Override
-    public void sessionRevalidated(QuorumPacket verdict) throws IOException {
-        if (om == null || !om.revalidateLearnerSession(verdict)) {
-            revalidate(verdict);
+    public boolean takeVerdict(Packet verdict) {
+        try {
+            return om != null && om.revalidateLearnerSession(PacketCodec.toJute(verdict));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
     @Override
-    public void committed(Proposal proposal) {
+    public void committed(Entry entry) {
         if (om != null) {
-            om.proposalReceived(Packets.of(Packets.PROPOSAL, proposal.zxid(), proposal.bytes()));
-            om.proposalCommitted(proposal.zxid());
+            om.proposalReceived(new QuorumPacket(Packet.PROPOSAL, entry.zxid(), entry.bytes(), null));
+            om.proposalCommitted(entry.zxid());
         }
     }
 
     @Override
-    public void activated(Proposal reconfig, long nextLeader) {
+    public void activated(Entry reconfig, long nextLeader) {
         if (om != null) {
-            om.proposalReceived(Packets.of(Packets.PROPOSAL, reconfig.zxid(), reconfig.bytes()));
+            om.proposalReceived(new QuorumPacket(Packet.PROPOSAL, reconfig.zxid(), reconfig.bytes(), null));
             om.informAndActivate(reconfig.zxid(), nextLeader);
         }
     }
 
     @Override
     protected long getLastQueued() {
-        return session.lastLogged();
+        return zk.getTxnLogFactory().getLastLoggedZxid();
     }
 }

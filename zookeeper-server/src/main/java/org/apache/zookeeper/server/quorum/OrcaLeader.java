@@ -1,42 +1,57 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.saucr.EpochRule.Position;
-import dev.orca.server.lead.LeaderSeam;
-import dev.orca.server.lead.Leading;
+import org.apache.zookeeper.server.OrcaFields;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
-import java.util.Optional;
-import org.jspecify.annotations.NullMarked;
+import dev.orca.server.replica.LeadersFiles;
+import dev.orca.core.lead.Leading;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.orca.core.lead.Past;
+import org.apache.zookeeper.server.ServerMetrics;
+import java.net.ServerSocket;
+import dev.orca.core.StepDown;
+import dev.orca.server.replica.Tenure;
+import dev.orca.core.Zxids;
 
-/** Keeps ZooKeeper's choice of epoch and its tick, and leaves the rest to {@link Leading}. Internal to Orca. */
+import org.apache.zookeeper.common.Time;
+import static org.apache.zookeeper.server.quorum.QuorumPeer.ZabState.BROADCAST;
+import static org.apache.zookeeper.server.quorum.QuorumPeer.ZabState.DISCOVERY;
+
+/** Keeps ZooKeeper's port, authentication and books, and leaves the rest to {@link Leading}. Internal to Orca. */
 @NullMarked
-final class OrcaLeader extends Leader implements LeaderSeam {
+final class OrcaLeader extends Leader {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaLeader.class);
 
-    private final Leading role;
-    private volatile long newestProposal;
+    private final OrcaPeer peer;
+    private final OrcaLeaderServer server;
+    private final Tenure tenure;
+
+    private volatile @Nullable Leading role;
+    private volatile @Nullable SyncedLearnerTracker electors;
+    private volatile long startedAtMillis;
+    private volatile long servingSinceMillis;
 
     private OrcaLeader(OrcaPeer peer, OrcaLeaderServer server) throws IOException {
         super(peer, server);
-        this.role = server.role();
+        this.peer = peer;
+        this.server = server;
+        this.tenure = server.tenure();
     }
 
     static OrcaLeader create(OrcaPeer peer, OrcaLeaderServer server) throws IOException {
         OrcaLeader leader = new OrcaLeader(peer, server);
         try {
-            leader.role.attach(leader);
+            peer.replica().begin(leader.tenure);
         } catch (IOException e) {
             leader.closeSockets();
             throw e;
         }
         return leader;
-    }
-
-    Leading role() {
-        return role;
     }
 
     /** A plain port gets channels, which can move to the event loop. */
@@ -53,31 +68,112 @@ final class OrcaLeader extends Leader implements LeaderSeam {
         }
     }
 
-    /** Only the leader's own thread calls this. */
+    /** The peer's thread does the role's chores until it ends. */
     @Override
-    public void waitForEpochAck(long id, StateSummary own) throws IOException, InterruptedException {
-        role.establishEpoch(zk.getZxid(), new Position(own.getCurrentEpoch(), own.getLastZxid()));
+    void lead() throws IOException, InterruptedException {
+        startedAtMillis = Time.currentElapsedTime();
+        peer.electionEnded(startedAtMillis);
+        zk.registerJMX(new LeaderBean(this, zk), peer.jmxLocalPeerBean);
+        try {
+            peer.setZabState(DISCOVERY);
+            zk.loadData();
+            startRole();
+            cnxAcceptor = new LearnerCnxAcceptor();
+            cnxAcceptor.start();
+            boolean leads = true;
+            while (leads && peer.isRunning()) {
+                leads = tenure.work(Math.max(1, peer.getTickTime() / 2)) && !server.hasFailed();
+            }
+            shutdown("the role has ended");
+        } finally {
+            zk.unregisterJMX(this);
+        }
+    }
+
+    private void startRole() throws IOException {
+        LeadersFiles store = new LeadersFiles(tenure, peer, zk, this::startServer);
+        Past past = peer.replica()
+                .leases()
+                .forLeader(peer.getAcceptedEpoch(), peer.getCurrentEpoch(), store.configurations(), peer.wasAppointed());
+        Leading leading = new Leading(
+                tenure.surroundings(),
+                tenure.chores().diskOf(store),
+                past,
+                () -> tenure.chores().add(this::letClientsIn));
+        role = leading;
+        tenure.take(leading);
+        tenure.start();
+    }
+
+    private void startServer(long epoch) {
+        servingSinceMillis = Time.currentElapsedTime();
+        zk.startup();
+        peer.updateElectionVote(epoch);
+        zk.getZKDatabase().setlastProcessedZxid(Zxids.start(epoch));
+    }
+
+    private void letClientsIn() {
+        if (!System.getProperty("zookeeper.leaderServes", "yes").equals("no")) {
+            peer.setZooKeeperServer(zk);
+        }
+        peer.setZabState(BROADCAST);
+        peer.adminServer.setZooKeeperServer(zk);
+    }
+
+    /** Hands a learner's connection to the core. */
+    void admit(OrcaLearnerHandler learner) {
+        Leading leading = Objects.requireNonNull(role);
+        tenure.engine().post(() -> learner.deliverTo(leading.connected(learner)));
+    }
+
+    Tenure tenure() {
+        return tenure;
+    }
+
+    @Override
+    public void setLeadingVoteSet(SyncedLearnerTracker votes) {
+        electors = votes;
+    }
+
+    /** With {@code maxTimeToWaitForEpoch}: a server that elected this one is looking again, and will not come. */
+    @Override
+    public void reportLookingSid(long looking) {
+        Leading leading = role;
+        SyncedLearnerTracker votes = electors;
+        int patienceMillis = OrcaFields.maxTimeToWaitForEpoch();
+        if (leading != null
+                && votes != null
+                && votes.hasSid(looking)
+                && patienceMillis >= 0
+                && Time.currentElapsedTime() - startedAtMillis > patienceMillis) {
+            tenure.engine().post(() -> {
+                if (leading.isGathering()) {
+                    ServerMetrics.getMetrics().QUIT_LEADING_DUE_TO_DISLOYAL_VOTER.add(1);
+                    throw new StepDown("server " + looking + " has voted for it, and is looking again");
+                }
+            });
+        }
     }
 
     @Override
     void shutdown(String reason) {
-        role.close();
+        tenure.close();
         super.shutdown(reason);
     }
 
     @Override
-    public void proposed(long zxid, int bytes) {
-        newestProposal = zxid;
-        getProposalStats().setLastBufferSize(bytes);
+    public long getUptime() {
+        return servingSinceMillis == 0 ? 0 : Time.currentElapsedTime() - servingSinceMillis;
     }
 
     @Override
-    public synchronized long getLastProposed() {
-        return Math.max(lastProposed, newestProposal);
+    public long getEpoch() {
+        return Zxids.epoch(zk.getZxid());
     }
 
     @Override
-    public boolean mayCommit() {
-        return allowedToCommit;
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The counter is atomic.
+    public long getLastProposed() {
+        return zk.getZxid();
     }
 }

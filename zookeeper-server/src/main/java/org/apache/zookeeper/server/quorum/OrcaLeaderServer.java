@@ -1,11 +1,12 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.engine.Restore;
-import dev.orca.server.engine.Term;
-import dev.orca.server.engine.Vitals;
-import dev.orca.server.lead.Leading;
+import dev.orca.server.replica.Front;
+import dev.orca.server.replica.Tenure;
+
+import dev.orca.server.replica.Restore;
+import dev.orca.server.replica.Vitals;
 import dev.orca.server.request.Gated;
-import dev.orca.server.request.Intake;
+import dev.orca.server.lane.Intake;
 import dev.orca.server.request.OutputGate;
 import java.io.File;
 import java.io.IOException;
@@ -27,32 +28,41 @@ import org.jspecify.annotations.Nullable;
 /** The leader's server, on Orca's request path. Internal to Orca. */
 @NullMarked
 final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
-    private final Intake intake = new Intake();
-    private final Leading role;
-    private final Term term;
+    private final Tenure tenure;
+    private final Front front;
     private @Nullable ContainerManager containers;
 
     OrcaLeaderServer(FileTxnSnapLog log, OrcaPeer peer, ZKDatabase database) throws IOException {
         super(log, peer, database);
         // Loads the tree, if a broken sync has cleared it.
         peer.getLastLoggedZxid();
-        this.role = new Leading(peer.replica(), this);
-        this.term = role.term();
+        this.tenure = new Tenure(peer.replica(), this, true, this::noteProposal);
+        this.front = new Front(this, () -> tenure);
     }
 
-    Leading role() {
-        return role;
+    Tenure tenure() {
+        return tenure;
+    }
+
+    private void noteProposal(int bytes) {
+        Leader leader = getLeader();
+        if (leader != null) {
+            leader.getProposalStats().setLastBufferSize(bytes);
+        }
+    }
+
+    /** One of ZooKeeper's own threads has died. */
+    boolean hasFailed() {
+        return state == State.ERROR;
     }
 
     @Override
     protected void setupRequestProcessors() {
-        firstProcessor = term.requests();
-        role.expireSessionsIfOwed();
+        firstProcessor = tenure.clients();
         containers = new ContainerManager(
                 getZKDatabase(),
                 firstProcessor,
-                Integer.getInteger("znode.container.checkIntervalMs", (int)
-                        Duration.ofMinutes(1).toMillis()),
+                Integer.getInteger("znode.container.checkIntervalMs", (int) Duration.ofMinutes(1).toMillis()),
                 Integer.getInteger("znode.container.maxPerMinute", 10_000),
                 Long.getLong("znode.container.maxNeverUsedIntervalMs", 0));
         containers.start();
@@ -73,30 +83,25 @@ final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
     }
 
     @Override
-    public File takeSnapshot(boolean force, boolean severe) throws IOException {
-        return term.snapshots().take();
+    public long restoreFromSnapshot(InputStream snapshot) throws IOException {
+        return new Restore(tenure, self).onLeader(snapshot);
     }
 
     @Override
-    public long restoreFromSnapshot(InputStream snapshot) throws IOException {
-        return new Restore(term, this).onLeader(snapshot);
+    public File takeSnapshot(boolean force, boolean severe) throws IOException {
+        return front.takeSnapshot();
     }
 
     @Override
     public void processConnectRequest(ServerCnxn connection, ConnectRequest request)
             throws IOException, ClientCnxnLimitException {
-        term.resumptions().connecting(connection, request);
+        front.connecting(request);
         super.processConnectRequest(connection, request);
     }
 
     @Override
-    protected void revalidateSession(ServerCnxn connection, long session, int timeout) {
-        role.resumeHere(connection, session, timeout);
-    }
-
-    @Override
-    public void finishSessionInit(ServerCnxn connection, boolean valid) {
-        term.resumptions().validated(connection, valid, verdict -> super.finishSessionInit(connection, verdict));
+    protected void revalidateSession(ServerCnxn connection, long session, int timeoutMillis) {
+        front.resume(connection, session, timeoutMillis);
     }
 
     @Override
@@ -106,24 +111,24 @@ final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
 
     @Override
     public void enqueueRequest(Request request) {
-        if (!intake.submitDirectly(this, request)) {
+        if (!front.submitDirectly(request)) {
             super.enqueueRequest(request);
         }
     }
 
     @Override
     public boolean shouldThrottle(long outstanding) {
-        return intake.shouldThrottle(this, term.requests(), outstanding);
+        return front.shouldThrottle(outstanding);
     }
 
     @Override
     public void dumpMonitorValues(BiConsumer<String, Object> response) {
         super.dumpMonitorValues(response);
-        Vitals.of(term.replica()).forEach(response);
+        front.describe(response);
     }
 
     @Override
     public OutputGate outputs() {
-        return term.outputs();
+        return front.outputs();
     }
 }

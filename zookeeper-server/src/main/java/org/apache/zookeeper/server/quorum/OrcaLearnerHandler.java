@@ -1,33 +1,57 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.lead.LeaderSeam;
-import dev.orca.server.lead.LearnerSession;
-import dev.orca.server.link.Handshake;
-import dev.orca.server.link.TimedPing;
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import java.net.Socket;
-import java.util.Map;
-import org.apache.zookeeper.metrics.Summary;
-import org.apache.zookeeper.server.ServerMetrics;
+import dev.orca.core.Zxids;
+
+import org.apache.zookeeper.common.Time;
 import org.apache.zookeeper.server.quorum.QuorumPeer.LearnerType;
-import org.jspecify.annotations.NullMarked;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.jute.BinaryOutputArchive;
+import java.io.BufferedInputStream;
+import dev.orca.server.tree.FrozenTree;
+import dev.orca.server.link.Handshake;
+import java.io.IOException;
+import dev.orca.core.lead.LearnerLink;
+import dev.orca.core.wire.Link;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.apache.jute.OutputArchive;
+import dev.orca.core.wire.Packet;
+import javax.security.sasl.SaslException;
+import org.apache.zookeeper.server.ServerMetrics;
+import java.net.Socket;
+import dev.orca.server.link.SocketLink;
+import org.apache.zookeeper.metrics.Summary;
+import dev.orca.server.txn.TreeVersion;
+import dev.orca.core.Version;
 
-/** Keeps ZooKeeper's authentication and books, and leaves the rest to {@link LearnerSession}. Internal to Orca. */
+/**
+ * ZooKeeper's authentication of one learner, and its books on it, around a link of the core's. It is a thread in name
+ * only, and never runs. Internal to Orca.
+ */
 @NullMarked
-final class OrcaLearnerHandler extends LearnerHandler implements LeaderSeam.Handler {
+final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaLearnerHandler.class);
 
     private final OrcaLeader leader;
-    private final LearnerSession session;
+    private final SocketLink link;
+    private final AtomicReference<@Nullable Runnable> syncSlot = new AtomicReference<>();
+
     private volatile LearnerType type = LearnerType.PARTICIPANT;
+    private long fullSinceMillis;
 
     private OrcaLearnerHandler(Socket socket, BufferedInputStream input, OrcaLeader leader) throws IOException {
         super(socket, input, leader);
         this.leader = leader;
-        this.session = new LearnerSession(leader.role(), leader, this, new Handshake(socket, input));
+        try {
+            this.link = leader.tenure().link(new Handshake(socket, input));
+        } catch (IOException e) {
+            // The acceptor survives no other kind, and this concerns one connection.
+            throw new SaslException("the connection has ended already", e);
+        }
     }
 
     /** Stands in for the constructor call in the leader's acceptor. */
@@ -38,68 +62,163 @@ final class OrcaLearnerHandler extends LearnerHandler implements LeaderSeam.Hand
     }
 
     @Override
-    public void run() {
-        String reason = "an error";
-        try {
-            tickOfNextAckDeadline = leader.getTickOfInitialAckDeadline();
-            leader.addLearnerHandler(this);
-            reason = session.run();
-        } catch (IOException | InterruptedException e) {
-            reason = e.toString();
-        } catch (Exception e) {
-            LOG.error("Could not serve the learner at {}", getRemoteAddress(), e);
-        } finally {
-            LOG.info("The connection to server {} at {} ended: {}", sid, getRemoteAddress(), reason);
-            shutdown();
-        }
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It starts no thread.
+    public void start() {
+        leader.addLearnerHandler(this);
+        link.onClose(this::forget);
+        leader.admit(this);
+    }
+
+    private void forget(String reason) {
+        LOG.info("The connection to server {} at {} ended: {}", sid, getRemoteAddress(), reason);
+        endSync();
+        leader.removeLearnerHandler(this);
+        leader.unregisterLearnerHandlerBean(this);
+        leader.self.getQuorumVerifier().updateNeedOracle(leader.getForwardingFollowers());
+    }
+
+    void deliverTo(Link.Receiver core) {
+        link.start(new Link.Receiver() {
+            @Override
+            public void receive(Packet packet) throws IOException {
+                packetsReceived.incrementAndGet();
+                if (packet.type() == Packet.REQUEST) {
+                    requestsReceived.incrementAndGet();
+                } else if (packet.type() == Packet.REVALIDATE) {
+                    ServerMetrics.getMetrics().REVALIDATE_COUNT.add(1);
+                }
+                core.receive(packet);
+            }
+
+            @Override
+            public void closed(String reason) {
+                core.closed(reason);
+            }
+        });
     }
 
     @Override
     public void identified(long server, boolean observer) {
         sid = server;
         type = observer ? LearnerType.OBSERVER : LearnerType.PARTICIPANT;
-        leader.registerLearnerHandlerBean(this, sock);
+        leader.tenure().chores().add(() -> {
+            leader.registerLearnerHandlerBean(this, sock);
+            if (link.isClosed()) {
+                leader.unregisterLearnerHandlerBean(this);
+            }
+        });
     }
 
     @Override
     public void forwarding() {
         leader.startForwarding(this, Long.MAX_VALUE);
+        if (link.isClosed()) {
+            leader.removeLearnerHandler(this);
+        }
     }
 
     @Override
-    public AutoCloseable beginSync(boolean snapshot) throws IOException, InterruptedException {
+    public boolean insistsOnSnapshot() {
+        return Boolean.getBoolean(FORCE_SNAP_SYNC);
+    }
+
+    @Override
+    public boolean beginSync(boolean snapshot) {
+        ServerMetrics metrics = ServerMetrics.getMetrics();
         LearnerSyncThrottler slots =
                 snapshot ? leader.getLearnerSnapSyncThrottler() : leader.getLearnerDiffSyncThrottler();
-        Summary inFlight = snapshot
-                ? ServerMetrics.getMetrics().INFLIGHT_SNAP_COUNT
-                : ServerMetrics.getMetrics().INFLIGHT_DIFF_COUNT;
+        Summary inFlight = snapshot ? metrics.INFLIGHT_SNAP_COUNT : metrics.INFLIGHT_DIFF_COUNT;
         try {
             slots.beginSync(type != LearnerType.OBSERVER);
-        } catch (SyncThrottleException e) {
-            throw new IOException(e.getMessage(), e);
+        } catch (SyncThrottleException | InterruptedException e) {
+            return false;
         }
+        (snapshot ? metrics.SNAP_COUNT : metrics.DIFF_COUNT).add(1);
         inFlight.add(slots.getSyncInProgress());
-        return () -> {
+        syncSlot.set(() -> {
             slots.endSync();
             inFlight.add(slots.getSyncInProgress());
-        };
-    }
-
-    @Override
-    public void received(QuorumPacket packet) {
-        tickOfNextAckDeadline = leader.getTickOfNextAckDeadline();
-        packetsReceived.incrementAndGet();
-        if (packet.getType() == Leader.REQUEST) {
-            requestsReceived.incrementAndGet();
+        });
+        if (link.isClosed()) {
+            endSync();
         }
+        return true;
     }
 
     @Override
-    public void sent(QuorumPacket packet) {
+    public void endSync() {
+        Optional.ofNullable(syncSlot.getAndSet(null)).ifPresent(Runnable::run);
+    }
+
+    @Override
+    public void sendSnapshot(long zxid, Version version, Runnable sent) {
+        TreeVersion tree = (TreeVersion) version;
+        send(Packet.of(Packet.SNAP, zxid));
+        link.stream(
+                out -> {
+                    OutputArchive archive = BinaryOutputArchive.getArchive(out);
+                    new FrozenTree(tree.owner(), tree.tree()).serializeWithSessions(archive);
+                    archive.writeString(Handshake.SNAPSHOT_SIGNATURE, "signature");
+                },
+                sent);
+    }
+
+    @Override
+    public long snapshotBytesSent() {
+        return link.streamedBytes();
+    }
+
+    @Override
+    public void send(Packet packet) {
         packetsSent.incrementAndGet();
-        if (packet.getType() != Leader.PING && packet.getZxid() > 0) {
-            lastZxid = packet.getZxid();
+        if (packet.type() == Packet.PROPOSAL || packet.informs()) {
+            lastZxid = packet.zxid();
+        } else if (packet.type() == Packet.PING && packet.zxid() == 0) {
+            sampleBacklog();
         }
+        link.send(packet);
+    }
+
+    /** ZooKeeper's two metrics of a learner's queue: the proposals that it lacks, and for how long its socket has been full. */
+    private void sampleBacklog() {
+        String learner = Long.toString(sid);
+        long behind = fullSinceMillis == 0 ? 0 : Math.max(0, leader.getLastProposed() - lastZxid);
+        ServerMetrics.getMetrics().LEARNER_HANDLER_QP_SIZE.add(learner, Zxids.counter(behind));
+        ServerMetrics.getMetrics().LEARNER_HANDLER_QP_TIME.add(learner, fullSinceMillis == 0 ? 0 : Time.currentElapsedTime() - fullSinceMillis);
+    }
+
+    @Override
+    public void flush() {
+        link.flush();
+    }
+
+    @Override
+    public boolean hasRoom() {
+        boolean room = link.hasRoom();
+        if (room || fullSinceMillis == 0) {
+            fullSinceMillis = room ? 0 : Time.currentElapsedTime();
+        }
+        return room;
+    }
+
+    @Override
+    public void pause(boolean paused) {
+        link.pause(paused);
+    }
+
+    @Override
+    public void close(String reason) {
+        link.close(reason);
+    }
+
+    @Override
+    public void shutdown() {
+        close("the leader closed the connection");
+    }
+
+    @Override
+    public boolean synced() {
+        return !link.isClosed();
     }
 
     @Override
@@ -108,28 +227,9 @@ final class OrcaLearnerHandler extends LearnerHandler implements LeaderSeam.Hand
     }
 
     @Override
-    public void ping() {
-        session.send(new TimedPing(sid));
-    }
-
-    @Override
-    void queuePacket(QuorumPacket packet) {
-        session.send(packet);
-    }
-
-    /** ZooKeeper's own would also interrupt this thread, which may be writing a side file. */
-    @Override
-    public void shutdown() {
-        session.close();
-        leader.removeLearnerHandler(this);
-        leader.unregisterLearnerHandlerBean(this);
-    }
-
-    @Override
-    @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The engine's lock comes before this monitor.
-    public Map<String, Object> getLearnerHandlerInfo() {
+    public synchronized Map<String, Object> getLearnerHandlerInfo() {
         Map<String, Object> info = super.getLearnerHandlerInfo();
-        info.put("queued_packets_size", session.queuedBytes());
+        info.put("queued_packets_size", link.queuedBytes());
         return info;
     }
 }

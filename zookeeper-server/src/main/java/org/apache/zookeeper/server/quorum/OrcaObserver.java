@@ -1,26 +1,26 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.follow.LeaderSession;
-import dev.orca.server.follow.LearnerSeam;
 import java.io.IOException;
+import dev.orca.server.replica.LeaderConnection;
+import org.jspecify.annotations.NullMarked;
+import dev.orca.core.follow.Observers;
+import java.util.Set;
 import java.net.Socket;
 import org.apache.zookeeper.common.X509Exception;
-import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
 
-/** Keeps how ZooKeeper finds and authenticates a leader, and leaves the rest to {@link LeaderSession}. Internal to Orca. */
+/** Keeps how ZooKeeper finds and authenticates a leader, and leaves the rest to {@link LeaderConnection}. Internal to Orca. */
 @NullMarked
-final class OrcaObserver extends Observer implements LearnerSeam {
-    private final LeaderSession session;
+final class OrcaObserver extends Observer {
+    private final LeaderConnection<OrcaPeer> connection;
 
     OrcaObserver(OrcaPeer peer, OrcaObserverServer server) {
         super(peer, server);
-        this.session = server.session();
+        this.connection = server.connection();
     }
 
     @Override
     protected Socket createSocket() throws X509Exception, IOException {
-        return self.isSslQuorum() ? super.createSocket() : session.plainSocket();
+        return self.isSslQuorum() ? super.createSocket() : connection.plainSocket(Set.of());
     }
 
     @Override
@@ -28,49 +28,34 @@ final class OrcaObserver extends Observer implements LearnerSeam {
 
     @Override
     protected long registerWithLeader(int type) throws IOException {
-        return session.agreeOnEpoch(sock);
+        return connection.agreeOnEpoch(sock);
     }
 
     @Override
     protected void syncWithLeader(long epochStart) throws IOException {
-        session.sync(this);
+        connection.sync(Observers.NONE);
         LearnerStart.serve(this, epochStart);
     }
 
-    /** Packets are handled on the event loop, so ZooKeeper's own loop only waits here for the end. */
+    /** Packets are handled on the event loop, so ZooKeeper's own loop only does the role's chores here. */
     @Override
     void readPacket(QuorumPacket unused) throws IOException {
-        session.follow();
+        connection.follow();
     }
 
     @Override
     protected void processPacket(QuorumPacket unused) {}
 
     @Override
-    void writePacket(@Nullable QuorumPacket packet, boolean flush) {
-        session.send(packet);
-    }
-
-    @Override
     void closeSocket() {
-        session.close();
+        connection.close();
         super.closeSocket();
     }
 
     @Override
     public void shutdown() {
-        session.close();
+        connection.close();
         super.shutdown();
-        session.settle();
-    }
-
-    @Override
-    public void answerPing(QuorumPacket ping) throws IOException {
-        ping(ping);
-    }
-
-    @Override
-    public void sessionRevalidated(QuorumPacket verdict) throws IOException {
-        revalidate(verdict);
+        connection.settle();
     }
 }

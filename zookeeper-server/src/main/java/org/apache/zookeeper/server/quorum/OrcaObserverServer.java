@@ -1,10 +1,13 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.engine.Restore;
-import dev.orca.server.engine.Vitals;
-import dev.orca.server.follow.LeaderSession;
+import dev.orca.server.replica.Front;
+import dev.orca.server.replica.LeaderConnection;
+import dev.orca.server.replica.Tenure;
+
+import dev.orca.server.replica.Restore;
+import dev.orca.server.replica.Vitals;
 import dev.orca.server.request.Gated;
-import dev.orca.server.request.Intake;
+import dev.orca.server.lane.Intake;
 import dev.orca.server.request.OutputGate;
 import java.io.File;
 import java.io.IOException;
@@ -23,46 +26,46 @@ import org.jspecify.annotations.NullMarked;
 /** An observer's server, on Orca's request path. Internal to Orca. */
 @NullMarked
 final class OrcaObserverServer extends ObserverZooKeeperServer implements Gated {
-    private final Intake intake = new Intake();
-    private final LeaderSession session;
+    private final Tenure tenure;
+    private final Front front;
+    private final LeaderConnection<OrcaPeer> leader;
 
     OrcaObserverServer(FileTxnSnapLog log, OrcaPeer peer, ZKDatabase database) throws IOException {
         super(log, peer, database);
-        this.session = new LeaderSession(peer.replica(), this, true);
+        this.tenure = new Tenure(peer.replica(), this, false, bytes -> {});
+        this.front = new Front(this, () -> tenure);
+        this.leader = new LeaderConnection<>(tenure, peer, this, true);
     }
 
-    LeaderSession session() {
-        return session;
+    LeaderConnection<OrcaPeer> connection() {
+        return leader;
     }
 
     @Override
     protected void setupRequestProcessors() {
-        firstProcessor = session.role().term().requests();
-    }
-
-    @Override
-    public File takeSnapshot(boolean force, boolean severe) throws IOException {
-        return session.role().term().snapshots().take();
+        firstProcessor = tenure.clients();
     }
 
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
-        return new Restore(session.role().term(), this).onLearner(snapshot);
+        return new Restore(tenure, self).onLearner(snapshot);
+    }
+
+    @Override
+    public File takeSnapshot(boolean force, boolean severe) throws IOException {
+        return front.takeSnapshot();
     }
 
     @Override
     public void processConnectRequest(ServerCnxn connection, ConnectRequest request)
             throws IOException, ClientCnxnLimitException {
-        session.role().term().resumptions().connecting(connection, request);
+        front.connecting(request);
         super.processConnectRequest(connection, request);
     }
 
     @Override
-    public void finishSessionInit(ServerCnxn connection, boolean valid) {
-        session.role()
-                .term()
-                .resumptions()
-                .validated(connection, valid, verdict -> super.finishSessionInit(connection, verdict));
+    protected void revalidateSession(ServerCnxn connection, long session, int timeoutMillis) {
+        front.resume(connection, session, timeoutMillis);
     }
 
     @Override
@@ -72,24 +75,24 @@ final class OrcaObserverServer extends ObserverZooKeeperServer implements Gated 
 
     @Override
     public void enqueueRequest(Request request) {
-        if (!intake.submitDirectly(this, request)) {
+        if (!front.submitDirectly(request)) {
             super.enqueueRequest(request);
         }
     }
 
     @Override
     public boolean shouldThrottle(long outstanding) {
-        return intake.shouldThrottle(this, session.role().term().requests(), outstanding);
+        return front.shouldThrottle(outstanding);
     }
 
     @Override
     public void dumpMonitorValues(BiConsumer<String, Object> response) {
         super.dumpMonitorValues(response);
-        Vitals.of(session.role().term().replica()).forEach(response);
+        front.describe(response);
     }
 
     @Override
     public OutputGate outputs() {
-        return session.role().term().outputs();
+        return front.outputs();
     }
 }

@@ -1,9 +1,13 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.server.replica.Loops;
+import dev.orca.server.replica.PeerStore;
+import org.apache.zookeeper.server.ServerMetrics;
+
 import dev.orca.cad.Mode;
 import dev.orca.server.config.OrcaConfig;
-import dev.orca.server.engine.Replica;
-import dev.orca.server.engine.Vitals;
+import dev.orca.server.replica.Replica;
+import dev.orca.server.replica.Vitals;
 import dev.orca.server.storage.Storage;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -27,16 +31,16 @@ import org.slf4j.LoggerFactory;
 
 /** ZooKeeper's peer with Orca's storage and roles. {@code QuorumPeerMain} is patched to make one. Internal to Orca. */
 @NullMarked
-public class OrcaPeer extends QuorumPeer {
+public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaPeer.class);
 
     private final OrcaConfig config = OrcaConfig.fromSystemProperties();
     private final Thread cleanStop = new Thread(this::stopReplica, "orca-stop");
     private @Nullable Storage storage;
-    private @Nullable EventLoopGroup ownLoops;
     private volatile @Nullable Replica replica;
     private volatile @Nullable OrcaRepair repair;
     private volatile boolean loaded;
+    private volatile @Nullable Thread activatingUnderCore;
 
     public OrcaPeer() throws SaslException {}
 
@@ -79,9 +83,13 @@ public class OrcaPeer extends QuorumPeer {
                 .filter(Objects::nonNull)
                 .toList();
         try {
-            replica = new Replica(this, config, Objects.requireNonNull(storage), loop(factories));
+            replica = new Replica(new OrcaMember(this), config, Objects.requireNonNull(storage), loops(factories));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+        if (isReconfigEnabled()) {
+            // For all this process knows, the voters changed just before it started.
+            replica.leases().configChanged();
         }
         for (ServerCnxnFactory factory : factories) {
             if (factory instanceof OrcaFactory orca) {
@@ -100,14 +108,10 @@ public class OrcaPeer extends QuorumPeer {
         Runtime.getRuntime().addShutdownHook(cleanStop);
     }
 
-    private EventLoop loop(List<ServerCnxnFactory> factories) {
-        for (ServerCnxnFactory factory : factories) {
-            if (factory instanceof OrcaNettyFactory netty) {
-                return netty.loop();
-            }
-        }
-        ownLoops = OrcaNettyFactory.newLoops(1);
-        return ownLoops.next();
+    private static Loops loops(List<ServerCnxnFactory> factories) {
+        return new Loops(factories.stream()
+                .map(factory -> factory instanceof OrcaFactory orca ? orca.loops() : List.<EventLoop>of())
+                .toList());
     }
 
     /** Acts once, when the log is whole and before this server votes. */
@@ -179,18 +183,45 @@ public class OrcaPeer extends QuorumPeer {
 
     @Override
     void writeLongToFile(String name, long epoch) throws IOException {
-        replica().storeEpoch(name.equals(CURRENT_EPOCH_FILENAME), epoch);
+        Storage files = replica().storage();
+        replica().write(() -> {
+            if (!name.equals(CURRENT_EPOCH_FILENAME)) {
+                files.storeAcceptedEpoch(epoch);
+            } else if (epoch == 0 && files.currentEpoch() == 0) {
+                // A first start only creates the files. Joining an epoch would use the initialize file up too soon.
+                files.storeAcceptedEpoch(files.acceptedEpoch());
+            } else {
+                files.storeCurrentEpoch(epoch);
+            }
+        });
     }
 
-    /** Each role enters the last state when a quorum has synced and its server has started. */
+    /** Records how long the election took, as ZooKeeper's own roles do. */
+    void electionEnded(long nowMillis) {
+        setElectionTimeTaken(nowMillis - start_fle);
+        ServerMetrics.getMetrics().ELECTION_TIME.add(getElectionTimeTaken());
+        start_fle = 0;
+    }
+
+    /** Whether the present role comes from a handover, and not from an election. */
+    boolean wasAppointed() {
+        return Objects.requireNonNull(repair).appointed();
+    }
+
     @Override
-    public void setZabState(ZabState state) {
-        super.setZabState(state);
-        if (state == ZabState.BROADCAST) {
-            replica().lineage().joined();
+    public boolean activateUnderCore(QuorumVerifier next, long nextLeader, long zxid) {
+        activatingUnderCore = Thread.currentThread();
+        try {
+            return processReconfig(next, nextLeader, zxid, true);
+        } finally {
+            activatingUnderCore = null;
         }
-        if (state == ZabState.BROADCAST && leader instanceof OrcaLeader orca) {
-            orca.role().open();
+    }
+
+    @Override
+    public void initConfigInZKDatabase() {
+        if (!Thread.currentThread().equals(activatingUnderCore)) {
+            super.initConfigInZKDatabase();
         }
     }
 
@@ -209,7 +240,7 @@ public class OrcaPeer extends QuorumPeer {
     private void noteConfiguration(QuorumVerifier next) {
         Replica started = replica;
         if (started != null && next.getVersion() > getLastSeenQuorumVerifier().getVersion() && isReconfigEnabled()) {
-            started.configChanged();
+            started.leases().configChanged();
         }
     }
 
@@ -223,9 +254,6 @@ public class OrcaPeer extends QuorumPeer {
         }
         Vitals.unregister();
         super.shutdown();
-        if (ownLoops != null) {
-            var unused = ownLoops.shutdownGracefully();
-        }
         Replica started = replica;
         if (started != null) {
             started.release();

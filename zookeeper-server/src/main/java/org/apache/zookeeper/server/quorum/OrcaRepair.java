@@ -1,8 +1,11 @@
 package org.apache.zookeeper.server.quorum;
 
+import java.util.OptionalLong;
+import dev.orca.server.replica.Tenure;
+
+import org.apache.zookeeper.common.Time;
 import dev.orca.cad.Mode;
-import dev.orca.server.engine.Replica;
-import dev.orca.server.engine.Role;
+import dev.orca.server.replica.Replica;
 import dev.orca.server.repair.Healer;
 import dev.orca.server.repair.Member;
 import dev.orca.server.repair.Wire;
@@ -28,6 +31,9 @@ final class OrcaRepair implements Member, Wire {
     private final Healer healer;
     /** Replaced when a reconfig restarts the election. */
     private volatile @Nullable OrcaElectionLinks links;
+
+    /** Owned by the peer's thread. */
+    private boolean appointed;
 
     OrcaRepair(OrcaPeer peer, Replica replica) {
         this.peer = peer;
@@ -63,11 +69,13 @@ final class OrcaRepair implements Member, Wire {
     private @Nullable Vote look(FastLeaderElection election) throws InterruptedException {
         while (peer.isRunning()) {
             beginRound();
+            OptionalLong successor = replica.leases().takeAppointment();
+            appointed = successor.isPresent() && mayFollow(successor.getAsLong());
             Vote outcome = null;
             InterruptedException interruption = null;
             boolean stands;
             try {
-                outcome = election.lookForLeader();
+                outcome = appointed ? appoint(successor.getAsLong(), election) : election.lookForLeader();
                 if (outcome != null) {
                     healer.gate().beforeResync();
                 }
@@ -91,6 +99,27 @@ final class OrcaRepair implements Member, Wire {
             }
         }
         throw new InterruptedException("the server is stopping");
+    }
+
+    private boolean mayFollow(long successor) {
+        return peer.getVotingView().containsKey(successor) && !healer.gate().abstains();
+    }
+
+    /** Ends the round as if the successor had won it. */
+    private Vote appoint(long successor, FastLeaderElection election) {
+        LOG.info("Server {} takes the lead over, without an election", successor);
+        peer.start_fle = Time.currentElapsedTime();
+        QuorumPeer.ServerState following = isVoter() ? QuorumPeer.ServerState.FOLLOWING : QuorumPeer.ServerState.OBSERVING;
+        Vote vote = new Vote(successor, peer.getLastLoggedZxid(), election.logicalclock.incrementAndGet(), replica.storage().currentEpoch());
+        // First, or a server that asks in between would be told of the old leader.
+        peer.setCurrentVote(vote);
+        peer.setPeerState(successor == peer.getMyId() ? QuorumPeer.ServerState.LEADING : following);
+        election.recvqueue.clear();
+        return vote;
+    }
+
+    boolean appointed() {
+        return appointed;
     }
 
     private Vote accept(Vote outcome) {
@@ -148,7 +177,7 @@ final class OrcaRepair implements Member, Wire {
 
     @Override
     public boolean looking() {
-        return replica.role() == null;
+        return replica.tenure() == null;
     }
 
     @Override
@@ -178,7 +207,7 @@ final class OrcaRepair implements Member, Wire {
 
     @Override
     public void noteDurable() {
-        Role role = replica.role();
+        Tenure role = replica.tenure();
         if (role != null) {
             replica.lineage().note(role);
         }
@@ -196,7 +225,7 @@ final class OrcaRepair implements Member, Wire {
     public void leaveRole(String reason) {
         LOG.error("This server stops serving and will resync: {}", reason);
         Leader leader = peer.leader;
-        Role role = replica.role();
+        Tenure role = replica.tenure();
         if (leader != null) {
             leader.shutdown(reason);
         } else if (role != null) {

@@ -1,0 +1,10 @@
+package dev.orca.core;
+
+import java.util.OptionalLong;
+
+/**
+ * A leader has left on purpose, and so holds no lease from its epoch.
+ *
+ * @param successor the server that has all that it proposed, and that may lead without an election
+ */
+public record Farewell(long server, long epoch, OptionalLong successor) {}

@@ -1,0 +1,33 @@
+package dev.orca.core;
+
+import dev.orca.saucr.Marker;
+
+/** The transaction log during one role. Others write and force it, and wake the core when they have. */
+public interface Log {
+    /** Queues an entry. */
+    void append(Entry entry);
+
+    /** All through this zxid would outlive a kill. */
+    long keptZxid();
+
+    /** All through this zxid would outlive a power cut. */
+    long persistedZxid();
+
+    /** The log is queued through one zxid, and someone waits to have it on disk through another. */
+    void flush(long appended, long wanted);
+
+    long unforcedBytes();
+
+    /** Whether it holds all the memory that it may. */
+    boolean isFull();
+
+    void writeMarker(Marker.Write write);
+
+    boolean isWritingMarker();
+
+    /** Comes after the entry is kept, and before it is acknowledged from memory. */
+    void vouchFor(long zxid);
+
+    /** Starts a snapshot in the background, if enough has been logged since the last. */
+    void snapshotIfDue();
+}

@@ -1,0 +1,39 @@
+package dev.orca.core;
+
+import dev.orca.saucr.Standing;
+
+import dev.orca.cad.EnsembleId;
+import dev.orca.core.wire.Hello;
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Mode;
+import org.jspecify.annotations.Nullable;
+import dev.orca.cad.Roster;
+
+/** What a server keeps in memory from role to role, and shows to its operator. */
+public interface Self {
+    /** This server's part of a handshake, without the operator's consent, which is on disk. */
+    Hello hello(boolean leads);
+
+    Standing standing();
+
+    Roster roster();
+
+    /** Takes effect at once, and is on disk after {@link Store#saveRoster}. */
+    void useRoster(Roster roster);
+
+    Lineage lineage();
+
+    /** Takes the id that this server's leader has chosen or bound. */
+    void nameEnsemble(EnsembleId id);
+
+    /** The history is durable, and applied here, through this zxid. */
+    void durableThrough(long zxid);
+
+    /** A leader has left on purpose: this server's, or this server. */
+    void farewell(Farewell farewell);
+
+    /** Why the ensemble waits for intact servers, or null if it does not. */
+    void showWaiting(@Nullable String reason);
+
+    void showMode(Mode inForce);
+}

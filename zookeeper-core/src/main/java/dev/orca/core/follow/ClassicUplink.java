@@ -1,0 +1,108 @@
+package dev.orca.core.follow;
+
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import java.io.IOException;
+import dev.orca.cad.Mode;
+import dev.orca.core.wire.Packet;
+import dev.orca.core.role.Pipeline;
+import dev.orca.cad.Progress;
+import dev.orca.cad.ReadGate;
+import dev.orca.core.wire.SessionPackets;
+import dev.orca.cad.WriteRule;
+
+/**
+ * The exchange in ZooKeeper's own protocol: with a ZooKeeper leader, or with an observer master.
+ *
+ * <p>Every question travels as a {@code sync}. Its answer also means that all which had been applied here when it was
+ * sent is durable, and so an observer behind a master needs no message of Orca's to keep the read promise.
+ */
+final class ClassicUplink implements Uplink {
+    /** How often the durable index is fetched when no client needs it, to keep the changed paths few. */
+    private static final long REFRESH_NANOS = 1_000_000_000;
+
+    private record Asked(long ticket, long applied) {}
+
+    private final Pipeline pipeline;
+    private final ReadGate gate;
+    private final Consumer<Packet> leader;
+    private final boolean observer;
+    private final Mode mode;
+    private final ArrayDeque<Long> unacknowledged = new ArrayDeque<>();
+    private final ArrayDeque<Asked> asked = new ArrayDeque<>();
+
+    private Asked newest = new Asked(0, 0);
+    private long askedAt;
+
+    ClassicUplink(Pipeline pipeline, Consumer<Packet> leader, boolean observer, Mode mode) {
+        this.pipeline = pipeline;
+        this.gate = pipeline.gate();
+        this.leader = leader;
+        this.observer = observer;
+        this.mode = mode;
+        committed(gate.applied());
+    }
+
+    @Override
+    public boolean receive(Packet packet) throws IOException {
+        if (packet.type() != Packet.SYNC) {
+            return false;
+        }
+        Asked answered = asked.poll();
+        if (answered == null) {
+            throw new IOException("the leader answered a sync that was not sent");
+        }
+        gate.answered(answered.ticket());
+        gate.durableThrough(answered.applied());
+        return true;
+    }
+
+    @Override
+    public void logged(long zxid) {
+        if (!observer) {
+            unacknowledged.add(zxid);
+        }
+    }
+
+    @Override
+    public void committed(long zxid) {
+        if (!mode.writes().acknowledgesEarly()) {
+            gate.durableThrough(zxid);
+        }
+    }
+
+    @Override
+    public void burst(long now) {
+        Progress progress = pipeline.advanceJournal(observer ? WriteRule.MEMORY : WriteRule.DISK, 0, now);
+        // ZooKeeper wants one for each proposal.
+        while (!unacknowledged.isEmpty() && unacknowledged.element() <= progress.persisted()) {
+            leader.accept(Packet.of(Packet.ACK, unacknowledged.remove()));
+        }
+        long covered = Math.max(gate.durable(), newest.applied());
+        if (gate.applied() > covered && (gate.demand() > covered || now - askedAt >= REFRESH_NANOS)) {
+            gate.admitBarrier();
+        }
+        long ticket = gate.question().ticket();
+        if (ticket > newest.ticket()) {
+            newest = new Asked(ticket, gate.applied());
+            askedAt = now;
+            asked.add(newest);
+            leader.accept(SessionPackets.sync());
+        }
+    }
+
+    @Override
+    public boolean handBack() {
+        return false;
+    }
+
+    @Override
+    public boolean knowsMode() {
+        return true;
+    }
+
+    @Override
+    public Mode mode() {
+        return mode;
+    }
+}

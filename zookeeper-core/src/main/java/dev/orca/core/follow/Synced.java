@@ -1,0 +1,20 @@
+package dev.orca.core.follow;
+
+import dev.orca.core.wire.Hello;
+import java.util.List;
+import dev.orca.cad.Mode;
+import java.util.Optional;
+import dev.orca.core.wire.Packet;
+
+/**
+ * What a learner has agreed with its leader.
+ *
+ * @param leader empty for a ZooKeeper leader, and for an observer master
+ * @param putAside packets that came during the sync, and are left for the live role
+ */
+public record Synced(Seat seat, long epochStart, Optional<Hello> leader, List<Packet> putAside) {
+    /** ZooKeeper's leader grants no leases. An observer master may stand for either kind of leader. */
+    public Mode mode(Mode configured) {
+        return leader.isPresent() || seat.behindMaster() ? configured : Mode.STOCK;
+    }
+}

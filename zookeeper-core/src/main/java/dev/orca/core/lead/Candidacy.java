@@ -1,0 +1,274 @@
+package dev.orca.core.lead;
+
+import java.util.stream.Collectors;
+import dev.orca.core.Configuration;
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.orca.saucr.EpochRule;
+import dev.orca.core.wire.Hello;
+import dev.orca.core.Host;
+import dev.orca.cad.Lineage;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalLong;
+import dev.orca.cad.Quorum;
+import java.util.Set;
+import dev.orca.core.Settings;
+import dev.orca.saucr.Sizes;
+import dev.orca.core.StepDown;
+import dev.orca.core.Store;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import dev.orca.core.Zxids;
+
+import dev.orca.saucr.EpochRule.Answer;
+import dev.orca.saucr.EpochRule.Position;
+import dev.orca.saucr.EpochRule.Verdict;
+
+/** A would-be leader's way to an epoch that a quorum has promised and synced with. */
+final class Candidacy {
+    static final long POLL_NANOS = Duration.ofMillis(200).toNanos();
+
+    /** Before it accepts a loss, the leader gives absent servers this long to bring a more complete log. */
+    private static final long LAST_CALL_NANOS = Duration.ofSeconds(3).toNanos();
+
+    /** Nobody has voted for a successor, so the others may be holding an election without it. */
+    private static final long APPOINTED_PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** Each moves only to the next. */
+    private sealed interface Phase {}
+
+    /** Hears which epochs a quorum has accepted. */
+    private record Gathering(long deadline, Set<Long> voters) implements Phase {}
+
+    private record StoringPromise() implements Phase {}
+
+    /** Collects promises until the {@link EpochRule} lets it lead. */
+    private record Promising(long lastCall, long deadline) implements Phase {}
+
+    private record StoringEpoch() implements Phase {}
+
+    private record Syncing(long deadline, Set<Long> synced) implements Phase {}
+
+    private record Won() implements Phase {}
+
+    private final Epoch shared;
+    private final Host host;
+    private final long self;
+    private final long patienceNanos;
+    private final Position own;
+    private final Consumer<LeaderStore.Serving> onServing;
+    private final Map<Long, Answer> answers = new TreeMap<>();
+
+    private Phase phase;
+    private long epoch;
+    private boolean epochTooLow;
+    private boolean acceptsLoss;
+    private long askConsentAt;
+    private @Nullable String waiting;
+
+    Candidacy(Epoch shared, Past past, Consumer<LeaderStore.Serving> onServing) {
+        Settings settings = shared.around().settings();
+        this.shared = shared;
+        this.host = shared.around().host();
+        this.self = settings.id();
+        this.patienceNanos = settings.tick().toNanos() * settings.initTicks();
+        this.own = new Position(past.currentEpoch(), shared.around().database().lastZxid());
+        this.onServing = onServing;
+        this.epoch = past.acceptedEpoch() + 1;
+        long patience = past.appointed() ? Math.min(patienceNanos, APPOINTED_PATIENCE_NANOS) : patienceNanos;
+        this.phase = new Gathering(host.nanos() + patience, new TreeSet<>(Set.of(self)));
+    }
+
+    /** The last zxid of the history that this leader has inherited. */
+    long base() {
+        return own.zxid();
+    }
+
+    boolean gathering() {
+        return phase instanceof Gathering;
+    }
+
+    void introduced(Introduction learner) {
+        if (phase instanceof Gathering gathering) {
+            epoch = Math.max(epoch, learner.acceptedEpoch() + 1);
+            gathering.voters().add(learner.server());
+        }
+    }
+
+    /** The epoch's zxid zero, once it is chosen and may be offered. */
+    OptionalLong offer() {
+        return phase instanceof Gathering || phase instanceof StoringPromise
+                ? OptionalLong.empty()
+                : OptionalLong.of(Zxids.start(epoch));
+    }
+
+    /** A voter that had already promised this epoch or a later one cannot count in this attempt. */
+    void offeredTo(Introduction learner) {
+        epochTooLow |= learner.acceptedEpoch() >= epoch && !learner.observer();
+    }
+
+    /** A server that votes, or soon may, has promised to ignore older leaders. */
+    void promised(Introduction learner, Position position) {
+        Hello hello = learner.hello();
+        // An epoch of -1 means that it had promised this epoch before, perhaps to another would-be leader. A server
+        // without weight cannot lead, so the leader must not step down for it.
+        boolean weightless = shared.configurations().current().weightless().contains(learner.server());
+        if (position.currentEpoch() != -1 && position.zxid() != Zxids.NONE && !weightless) {
+            answers.put(learner.server(), new Answer(position, hello.standing(), hello.acceptsLoss()));
+        }
+    }
+
+    boolean established() {
+        return phase instanceof Syncing || phase instanceof Won;
+    }
+
+    /** Why the ensemble waits, if it is for intact servers. */
+    @Nullable
+    String waiting() {
+        return waiting;
+    }
+
+    /** A learner has this leader's history on disk. */
+    void synced(long server) {
+        if (phase instanceof Syncing syncing) {
+            syncing.synced().add(server);
+        }
+    }
+
+    void advance(long now) {
+        if (phase instanceof Gathering gathering) {
+            if (shared.configurations().current().quorum().reachedBy(gathering.voters())) {
+                storePromise();
+            } else {
+                waitUntil(gathering.deadline(), now, "too few servers came to this leader");
+            }
+        } else if (phase instanceof Promising promising) {
+            judge(promising, now);
+        } else if (phase instanceof Syncing syncing) {
+            if (shared.configurations().quorum().reachedBy(syncing.synced())) {
+                serve(syncing.synced());
+            } else {
+                waitUntil(syncing.deadline(), now, "too few servers synced with this leader");
+            }
+        }
+    }
+
+    private void waitUntil(long deadline, long now, String otherwise) {
+        if (now >= deadline) {
+            throw new StepDown(otherwise);
+        }
+        host.wakeBy(Math.min(deadline, now + POLL_NANOS));
+    }
+
+    private void storePromise() {
+        long chosen = epoch;
+        phase = new StoringPromise();
+        shared.disk().inOrder(store -> store.promise(chosen), shared::useConfigurations);
+        shared.disk().inOrder(Store::acceptsLoss, consent -> {
+            acceptsLoss = consent;
+            long now = host.nanos();
+            phase = new Promising(now + Math.min(LAST_CALL_NANOS, patienceNanos), now + patienceNanos);
+            host.wake();
+        });
+    }
+
+    private void judge(Promising promising, long now) {
+        EpochRule rule = rule();
+        Verdict verdict = rule.verdict();
+        if (verdict instanceof Verdict.Outranked outranked) {
+            throw new StepDown("server " + outranked.server() + " has a more complete log, and must lead");
+        }
+        waiting = verdict instanceof Verdict.TooFewIntact lack ? explain(lack) : null;
+        shared.around().self().showWaiting(waiting);
+        boolean withLoss = verdict instanceof Verdict.Establish establish && establish.withLoss();
+        if (epochTooLow && (withLoss || waiting != null)) {
+            throw new StepDown("a server that may be needed can only join a later epoch");
+        }
+        if (verdict instanceof Verdict.Establish
+                && (!withLoss || rule.absent().isEmpty() || now >= promising.lastCall())) {
+            establish(withLoss);
+            return;
+        }
+        if (waiting != null && now >= askConsentAt) {
+            askConsentAt = Long.MAX_VALUE;
+            shared.disk().inOrder(Store::acceptsLoss, consent -> {
+                acceptsLoss = consent;
+                askConsentAt = host.nanos() + POLL_NANOS;
+            });
+        }
+        waitUntil(promising.deadline(), now, "too few servers acknowledged the new epoch");
+    }
+
+    private EpochRule rule() {
+        // A pending reconfig may have committed, and writes after it may rest on the new voters' memory.
+        Quorum quorum = shared.configurations().quorum();
+        Answer ownAnswer = new Answer(own, shared.around().self().standing(), acceptsLoss);
+        EpochRule rule =
+                new EpochRule(self, ownAnswer, quorum, Sizes.of(quorum.voters().size()));
+        answers.forEach((server, answer) -> {
+            // A future voter cannot be elected, so stepping down for it would never end. It counts as absent instead.
+            if (shared.configurations().current().voters().contains(server)
+                    || answer.position().compareTo(own) <= 0) {
+                rule.answer(server, answer);
+            }
+        });
+        return rule;
+    }
+
+    private void establish(boolean withLoss) {
+        if (withLoss) {
+            host.warn("Resuming from zxid " + Zxids.hex(own.zxid()) + " with an operator's consent to a loss");
+        }
+        long chosen = epoch;
+        phase = new StoringEpoch();
+        shared.membership().established(Zxids.start(chosen), withLoss);
+        shared.membership().saveRoster();
+        Lineage lineage = shared.lineage().open(chosen, own.zxid());
+        shared.disk()
+                .inOrder(
+                        store -> {
+                            store.establish(chosen, lineage);
+                            return lineage;
+                        },
+                        stored -> {
+                            shared.lineage().established(stored);
+                            phase = new Syncing(host.nanos() + patienceNanos, new TreeSet<>(Set.of(self)));
+                            host.wake();
+                        });
+    }
+
+    private void serve(Set<Long> synced) {
+        Configuration next = shared.configurations().proposed();
+        long nextLeader = next.keepsThisLeader()
+                ? self
+                : synced.stream()
+                        .filter(server -> server != self && next.voters().contains(server))
+                        .findFirst()
+                        .orElse(self);
+        long chosen = epoch;
+        phase = new Won();
+        shared.disk().inOrder(store -> store.serve(chosen, nextLeader), serving -> {
+            shared.useConfigurations(serving.configurations());
+            shared.leadPassesTo(nextLeader);
+            onServing.accept(serving);
+        });
+    }
+
+    private static String explain(Verdict.TooFewIntact lack) {
+        String recovering =
+                "Waiting for intact servers. Recovering, and perhaps without writes that they acknowledged: "
+                        + list(lack.recovering()) + ". ";
+        String accept = "run `orca recover --accept-loss`.";
+        if (lack.absent().size() < lack.needed()) {
+            return recovering + "Too few intact servers are left: " + accept;
+        }
+        return recovering + "To go on, bring back " + lack.needed() + " of " + list(lack.absent()) + " intact, or "
+                + accept;
+    }
+
+    private static String list(Set<Long> servers) {
+        return (servers.size() == 1 ? "server " : "servers ")
+                + servers.stream().map(String::valueOf).collect(Collectors.joining(", "));
+    }
+}

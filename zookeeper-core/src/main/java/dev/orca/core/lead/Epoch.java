@@ -1,0 +1,64 @@
+package dev.orca.core.lead;
+
+import dev.orca.core.Configurations;
+import dev.orca.core.Disk;
+import dev.orca.core.Surroundings;
+
+/** What a leader's parts share from its election to its end, whichever phase it is in. */
+final class Epoch {
+    private final Surroundings around;
+    private final Disk<LeaderStore> disk;
+    private final Membership membership;
+    private final LineageGate lineage;
+    private final Feeds feeds;
+
+    private Configurations configurations;
+    private long leader;
+
+    Epoch(Surroundings around, Disk<LeaderStore> disk, Past past) {
+        this.around = around;
+        this.disk = disk;
+        this.configurations = past.configurations();
+        this.leader = around.settings().id();
+        this.membership = new Membership(around, disk, past);
+        this.lineage = new LineageGate(around, disk, this::configurations);
+        this.feeds = new Feeds(around, disk);
+    }
+
+    Configurations configurations() {
+        return configurations;
+    }
+
+    void useConfigurations(Configurations next) {
+        configurations = next;
+    }
+
+    /** A configuration that is now in force names this leader, which may be this server. */
+    void leadPassesTo(long server) {
+        leader = server;
+    }
+
+    boolean deposed() {
+        return leader != around.settings().id();
+    }
+
+    Surroundings around() {
+        return around;
+    }
+
+    Disk<LeaderStore> disk() {
+        return disk;
+    }
+
+    Membership membership() {
+        return membership;
+    }
+
+    LineageGate lineage() {
+        return lineage;
+    }
+
+    Feeds feeds() {
+        return feeds;
+    }
+}

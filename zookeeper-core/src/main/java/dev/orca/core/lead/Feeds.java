@@ -1,0 +1,94 @@
+package dev.orca.core.lead;
+
+import java.util.function.Consumer;
+import dev.orca.cad.Coordinator;
+import dev.orca.core.Disk;
+import dev.orca.core.Host;
+import dev.orca.core.wire.Link;
+import java.util.List;
+import dev.orca.core.Proposal;
+import dev.orca.cad.Roster;
+import java.util.stream.Stream;
+import dev.orca.core.Surroundings;
+
+/** The window, and at most one feed from it for each server. */
+final class Feeds {
+    private final Host host;
+    private final Disk<LeaderStore> disk;
+    private final long windowBytes;
+    private final Window window = new Window();
+
+    /** Replaced on each change, so that one can be dropped while all are visited. */
+    private List<Feed> feeds = List.of();
+
+    Feeds(Surroundings around, Disk<LeaderStore> disk) {
+        this.host = around.host();
+        this.disk = disk;
+        this.windowBytes = around.settings().windowBytes();
+    }
+
+    /**
+     * Joins a learner to the stream after an applied zxid. Its earlier feed is dropped, whose socket may linger half open.
+     *
+     * @param onDrop must end its connection, and call {@link #remove}
+     */
+    Feed open(Introduction learner, Link link, long applied, Consumer<String> onDrop) {
+        for (Feed earlier : feeds) {
+            if (earlier.server() == learner.server()) {
+                earlier.drop("it has connected again");
+            }
+        }
+        Feed feed = new Feed(learner, link, window, new Cursor(window, disk, host, applied, onDrop), host, onDrop);
+        feeds = Stream.concat(feeds.stream(), Stream.of(feed)).toList();
+        return feed;
+    }
+
+    void remove(Feed feed) {
+        feeds = feeds.stream().filter(other -> !other.equals(feed)).toList();
+    }
+
+    boolean contains(Feed feed) {
+        return feeds.contains(feed);
+    }
+
+    List<Feed> all() {
+        return feeds;
+    }
+
+    Window.Slot propose(Proposal proposal) {
+        return window.add(proposal);
+    }
+
+    void pump(Coordinator coordinator, Roster roster, long now) {
+        for (Feed feed : feeds) {
+            if (feed.isLive()) {
+                feed.pump(coordinator, roster, now);
+            }
+        }
+    }
+
+    /** @param settled all through this zxid is applied and durable */
+    void trim(long settled) {
+        long needless = Long.MAX_VALUE;
+        for (Feed feed : feeds) {
+            needless = Math.min(needless, feed.cursor().zxid());
+        }
+        for (Window.Slot oldest = window.oldest();
+                oldest != null && oldest.zxid <= settled && (oldest.zxid <= needless || window.bytes() > windowBytes);
+                oldest = window.oldest()) {
+            if (oldest.reconfig) {
+                dropThoseBefore(oldest.zxid);
+            }
+            window.dropOldest();
+        }
+    }
+
+    /** The log does not say who leads after a reconfig. */
+    private void dropThoseBefore(long reconfig) {
+        for (Feed feed : feeds) {
+            if (feed.cursor().zxid() < reconfig) {
+                feed.drop("it fell too far behind a reconfig");
+            }
+        }
+    }
+}

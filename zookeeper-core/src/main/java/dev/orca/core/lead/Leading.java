@@ -1,0 +1,177 @@
+package dev.orca.core.lead;
+
+import java.util.ArrayList;
+import dev.orca.core.role.Condition;
+import dev.orca.core.Disk;
+import java.util.HashSet;
+import dev.orca.core.Host;
+import dev.orca.core.wire.Link;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.orca.cad.Question;
+import dev.orca.core.role.Resumption;
+import dev.orca.core.role.Role;
+import java.util.Set;
+import dev.orca.core.StepDown;
+import dev.orca.core.lane.Submission;
+import dev.orca.core.Surroundings;
+import dev.orca.core.role.Ticker;
+import java.util.TreeSet;
+import dev.orca.core.Write;
+
+/** The leader's role: a {@link Candidacy} until a quorum has synced, and a {@link Broadcast} from then on. */
+public final class Leading implements Role {
+    /** Connections that have not finished their sync. */
+    private static final int MAX_JOINING = 4096;
+
+    private final Epoch epoch;
+    private final Host host;
+    private final Candidacy candidacy;
+    private final Ticker ticker;
+    private final Runnable onServing;
+    private final List<Learner> joining = new ArrayList<>();
+    private final List<Learner> live = new ArrayList<>();
+
+    /** The server's own writes from the moment between its start and the broadcast's. */
+    private final List<Write> early = new ArrayList<>();
+
+    private Optional<Broadcast> broadcast = Optional.empty();
+    private boolean wholeTick;
+
+    /** @param onServing runs once clients may be let in */
+    public Leading(Surroundings around, Disk<LeaderStore> disk, Past past, Runnable onServing) {
+        this.epoch = new Epoch(around, disk, past);
+        this.host = around.host();
+        this.ticker = new Ticker(around);
+        this.onServing = onServing;
+        this.candidacy = new Candidacy(epoch, past, this::won);
+    }
+
+    private void won(LeaderStore.Serving serving) {
+        open(new Broadcast(epoch, serving, candidacy.offer().orElseThrow(), candidacy.base(), false));
+    }
+
+    /**
+     * For a standalone server, in place of the candidacy, as the first event.
+     *
+     * @param start the zxid of its tree, or the start of a new epoch
+     */
+    public void serveAlone(LeaderStore.Serving serving, long start) {
+        epoch.membership().established(start, false);
+        open(new Broadcast(epoch, serving, start, candidacy.base(), true));
+    }
+
+    private void open(Broadcast opened) {
+        broadcast = Optional.of(opened);
+        early.forEach(this::submitOwn);
+        early.clear();
+        opened.burst();
+        onServing.run();
+        host.wake();
+    }
+
+    /** A server has connected, and is authenticated if the quorum asks for that. */
+    public Link.Receiver connected(LearnerLink link) {
+        Learner learner = new Learner(epoch, candidacy, () -> broadcast, link);
+        joining.add(learner);
+        if (joining.size() > MAX_JOINING) {
+            learner.closed("over " + MAX_JOINING + " servers are joining");
+        }
+        return learner;
+    }
+
+    @Override
+    public void burst() {
+        long now = host.nanos();
+        if (ticker.halfTickPassed(now)) {
+            halfTick();
+        }
+        if (broadcast.isPresent()) {
+            broadcast.get().burst();
+        } else {
+            candidacy.advance(now);
+        }
+        if (!joining.isEmpty()) {
+            joining.forEach(learner -> learner.advance(now));
+            joining.stream().filter(Learner::isLive).forEach(live::add);
+            joining.removeIf(learner -> learner.isLive() || learner.isGone());
+        }
+    }
+
+    private void halfTick() {
+        live.removeIf(Learner::isGone);
+        Set<Long> supporters = new HashSet<>(Set.of(epoch.around().settings().id()));
+        for (List<Learner> learners : List.of(live, joining)) {
+            for (Learner learner : learners) {
+                learner.halfTick();
+                learner.supporter().ifPresent(supporters::add);
+            }
+        }
+        if (broadcast.isPresent()) {
+            if (wholeTick && !epoch.configurations().quorum().reachedBy(supporters)) {
+                throw new StepDown("too few servers follow it: only " + new TreeSet<>(supporters));
+            }
+            wholeTick = !wholeTick;
+        }
+    }
+
+    /** Whether it still waits for a quorum to come. */
+    public boolean isGathering() {
+        return broadcast.isEmpty() && candidacy.gathering();
+    }
+
+    /** Passes the lead to this server. Returns false, with nothing changed, if that cannot be done without an election. */
+    public boolean handOverTo(long server) {
+        boolean possible = broadcast.isPresent()
+                && Handover.heirs(epoch).stream().anyMatch(feed -> feed.server() == server);
+        if (possible) {
+            serving().handOver(OptionalLong.of(server));
+        }
+        return possible;
+    }
+
+    @Override
+    public void leave() {
+        broadcast.orElseThrow(() -> new StepDown("the server is stopping")).handOver(OptionalLong.empty());
+    }
+
+    @Override
+    public void submit(Submission submission) {
+        Broadcast open = serving();
+        if (open.pipeline().admit(submission)) {
+            open.proposer().submit(submission.write(), submission, null);
+        }
+    }
+
+    @Override
+    public void submitOwn(Write write) {
+        broadcast.ifPresentOrElse(open -> open.proposer().submit(write, null, null), () -> early.add(write));
+        host.wake();
+    }
+
+    @Override
+    public void needs(int lane, Question question, long demand) {
+        serving().pipeline().needs(lane, question, demand);
+    }
+
+    @Override
+    public void resume(Resumption resumption) {
+        serving().moves().toLeader(resumption);
+        host.wake();
+    }
+
+    @Override
+    public void whenDurableHere(long zxid, Runnable action) {
+        serving().pipeline().whenDurableHere(zxid, action);
+    }
+
+    @Override
+    public Optional<Condition> condition() {
+        return broadcast.map(Broadcast::condition);
+    }
+
+    private Broadcast serving() {
+        return broadcast.orElseThrow(() -> new IllegalStateException("clients come only once a quorum has synced"));
+    }
+}

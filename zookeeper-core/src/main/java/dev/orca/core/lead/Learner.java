@@ -1,0 +1,391 @@
+package dev.orca.core.lead;
+
+import java.nio.ByteBuffer;
+import dev.orca.core.wire.Control;
+import dev.orca.core.Database;
+import dev.orca.cad.EnsembleId;
+import dev.orca.core.Entry;
+import dev.orca.core.Host;
+import java.io.IOException;
+import dev.orca.cad.Lineage;
+import dev.orca.core.wire.Link;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.Refusal;
+import dev.orca.cad.Roster;
+import dev.orca.core.Settings;
+import java.util.function.Supplier;
+import dev.orca.core.Version;
+import dev.orca.core.Zxids;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.orca.saucr.EpochRule.Position;
+
+/** The leader's side of one connection, through ZooKeeper's epoch handshake and sync. A fault ends only that connection. */
+final class Learner implements Link.Receiver {
+    /** Each moves only to the next, or to one of the last two. */
+    private sealed interface Stage {}
+
+    private record Connected() implements Stage {}
+
+    /** Waits for the leader to choose its epoch. */
+    private record Introduced(Introduction who) implements Stage {}
+
+    private record Offered(Introduction who) implements Stage {}
+
+    /** Waits for the leader to establish its epoch. */
+    private record Promised(Introduction who, long zxid) implements Stage {}
+
+    /** The log is being read for it, or a snapshot is being sent. */
+    private record Preparing(Feed feed) implements Stage {}
+
+    private record CatchingUp(Feed feed, long through) implements Stage {}
+
+    private record Confirming(Feed feed, long through, Roster roster) implements Stage {}
+
+    /** Waits for a quorum to get as far. */
+    private record Confirmed(Feed feed, long through, Roster roster) implements Stage {}
+
+    private record Live(Feed feed, LearnerInput input) implements Stage {}
+
+    /** It has been told why, and closes the connection itself. */
+    private record Refused() implements Stage {}
+
+    private record Gone() implements Stage {}
+
+    private final Epoch epoch;
+    private final Candidacy candidacy;
+    private final Supplier<Optional<Broadcast>> broadcast;
+    private final LearnerLink link;
+    private final Host host;
+
+    private Stage stage = new Connected();
+    private OptionalLong server = OptionalLong.empty();
+    private EnsembleId offeredId = EnsembleId.NONE;
+    private long remindAt;
+    private long snapshotBytesSent;
+    private int halfTicks;
+    private int silentHalfTicks;
+
+    Learner(Epoch epoch, Candidacy candidacy, Supplier<Optional<Broadcast>> broadcast, LearnerLink link) {
+        this.epoch = epoch;
+        this.candidacy = candidacy;
+        this.broadcast = broadcast;
+        this.link = link;
+        this.host = epoch.around().host();
+    }
+
+    @Override
+    public void receive(Packet packet) {
+        silentHalfTicks = 0;
+        try {
+            if (stage instanceof Live live) {
+                live.input().receive(packet);
+            } else if (stage instanceof Connected) {
+                introduce(Introduction.parse(packet, host.nanos()));
+            } else if (stage instanceof Offered offered) {
+                promise(offered.who(), packet.expect(Packet.ACK_EPOCH));
+            } else if (stage instanceof Confirming confirming) {
+                confirm(confirming, packet.expect(Packet.ACK));
+            } else if (!(stage instanceof Gone)) {
+                throw new IOException("it sent a packet of type " + packet.type() + " out of turn");
+            }
+        } catch (IOException e) {
+            closed(String.valueOf(e.getMessage()));
+        }
+        host.wake();
+    }
+
+    private void introduce(Introduction who) throws IOException {
+        if (who.server() == epoch.around().settings().id()) {
+            throw new IOException("another server claims this one's id, " + who.server());
+        }
+        if (refuse(who)) {
+            return;
+        }
+        if (who.configurationVersion() > epoch.configurations().current().version() && !isActivating(who)) {
+            throw new IOException("server " + who.server() + " has a later configuration than this leader");
+        }
+        server = OptionalLong.of(who.server());
+        link.identified(who.server(), who.observer());
+        candidacy.introduced(who);
+        stage = new Introduced(who);
+    }
+
+    /** A learner can store a configuration that this leader has committed sooner than this leader does. */
+    private boolean isActivating(Introduction who) {
+        return broadcast.get().isPresent()
+                && who.configurationVersion() == epoch.configurations().proposed().version();
+    }
+
+    private boolean refuse(Introduction who) {
+        Optional<Refusal> refusal = who.hello().lineage().flatMap(epoch.lineage()::refusal);
+        refusal.ifPresent(why -> {
+            host.info("Server " + who.server() + " cannot follow this leader. In its words: " + why.reason());
+            link.send(Packet.of(Packet.REFUSAL, 0, Control.encode(why)));
+            server = OptionalLong.empty();
+            stage = new Refused();
+        });
+        return refusal.isPresent();
+    }
+
+    private void promise(Introduction who, Packet promise) throws IOException {
+        Position position = new Position(promise.read(Integer.BYTES).getInt(), promise.zxid());
+        // A reconfig that was cut short may be making this observer a voter, and cannot finish without it.
+        if (!who.observer() || mayVote(who)) {
+            who.hello().lineage().ifPresent(theirs -> epoch.lineage().heard(who.server(), theirs));
+            epoch.membership().joined(who);
+            broadcast.get().ifPresent(Broadcast::membersChanged);
+            candidacy.promised(who, position);
+        }
+        stage = new Promised(who, position.zxid());
+    }
+
+    private void confirm(Confirming confirming, Packet acknowledgement) throws IOException {
+        if (acknowledgement.zxid() != epochStart()) {
+            throw new IOException("it acknowledged " + Zxids.hex(acknowledgement.zxid()) + " in place of the epoch");
+        }
+        long learner = confirming.feed().server();
+        epoch.lineage().stored(learner, offeredId);
+        candidacy.synced(learner);
+        stage = new Confirmed(confirming.feed(), confirming.through(), confirming.roster());
+    }
+
+    /** Takes each step that waits for the leader alone, once it can be taken. */
+    void advance(long now) {
+        if (stage instanceof Introduced introduced && candidacy.offer().isPresent()) {
+            offer(introduced.who());
+        }
+        if (stage instanceof Promised promised) {
+            if (candidacy.established()) {
+                startSync(promised.who(), promised.zxid());
+            } else {
+                remind(promised.who(), now);
+            }
+        }
+        if (stage instanceof CatchingUp catchingUp) {
+            catchUp(catchingUp.feed(), catchingUp.through());
+        }
+        if (stage instanceof Confirmed confirmed) {
+            broadcast.get().ifPresent(open -> goLive(confirmed, open));
+        }
+        link.flush();
+    }
+
+    private void offer(Introduction who) {
+        candidacy.offeredTo(who);
+        byte[] version =
+                ByteBuffer.allocate(Integer.BYTES).putInt(Packet.PROTOCOL_VERSION).array();
+        byte[] data =
+                who.isOrca() ? Control.append(version, epoch.around().self().hello(true)) : version;
+        link.send(Packet.of(Packet.LEADER_INFO, epochStart(), data));
+        silentHalfTicks = 0;
+        stage = new Offered(who);
+    }
+
+    private void remind(Introduction who, long now) {
+        String waiting = candidacy.waiting();
+        if (waiting != null && who.isOrca() && now >= remindAt) {
+            remindAt = now + Candidacy.POLL_NANOS;
+            link.send(Packet.of(Packet.WAITING, 0, waiting.getBytes(UTF_8)));
+        }
+    }
+
+    private void startSync(Introduction who, long claimed) {
+        // A leader that forgot a server's mode in a restart could acknowledge from memory beside one that never would.
+        if (!epoch.membership().saveRoster()) {
+            return;
+        }
+        long zxid = needsSnapshot(who) ? Zxids.NONE : claimed;
+        if (who.hello().lineage().isPresent()) {
+            Optional<Lineage> offered = epoch.lineage().offer();
+            if (offered.isEmpty() || refuse(who)) {
+                return;
+            }
+            offeredId = offered.get().id();
+            link.send(Packet.of(Packet.LINEAGE, 0, Control.encode(offered.get())));
+            zxid = epoch.lineage().fit(who.hello().lineage().get()).sharesZxids() ? zxid : Zxids.NONE;
+        }
+        plan(who, zxid);
+    }
+
+    /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
+    private boolean needsSnapshot(Introduction who) {
+        return (who.observer() && !who.isOrca() && mayVote(who))
+                || who.hello().wantsSnapshot()
+                || link.insistsOnSnapshot();
+    }
+
+    /** @param zxid the end of its log, or -1 if it has none that this leader's can continue */
+    private void plan(Introduction who, long zxid) {
+        Database database = epoch.around().database();
+        long head = applied();
+        List<Entry> recent = database.recent();
+        Version version = database.version();
+        Feed feed = epoch.feeds().open(who, link, head, this::closed);
+        link.forwarding();
+        stage = new Preparing(feed);
+        if (SyncPlan.needsLog(zxid, head, recent)) {
+            epoch.disk()
+                    .aside(
+                            store -> SyncPlan.of(zxid, head, recent, store.logForSync(zxid)),
+                            plan -> send(feed, zxid, plan, version));
+        } else {
+            send(feed, zxid, SyncPlan.of(zxid, head, recent, List.of()), version);
+        }
+    }
+
+    private void send(Feed feed, long from, SyncPlan plan, Version version) {
+        boolean snapshot = plan.type() == Packet.SNAP;
+        if (stage instanceof Gone) {
+            return;
+        }
+        if (!link.beginSync(snapshot)) {
+            closed("too many observers are syncing");
+            return;
+        }
+        host.info("Syncing server %d from %s to %s with %s"
+                .formatted(
+                        feed.server(),
+                        Zxids.hex(from),
+                        Zxids.hex(feed.cursor().zxid()),
+                        snapshot ? "a snapshot" : plan.missing().size() + " transactions"));
+        if (snapshot) {
+            link.sendSnapshot(plan.zxid(), version, () -> baseSent(feed));
+        } else {
+            link.send(Packet.of(plan.type(), plan.zxid()));
+            feed.cursor().prepend(plan.missing());
+            baseSent(feed);
+        }
+    }
+
+    private void baseSent(Feed feed) {
+        if (stage instanceof Preparing) {
+            // A fixed aim, which no load can outrun. What is proposed from here on follows in the live stream.
+            stage = new CatchingUp(feed, applied());
+            silentHalfTicks = 0;
+            host.wake();
+        }
+    }
+
+    private void catchUp(Feed feed, long through) {
+        if (feed.sendHistory(through)) {
+            silentHalfTicks = 0;
+        }
+        if (!feed.cursor().hasPassed(through) || mustAwaitDurability(feed)) {
+            return;
+        }
+        link.endSync();
+        Roster roster = epoch.around().self().roster();
+        if (feed.learner().isOrca()) {
+            link.send(Packet.of(Packet.ROSTER, 0, Control.encode(roster)));
+        }
+        String configuration = epoch.configurations().proposed().text();
+        link.send(Packet.of(Packet.NEW_LEADER, epochStart(), configuration.getBytes(UTF_8)));
+        stage = new Confirming(feed, Math.max(epochStart(), feed.cursor().zxid()), roster);
+    }
+
+    /**
+     * A ZooKeeper observer does not stop early acknowledgement, and would store and show whatever it is sent. But nothing
+     * becomes durable before a quorum has synced, and a reconfig that was cut short may need this observer for that.
+     */
+    private boolean mustAwaitDurability(Feed feed) {
+        Introduction who = feed.learner();
+        return who.observer()
+                && !who.isOrca()
+                && broadcast
+                        .get()
+                        .map(open -> open.gate().durable() < feed.cursor().zxid())
+                        .orElse(!mayVote(who));
+    }
+
+    private void goLive(Confirmed confirmed, Broadcast open) {
+        Feed feed = confirmed.feed();
+        if (feed.learner().hello().lineage().isPresent()) {
+            Optional<Lineage> offered = epoch.lineage().offer();
+            if (offered.isEmpty()) {
+                return;
+            }
+            link.send(Packet.of(Packet.LINEAGE, 0, Control.encode(offered.get())));
+        }
+        link.send(Packet.of(Packet.UP_TO_DATE, -1));
+        feed.goLive(confirmed.roster(), confirmed.through());
+        open.coordinator().joined(feed.server(), confirmed.through());
+        silentHalfTicks = 0;
+        stage = new Live(feed, new LearnerInput(epoch.around(), open, feed));
+        host.wake();
+    }
+
+    void halfTick() {
+        Settings settings = epoch.around().settings();
+        halfTicks++;
+        if (stage instanceof Live) {
+            link.send(Packet.of(Packet.PING, 0));
+        }
+        if (link.snapshotBytesSent() > snapshotBytesSent) {
+            snapshotBytesSent = link.snapshotBytesSent();
+            silentHalfTicks = 0;
+        }
+        // The candidacy has deadlines of its own.
+        boolean counts = broadcast.get().isPresent() || !(stage instanceof Promised || stage instanceof Confirmed);
+        if (counts && ++silentHalfTicks > 2 * (stage instanceof Live ? settings.syncTicks() : settings.initTicks())) {
+            closed("nothing has come from it within " + (stage instanceof Live ? "syncLimit" : "initLimit"));
+        }
+    }
+
+    /** The server at the other end, if it counts as being with this leader: it is live, or has not had long to be. */
+    OptionalLong supporter() {
+        Settings settings = epoch.around().settings();
+        boolean inTime = halfTicks <= 2 * (settings.initTicks() + settings.syncTicks());
+        return stage instanceof Live || inTime ? server : OptionalLong.empty();
+    }
+
+    @Override
+    public void closed(String reason) {
+        Stage last = stage;
+        stage = new Gone();
+        server = OptionalLong.empty();
+        // A connection that is gone says nothing any more: its server may have truncated what it reported.
+        feedOf(last).ifPresent(feed -> {
+            epoch.feeds().remove(feed);
+            broadcast.get().ifPresent(open -> open.coordinator().left(feed.server()));
+        });
+        link.close(reason);
+        host.wake();
+    }
+
+    private static Optional<Feed> feedOf(Stage stage) {
+        if (stage instanceof Preparing preparing) {
+            return Optional.of(preparing.feed());
+        } else if (stage instanceof CatchingUp catchingUp) {
+            return Optional.of(catchingUp.feed());
+        } else if (stage instanceof Confirming confirming) {
+            return Optional.of(confirming.feed());
+        } else if (stage instanceof Confirmed confirmed) {
+            return Optional.of(confirmed.feed());
+        }
+        return stage instanceof Live live ? Optional.of(live.feed()) : Optional.empty();
+    }
+
+    boolean isGone() {
+        return stage instanceof Gone;
+    }
+
+    boolean isLive() {
+        return stage instanceof Live;
+    }
+
+    private boolean mayVote(Introduction who) {
+        return epoch.configurations().voters().contains(who.server());
+    }
+
+    private long epochStart() {
+        return candidacy.offer().orElseThrow();
+    }
+
+    private long applied() {
+        return broadcast.get().map(open -> open.gate().applied()).orElse(candidacy.base());
+    }
+}

@@ -1,0 +1,23 @@
+package dev.orca.core.lead;
+
+import dev.orca.core.Configurations;
+import dev.orca.core.Farewell;
+import java.util.Optional;
+
+/**
+ * What a would-be leader knows from before its role.
+ *
+ * @param removalNanos for how long leases may last that this server knows of; zero if it knows of none
+ * @param configChangedAt when this server last saw the voters change
+ * @param farewell of the last leader that left on purpose
+ * @param appointed it leads because that leader said so, and not by an election
+ */
+public record Past(
+        long acceptedEpoch,
+        long currentEpoch,
+        Configurations configurations,
+        long removalNanos,
+        long roleEndedAt,
+        long configChangedAt,
+        Optional<Farewell> farewell,
+        boolean appointed) {}

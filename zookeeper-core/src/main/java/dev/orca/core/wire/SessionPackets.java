@@ -1,0 +1,101 @@
+package dev.orca.core.wire;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** The packets that speak of sessions, in ZooKeeper's encoding. */
+public final class SessionPackets {
+    /** In the zxid of a request, which ZooKeeper ignores: the session has moved on behind an observer master. */
+    public static final long SESSION_MOVED = -2;
+
+    private static final int SYNC_OPERATION = 9;
+    private static final int REQUEST_HEAD_BYTES = Long.BYTES + 2 * Integer.BYTES;
+    private static final int RENEWAL_BYTES = Long.BYTES + Integer.BYTES;
+    private static final int VERDICT_BYTES = Long.BYTES + 1;
+
+    public record Renewal(long session, int timeoutMillis) {}
+
+    /**
+     * The leader's answer to a session that resumes.
+     *
+     * @param lastZxid from an Orca leader: no write of the session is proposed above this
+     */
+    public record Verdict(long session, boolean valid, OptionalLong lastZxid) {}
+
+    private SessionPackets() {}
+
+    /** A {@code sync} of the root, by no session. */
+    public static Packet sync() {
+        return Packet.of(
+                Packet.REQUEST,
+                -1,
+                ByteBuffer.allocate(REQUEST_HEAD_BYTES + Integer.BYTES + 1)
+                        .putLong(0)
+                        .putInt(0)
+                        .putInt(SYNC_OPERATION)
+                        .putInt(1)
+                        .put((byte) '/')
+                        .array());
+    }
+
+    public static boolean isSync(Packet request) throws IOException {
+        return request.read(REQUEST_HEAD_BYTES).getInt(Long.BYTES + Integer.BYTES) == SYNC_OPERATION;
+    }
+
+    /** The answer to a ping, which repeats its zxid. */
+    public static Packet ping(long zxid, Map<Long, Integer> activeSessions) {
+        ByteBuffer out = ByteBuffer.allocate(activeSessions.size() * RENEWAL_BYTES);
+        activeSessions.forEach((session, timeout) -> out.putLong(session).putInt(timeout));
+        return Packet.of(Packet.PING, zxid, out.array());
+    }
+
+    public static List<Renewal> renewals(Packet ping) throws IOException {
+        List<Renewal> renewals = new ArrayList<>();
+        if (ping.data() != null) {
+            for (ByteBuffer in = ping.read(0); in.remaining() >= RENEWAL_BYTES; ) {
+                renewals.add(new Renewal(in.getLong(), in.getInt()));
+            }
+        }
+        return renewals;
+    }
+
+    /** @param stamp the answer repeats it in its zxid */
+    public static Packet resume(long stamp, Renewal renewal) {
+        return Packet.of(
+                Packet.REVALIDATE,
+                stamp,
+                ByteBuffer.allocate(RENEWAL_BYTES)
+                        .putLong(renewal.session())
+                        .putInt(renewal.timeoutMillis())
+                        .array());
+    }
+
+    public static Renewal resume(Packet question) throws IOException {
+        ByteBuffer in = question.read(RENEWAL_BYTES);
+        return new Renewal(in.getLong(), in.getInt());
+    }
+
+    /** ZooKeeper reads no further than the flag. */
+    public static Packet verdict(long stamp, long session, boolean valid, long lastZxid) {
+        return Packet.of(
+                Packet.REVALIDATE,
+                stamp,
+                ByteBuffer.allocate(VERDICT_BYTES + Long.BYTES)
+                        .putLong(session)
+                        .put((byte) (valid ? 1 : 0))
+                        .putLong(lastZxid)
+                        .array());
+    }
+
+    public static Verdict verdict(Packet answer) throws IOException {
+        ByteBuffer in = answer.read(VERDICT_BYTES);
+        return new Verdict(
+                in.getLong(),
+                in.get() != 0,
+                in.remaining() >= Long.BYTES ? OptionalLong.of(in.getLong()) : OptionalLong.empty());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.orca.server.lane;
+
+import dev.orca.cad.Mode;
+import dev.orca.server.request.OutputGate;
+import dev.orca.cad.ReadGate;
+import org.apache.zookeeper.server.Request;
+import java.util.function.Supplier;
+import dev.orca.server.txn.TreeCommit;
+import org.apache.zookeeper.server.ZooKeeperServer;
+
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.server.OrcaLaneServer;
+import org.apache.zookeeper.server.OrcaTree;
+
+/** Has ZooKeeper answer one lane's requests, and tells the connections what each reply must wait for. */
+final class Replies {
+    private final OrcaLaneServer server;
+    private final ReadGate gate;
+    private final OutputGate outputs;
+    private final Supplier<Mode> mode;
+    private final ReadCounts counts;
+
+    Replies(
+            ZooKeeperServer server,
+            OrcaTree tree,
+            ReadGate gate,
+            OutputGate outputs,
+            Supplier<Mode> mode,
+            ReadCounts counts) {
+        this.server = new OrcaLaneServer(server, tree);
+        this.gate = gate;
+        this.outputs = outputs;
+        this.mode = mode;
+        this.counts = counts;
+    }
+
+    void toRead(Request read, long reveals, boolean waited) {
+        if (read.type != OpCode.sync && read.type != OpCode.ping) {
+            counts.all().increment();
+            if (waited || reveals > gate.durable()) {
+                counts.held().increment();
+            }
+        }
+        outputs.repliesReveal(reveals);
+        if (ModeNode.isAskedFor(read, server)) {
+            ModeNode.answer(read, server, mode.get());
+        } else {
+            server.answer(read, null);
+        }
+        outputs.repliesReveal(0);
+    }
+
+    void toWrite(Request write, TreeCommit commit, boolean onceDurable) {
+        outputs.repliesAcknowledge(write.zxid, onceDurable);
+        server.answer(write, commit.result());
+        outputs.repliesReveal(0);
+    }
+
+    void drop(Request request) {
+        server.decInProcess();
+        server.requestFinished(request);
+    }
+}

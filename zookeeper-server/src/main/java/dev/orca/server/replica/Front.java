@@ -1,0 +1,56 @@
+package dev.orca.server.replica;
+
+import java.util.function.BiConsumer;
+import org.apache.zookeeper.proto.ConnectRequest;
+import java.io.File;
+import java.io.IOException;
+import dev.orca.server.lane.Intake;
+import dev.orca.server.request.OutputGate;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerCnxn;
+import java.util.function.Supplier;
+import org.apache.zookeeper.server.ZooKeeperServer;
+
+/** What each of ZooKeeper's servers, whatever its role, hands to Orca. */
+public final class Front {
+    /** ZooKeeper passes it no further than the start of a handshake, which runs on one thread. */
+    private static final ThreadLocal<Long> PRESENTED_ZXID = ThreadLocal.withInitial(() -> 0L);
+
+    private final ZooKeeperServer server;
+    private final Supplier<Tenure> tenure;
+    private final Intake intake = new Intake();
+
+    public Front(ZooKeeperServer server, Supplier<Tenure> tenure) {
+        this.server = server;
+        this.tenure = tenure;
+    }
+
+    public void connecting(ConnectRequest request) {
+        PRESENTED_ZXID.set(request.getLastZxidSeen());
+    }
+
+    public void resume(ServerCnxn connection, long session, int timeoutMillis) {
+        tenure.get().clients().resume(connection, session, timeoutMillis, PRESENTED_ZXID.get());
+    }
+
+    /** Returns false if the caller must queue the request for the throttler. */
+    public boolean submitDirectly(Request request) {
+        return intake.submitDirectly(server, request);
+    }
+
+    public boolean shouldThrottle(long outstandingOnConnection) {
+        return intake.shouldThrottle(server, tenure.get().clients(), outstandingOnConnection);
+    }
+
+    public OutputGate outputs() {
+        return tenure.get().clients().outputs();
+    }
+
+    public File takeSnapshot() throws IOException {
+        return tenure.get().snapshots().take();
+    }
+
+    public void describe(BiConsumer<String, Object> metrics) {
+        Vitals.of(tenure.get().replica()).forEach(metrics);
+    }
+}

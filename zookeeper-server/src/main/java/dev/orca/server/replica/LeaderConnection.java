@@ -1,0 +1,178 @@
+package dev.orca.server.replica;
+
+import java.util.ArrayList;
+import java.io.BufferedInputStream;
+import java.net.ConnectException;
+import java.util.function.Consumer;
+import dev.orca.core.follow.Following;
+import dev.orca.core.follow.Forwarder;
+import dev.orca.server.link.Handshake;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.io.InterruptedIOException;
+import dev.orca.core.follow.Joining;
+import org.apache.zookeeper.server.quorum.LearnerZooKeeperServer;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.orca.core.follow.Observers;
+import dev.orca.core.wire.Packet;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
+import dev.orca.core.follow.Seat;
+import java.util.Set;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
+import dev.orca.server.link.SocketLink;
+import dev.orca.core.follow.Synced;
+
+/** A learner's connection to one leader, from the handshake to its end. The peer's thread drives it. */
+public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigurable> {
+    /** A new leader opens its port at about the time that its learners come, and ZooKeeper would sleep for 100 ms. */
+    private static final int QUICK_TRIES = 50;
+
+    private static final long QUICK_TRY_NANOS = 2_000_000;
+
+    private record Attempt(Handshake connection, LearnersFiles store, Joining joining, List<Packet> output) {}
+
+    private record Live(Following role, SocketLink link) {}
+
+    private final Tenure tenure;
+    private final Replica replica;
+    private final P peer;
+    private final LearnerZooKeeperServer server;
+    private final boolean observer;
+
+    private @Nullable Attempt attempt;
+    private volatile @Nullable Live live;
+    private volatile boolean mayServe;
+    private boolean started;
+
+    public LeaderConnection(Tenure tenure, P peer, LearnerZooKeeperServer server, boolean observer) {
+        this.tenure = tenure;
+        this.replica = tenure.replica();
+        this.peer = peer;
+        this.server = server;
+        this.observer = observer;
+    }
+
+    /** A socket that can move to the event loop after the sync. It is connected if that went quickly. */
+    public Socket plainSocket(Set<InetSocketAddress> leader) throws IOException {
+        int patienceMillis = peer.getTickTime() * peer.getInitLimit();
+        for (int tries = leader.size() == 1 ? QUICK_TRIES : 0; ; tries--) {
+            Socket socket = SocketChannel.open().socket();
+            socket.setSoTimeout(patienceMillis);
+            try {
+                if (tries > 0) {
+                    socket.connect(leader.iterator().next(), Math.min(patienceMillis, peer.getTickTime()));
+                }
+                return socket;
+            } catch (IOException e) {
+                socket.close();
+                tries = e instanceof ConnectException ? tries : 0;
+                LockSupport.parkNanos(QUICK_TRY_NANOS);
+            }
+        }
+    }
+
+    /** Returns the new epoch's zxid zero. */
+    public long agreeOnEpoch(Socket socket) throws IOException {
+        if (replica.isOut()) {
+            throw new IOException("the server is stopping");
+        }
+        Handshake connection = new Handshake(socket, new BufferedInputStream(socket.getInputStream()));
+        LearnersFiles store = new LearnersFiles(tenure, peer, server, connection);
+        Seat seat = new Seat(peer.getCurrentVote().getId(), observer, peer.getObserverMasterPort() > 0);
+        List<Packet> output = new ArrayList<>();
+        attempt = new Attempt(connection, store, new Joining(tenure.surroundings(), store, seat, output::add), output);
+        attempt.joining().start();
+        exchange(attempt);
+        return attempt.joining().promised().orElseThrow();
+    }
+
+    private static void exchange(Attempt attempt) throws IOException {
+        if (!attempt.output().isEmpty()) {
+            for (Packet packet : attempt.output()) {
+                attempt.connection().write(packet);
+            }
+            attempt.output().clear();
+            attempt.connection().flush();
+        }
+        attempt.joining().receive(attempt.connection().read());
+    }
+
+    /** Syncs, makes the role, and waits until its tree may be shown. The caller then starts the server. */
+    public void sync(Observers observers) throws IOException {
+        Attempt agreed = Objects.requireNonNull(attempt);
+        try {
+            while (agreed.joining().result().isEmpty()) {
+                exchange(agreed);
+            }
+        } finally {
+            replica.showWaiting(null);
+        }
+        Synced synced = agreed.joining().result().orElseThrow();
+        replica.begin(tenure);
+        SocketLink link = tenure.link(agreed.connection());
+        Following.Parts parts = new Following.Parts(
+                link,
+                tenure.openLog(synced.epochStart(), Math.max(synced.epochStart(), server.getLastProcessedZxid())),
+                tenure.openLanes(synced.mode(replica.config().mode()).reads()),
+                observers);
+        Following role = new Following(
+                tenure.surroundings(),
+                tenure.chores().diskOf(agreed.store()),
+                synced,
+                parts,
+                () -> tenure.chores().add(() -> mayServe = true));
+        mayServe = role.mayServe();
+        tenure.take(role);
+        live = new Live(role, link);
+        while (!mayServe) {
+            follow();
+        }
+        replica.lineage().joined();
+    }
+
+    /**
+     * Lets the core follow the leader's stream for a while. It starts only here, once an observer master is listening.
+     *
+     * @throws IOException once the role has ended
+     */
+    public void follow() throws IOException {
+        if (!started) {
+            started = true;
+            Live synced = Objects.requireNonNull(live);
+            tenure.engine().post(() -> synced.link().start(synced.role()));
+            tenure.start();
+        }
+        try {
+            if (!tenure.work(Math.max(1, peer.getTickTime() / 2))) {
+                // Before ZooKeeper's own clean-up: the flush and the marker race the next power cut.
+                tenure.close();
+                throw new IOException("This server has stopped following");
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException("interrupted while following");
+        }
+    }
+
+    /** Brings the core something from an observer behind this server. Any thread may call this. */
+    public void relay(Consumer<Forwarder> event) {
+        Following role = Objects.requireNonNull(live, "this server has not synced yet").role();
+        tenure.engine().execute(() -> event.accept(role.forwarder()));
+    }
+
+    public void close() {
+        if (tenure.equals(replica.tenure()) || live != null) {
+            tenure.close();
+        }
+    }
+
+    /** Call it once ZooKeeper has shut the role's server down. */
+    public void settle() {
+        if (live == null && attempt != null && !replica.isOut()) {
+            attempt.store().settleLog();
+        }
+    }
+}

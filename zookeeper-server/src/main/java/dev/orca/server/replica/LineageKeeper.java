@@ -1,0 +1,97 @@
+package dev.orca.server.replica;
+
+
+
+
+import dev.orca.cad.EnsembleId;
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Lineage.Fit;
+import dev.orca.core.Zxids;
+import dev.orca.server.storage.LineageFiles;
+import dev.orca.server.storage.Storage;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps this server's {@link Lineage} up with its roles. Any thread may use it. */
+public final class LineageKeeper {
+    private final Replica replica;
+    private final Storage storage;
+    private final LineageFiles files;
+    private volatile @Nullable Lineage joining;
+    private volatile boolean believesDurable;
+
+    LineageKeeper(Replica replica, Storage storage) {
+        this.replica = replica;
+        this.storage = storage;
+        this.files = storage.lineage();
+    }
+
+    public Lineage get() {
+        return files.get();
+    }
+
+    /**
+     * This server has a leader's history on disk, or is that leader. Must come before it counts as synced.
+     *
+     * @param leaderIsSound what the leader calls durable outlives a power cut
+     */
+    public void join(Lineage leader, boolean leaderIsSound) throws IOException {
+        believesDurable = leaderIsSound && !replica.config().mode().weak() && storage.forcesLog();
+        joining = leader;
+        Lineage before = files.get();
+        Lineage after = before.joining(leader);
+        files.change(old -> old.joining(leader));
+        if (!after.equals(before)) {
+            files.write();
+        }
+    }
+
+    /** The epoch of the leader that this process last joined, or zero. */
+    public long joinedEpoch() {
+        Lineage leader = joining;
+        return leader == null ? 0 : leader.epoch();
+    }
+
+    /** A quorum has synced with the leader that this server last joined. */
+    public void joined() {
+        Lineage leader = joining;
+        if (leader != null) {
+            files.change(old -> old.joined(leader));
+            try {
+                storage.refusals().clear();
+            } catch (IOException e) {
+                replica.diskFailed(e);
+            }
+        }
+    }
+
+    /** Takes the id that this server's leader has chosen or bound. It is on disk after {@link #write}. */
+    public void name(EnsembleId id) {
+        if (id.exists()) {
+            files.change(old -> old.withId(id));
+        }
+    }
+
+    public void write() throws IOException {
+        files.write();
+    }
+
+    /** Notes, in memory, how far a role that has not ended yet knows the history to be durable. */
+    public void note(Tenure role) {
+        long durable = role.durableZxid();
+        Set<Long> voters = replica.peer().currentAndNextVoters();
+        files.change(old -> {
+            // A later role may have replaced the history since that was read.
+            if (!role.equals(replica.tenure())) {
+                return old;
+            }
+            Set<Long> known = new HashSet<>(old.voters());
+            // A reconfig adds voters within an epoch. An empty set stands for voters that are not known.
+            Lineage next = !known.isEmpty() && known.addAll(voters) ? old.withVoters(known) : old;
+            Lineage raised = next.withDurable(durable);
+            return believesDurable && raised.durable() > old.durable() ? raised : next;
+        });
+    }
+}

@@ -1,0 +1,86 @@
+package dev.orca.server.replica;
+
+import java.util.stream.Collectors;
+import dev.orca.core.Configuration;
+import dev.orca.core.Configurations;
+import java.io.IOException;
+import dev.orca.cad.Quorum;
+import org.apache.zookeeper.server.quorum.flexible.QuorumMaj;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
+import dev.orca.cad.Roster;
+import java.util.Set;
+import dev.orca.core.Store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.zookeeper.server.quorum.QuorumPeerConfig.ConfigException;
+
+/** The files that every member of an ensemble keeps, whatever its role. */
+public abstract class PeerStore implements Store {
+    /** The peer, with a way to put a configuration in force while the core owns the tree. */
+    public interface Reconfigurable {
+        /** Leaves {@code /zookeeper/config} to the transaction. */
+        boolean activateUnderCore(QuorumVerifier next, long nextLeader, long zxid);
+    }
+
+    protected final Replica replica;
+    protected final QuorumPeer peer;
+    private final Reconfigurable reconfigurable;
+
+    <P extends QuorumPeer & Reconfigurable> PeerStore(Replica replica, P peer) {
+        this.replica = replica;
+        this.peer = peer;
+        this.reconfigurable = peer;
+    }
+
+    @Override
+    public final boolean acceptsLoss() {
+        return replica.recovery().acceptsLoss();
+    }
+
+    @Override
+    public final Roster saveRoster() throws IOException {
+        Roster atLeast = replica.roster().get();
+        replica.write(replica.roster()::save);
+        return atLeast;
+    }
+
+    @Override
+    public final Configuration proposeConfiguration(byte[] text) throws IOException {
+        QuorumVerifier proposed = parseConfiguration(text);
+        peer.setLastSeenQuorumVerifier(proposed, true);
+        return describe(proposed);
+    }
+
+    @Override
+    public final boolean activateConfiguration(byte[] text, long nextLeader, long zxid) throws IOException {
+        return reconfigurable.activateUnderCore(parseConfiguration(text), nextLeader, zxid);
+    }
+
+    public final Configurations configurations() {
+        return new Configurations(describe(peer.getQuorumVerifier()), describe(peer.getLastSeenQuorumVerifier()));
+    }
+
+    final QuorumVerifier parseConfiguration(byte[] text) throws IOException {
+        try {
+            return peer.configFromString(new String(text, UTF_8));
+        } catch (ConfigException e) {
+            throw new IOException("the leader sent a bad configuration", e);
+        }
+    }
+
+    private Configuration describe(QuorumVerifier configuration) {
+        Set<Long> voters = configuration.getVotingMembers().keySet();
+        QuorumPeer.QuorumServer self = configuration.getVotingMembers().get(peer.getMyId());
+        return new Configuration(
+                configuration.getVersion(),
+                configuration.getClass() == QuorumMaj.class
+                        ? Quorum.majority(voters)
+                        : Quorum.custom(voters, configuration::containsQuorum),
+                voters.stream()
+                        .filter(voter -> configuration.getWeight(voter) == 0)
+                        .collect(Collectors.toUnmodifiableSet()),
+                self != null && self.addr.equals(peer.getQuorumAddress()),
+                configuration.toString());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.orca.server.replica;
+
+import dev.orca.cad.EnsembleId;
+import dev.orca.core.Farewell;
+import dev.orca.core.wire.Hello;
+import dev.orca.cad.Lineage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.orca.cad.Mode;
+import org.jspecify.annotations.Nullable;
+import dev.orca.cad.Roster;
+import dev.orca.core.Self;
+import dev.orca.saucr.Standing;
+
+/** What one role reads of its replica, and tells it. */
+final class RoleSelf implements Self {
+    private static final Logger LOG = LoggerFactory.getLogger(RoleSelf.class);
+
+    private final Replica replica;
+    private volatile long durableZxid;
+    private @Nullable Mode logged;
+
+    RoleSelf(Replica replica) {
+        this.replica = replica;
+    }
+
+    @Override
+    public Hello hello(boolean leads) {
+        return replica.hello(leads);
+    }
+
+    @Override
+    public Standing standing() {
+        return replica.recovery().standing();
+    }
+
+    @Override
+    public Roster roster() {
+        return replica.roster().get();
+    }
+
+    @Override
+    public void useRoster(Roster roster) {
+        replica.roster().set(roster);
+    }
+
+    @Override
+    public Lineage lineage() {
+        return replica.lineage().get();
+    }
+
+    @Override
+    public void nameEnsemble(EnsembleId id) {
+        replica.lineage().name(id);
+    }
+
+    @Override
+    public void durableThrough(long zxid) {
+        if (zxid > durableZxid) {
+            durableZxid = zxid;
+        }
+    }
+
+    long durableZxid() {
+        return durableZxid;
+    }
+
+    @Override
+    public void farewell(Farewell farewell) {
+        replica.leases().farewell(farewell);
+    }
+
+    @Override
+    public void showWaiting(@Nullable String reason) {
+        replica.showWaiting(reason);
+    }
+
+    @Override
+    public void showMode(Mode mode) {
+        if (mode.equals(logged)) {
+            return;
+        }
+        logged = mode;
+        Mode configured = replica.config().mode();
+        if (mode.equals(configured)) {
+            LOG.info("Mode {} is in force", mode.name());
+        } else {
+            LOG.warn("Mode {} is in force, not {}: {}", mode.name(), configured.name(), Vitals.modeReason(replica));
+        }
+    }
+}

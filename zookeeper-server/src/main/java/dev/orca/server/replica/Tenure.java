@@ -1,0 +1,250 @@
+package dev.orca.server.replica;
+
+import dev.orca.server.engine.Chores;
+import dev.orca.server.lane.Clients;
+import dev.orca.server.engine.Clock;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.orca.core.role.Condition;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.link.Handshake;
+import java.io.IOException;
+import dev.orca.core.lane.Lanes;
+import dev.orca.core.Log;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.orca.cad.ReadRule;
+import dev.orca.core.role.Role;
+import dev.orca.server.txn.ServerDatabase;
+import org.apache.zookeeper.server.ServerMetrics;
+import java.util.Set;
+import dev.orca.server.link.SocketLink;
+import dev.orca.core.StepDown;
+import dev.orca.core.Surroundings;
+import dev.orca.server.journal.ThreadedLog;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import java.util.function.IntConsumer;
+
+/** One role of the core on this server, with its engine, its log's threads and its lanes, from their start to their end. */
+public final class Tenure {
+    private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
+    private static final long HOUSEKEEPING_NANOS = 1_000_000_000;
+    private static final long STUCK_NANOS = 2_000_000_000;
+
+    /** How long a server that stops waits for its farewell to be taken. */
+    private static final long FAREWELL_MILLIS = 300;
+
+    private final Replica replica;
+    private final ZooKeeperServer server;
+    private final boolean leads;
+    private final Engine engine;
+    private final Chores chores;
+    private final ServerDatabase database;
+    private final RoleSelf self;
+    private final Surroundings around;
+    private final Snapshots snapshots;
+    private final Set<SocketLink> links = ConcurrentHashMap.newKeySet();
+
+    private volatile @Nullable Role role;
+    private volatile @Nullable Clients clients;
+
+    // Written under this object's monitor.
+    private volatile @Nullable ThreadedLog log;
+    private volatile long closedAt;
+
+    /** Owned by the thread that does the chores. */
+    private long keepHouseAt;
+
+    /** @param onProposed hears the size of each transaction that this server makes */
+    public Tenure(Replica replica, ZooKeeperServer server, boolean leads, IntConsumer onProposed) {
+        this.replica = replica;
+        this.server = server;
+        this.leads = leads;
+        this.engine = new Engine(replica.loops().core(), this::failed);
+        this.chores = new Chores(engine);
+        this.database = new ServerDatabase(server, replica.config(), leads, onProposed);
+        this.self = new RoleSelf(replica);
+        this.around = new Surroundings(replica.settings(), engine, self, database);
+        this.snapshots = new Snapshots(replica, engine, this::role);
+    }
+
+    /** The engine owns the role from here on. It runs no burst before {@link #start}. */
+    public void take(Role next) {
+        role = next;
+    }
+
+    public void start() {
+        engine.start(role()::burst);
+    }
+
+    /** Starts to log after a zxid that is on disk. */
+    public synchronized Log openLog(long epochStart, long onDisk) {
+        if (closedAt != 0) {
+            throw new StepDown("the role has ended");
+        }
+        ThreadedLog opened = new ThreadedLog(replica, epochStart, onDisk, engine::wake, snapshots::startInBackground);
+        log = opened;
+        return opened;
+    }
+
+    /** The tree must stand still meanwhile. */
+    public synchronized Lanes openLanes(ReadRule reads) {
+        if (closedAt != 0) {
+            throw new StepDown("the role has ended");
+        }
+        Clients.Context context =
+                new Clients.Context(server, database, engine, this::role, reads, leads, replica.readCounts());
+        Clients opened = new Clients(context, replica.loops().clients(), this::close);
+        clients = opened;
+        return opened.lanes();
+    }
+
+    /** The link ends with the role. */
+    public SocketLink link(Handshake connection) throws IOException {
+        SocketLink link = connection.toLink(engine);
+        links.add(link);
+        link.onClose(reason -> links.remove(link));
+        if (engine.stopped()) {
+            link.close("this server has left its role");
+        }
+        return link;
+    }
+
+    /** Does what the role needs done that may block, for a while. Returns false once the role has ended. */
+    public boolean work(long waitMillis) throws InterruptedException {
+        chores.doNext(waitMillis);
+        if (log != null && !engine.stopped() && Clock.now() >= keepHouseAt) {
+            keepHouseAt = Clock.now() + HOUSEKEEPING_NANOS;
+            replica.keepHouse();
+        }
+        return !engine.stopped();
+    }
+
+    /** Gives up the lease or the lead before a clean stop, and waits briefly for the others to hear of it. */
+    void leave() {
+        Role leaving = role;
+        if (leaving != null) {
+            engine.execute(leaving::leave);
+            engine.ended()
+                    .thenApply(ended -> true)
+                    .completeOnTimeout(false, FAREWELL_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
+        }
+    }
+
+    /** Closes the connections to other servers, and then {@link #end}s. A second caller waits for the first. */
+    public void close() {
+        engine.stop();
+        synchronized (this) {
+            links.forEach(link -> link.close("this server has left its role"));
+            end();
+        }
+    }
+
+    /** Stops, sends the clients away, forces the log and clears the marker. */
+    synchronized void end() {
+        if (closedAt != 0) {
+            return;
+        }
+        engine.stop();
+        closedAt = Clock.now();
+        // Beside the flush, which races the next power cut but may also hang.
+        CompletableFuture<?> dismissal = CompletableFuture.runAsync(this::dismissClients, Replica::inBackground);
+        // An interrupt, as at shutdown, would close the files under the last flush.
+        boolean interrupted = Thread.interrupted();
+        try {
+            settleLog();
+        } catch (IOException | UncheckedIOException e) {
+            replica.diskFailed(e);
+        } finally {
+            dismissal.join();
+            replica.ended(this, closedAt);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void settleLog() throws IOException {
+        ThreadedLog opened = log;
+        if (opened != null) {
+            opened.stopThreads();
+            if (!replica.hasFailed()) {
+                opened.settle();
+            }
+        }
+    }
+
+    private void dismissClients() {
+        try {
+            replica.peer().dismissClients();
+        } catch (RuntimeException e) {
+            LOG.warn("Could not close every client connection", e);
+        }
+        Optional.ofNullable(clients).ifPresent(Clients::close);
+    }
+
+    /** Whether the role is over, and its last flush is taking long. */
+    boolean stuckClosing() {
+        return closedAt != 0 && Clock.now() - closedAt > STUCK_NANOS;
+    }
+
+    private void failed(Throwable cause) {
+        if (cause instanceof StepDown) {
+            LOG.info("Leaving this role: {}", cause.getMessage());
+        } else {
+            LOG.error("Leaving this role after an error", cause);
+            ServerMetrics.getMetrics().UNRECOVERABLE_ERROR_COUNT.add(1);
+        }
+        // The thread that does the chores would, but it may be waiting for the disk.
+        Replica.inBackground(this::close);
+    }
+
+    /** Empty unless the role serves. */
+    Optional<Condition> condition() {
+        Role current = role;
+        return current == null ? Optional.empty() : engine.ask(current::condition);
+    }
+
+    /** How far the role knows the history to be durable. Any thread may ask. */
+    long durableZxid() {
+        return self.durableZxid();
+    }
+
+    private Role role() {
+        return Objects.requireNonNull(role, "the role has not begun");
+    }
+
+    public Clients clients() {
+        return Objects.requireNonNull(clients, "the role does not serve yet");
+    }
+
+    public Replica replica() {
+        return replica;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Chores chores() {
+        return chores;
+    }
+
+    public ServerDatabase database() {
+        return database;
+    }
+
+    public Surroundings surroundings() {
+        return around;
+    }
+
+    public Snapshots snapshots() {
+        return snapshots;
+    }
+}

@@ -1,0 +1,56 @@
+package org.apache.zookeeper.server.quorum;
+
+import java.time.Duration;
+import org.jspecify.annotations.NullMarked;
+import dev.orca.server.replica.Peer;
+import java.util.Set;
+
+/** ZooKeeper's peer, as a replica needs it. Internal to Orca. */
+@NullMarked
+record OrcaMember(QuorumPeer peer) implements Peer {
+    @Override
+    public long id() {
+        return peer.getMyId();
+    }
+
+    @Override
+    public long leader() {
+        return peer.getLeaderId();
+    }
+
+    @Override
+    public Set<Long> voters() {
+        return peer.getVotingView().keySet();
+    }
+
+    @Override
+    public Set<Long> currentAndNextVoters() {
+        return peer.getCurrentAndNextConfigVoters();
+    }
+
+    @Override
+    public Duration tick() {
+        return Duration.ofMillis(peer.getTickTime());
+    }
+
+    @Override
+    public int initTicks() {
+        return peer.getInitLimit();
+    }
+
+    @Override
+    public int syncTicks() {
+        return peer.getSyncLimit();
+    }
+
+    @Override
+    public void dismissClients() {
+        peer.setZooKeeperServer(null);
+        peer.closeAllConnections();
+    }
+
+    @Override
+    public void shutDown() {
+        peer.shutdown();
+    }
+}
