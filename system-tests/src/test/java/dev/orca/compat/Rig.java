@@ -53,6 +53,7 @@ final class Rig implements AutoCloseable {
                 .config("syncLimit", 60)
                 .config("maxSessionTimeout", 600_000)
                 .config("preAllocSize", 256)
+                .eachServer(server -> server.setConfig("orca.ioThreads", 1 + server.id() % 2))
                 .config("fastleader.maxNotificationInterval", 1000);
     }
 

@@ -45,6 +45,12 @@ final class Cluster implements AutoCloseable {
                 .config("maxSessionTimeout", 600_000)
                 .config("fastleader.maxNotificationInterval", 1000)
                 .allow(Fault.POWER_CUT, Fault.SLOW_DISK, Fault.NETWORK);
+        // Reads take another way beside several client loops. Which servers have those differs from test to test.
+        builder.eachServer(server -> {
+            if ((server.id() + name.length()) % 2 == 0) {
+                server.setConfig("orca.ioThreads", 2);
+            }
+        });
         adjust.accept(builder);
         ensemble = builder.start();
         ensemble.syncDisks();

@@ -153,7 +153,8 @@ class RequestPathTest {
     /** Writes under a version wait for the disk in every mode; SAUCR's wait because a follower is silent. */
     @Test
     void aServerStopsReadingFromAClientWhoseRepliesPileUp() {
-        int requests = 1000;
+        // A connection may have 1,000 replies waiting, and 256 KB of requests.
+        int requests = 3000;
         Client client = cluster.on(leader);
         String value = "x".repeat(2000);
         long receivedBefore = leader.metric("zk_packets_received");

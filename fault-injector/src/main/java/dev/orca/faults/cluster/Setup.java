@@ -26,6 +26,7 @@ public record Setup(
         Target target, int servers, Lineup lineup, boolean kernelPowerCut, Duration patience, List<String> config) {
     static final Duration MAX_SESSION_TIMEOUT = Duration.ofSeconds(30);
 
+    private static final String IO_THREADS = "orca.ioThreads";
     private static final int TICK_MILLIS = 200;
 
     /** A snapshot every second or two, under the usual load. */
@@ -47,6 +48,10 @@ public record Setup(
                 .eachServer(server -> {
                     if (lineup.upstream().contains(server.id())) {
                         server.setFlavor(Flavor.ZOOKEEPER);
+                    }
+                    if (config.stream().noneMatch(line -> line.contains(IO_THREADS))) {
+                        // Reads take another way beside several client loops, and both must be tried on any machine.
+                        server.setConfig(IO_THREADS, 1 + server.id() % 2);
                     }
                 })
                 .jvmOptions("-D" + ManagementHooks.UNWATCHED + "=true")

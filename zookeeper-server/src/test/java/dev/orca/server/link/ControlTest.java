@@ -62,7 +62,8 @@ class ControlTest {
     void everyPrefixOfAMessageIsRefusedByName(@ForAll("messages") Message message) {
         for (int length = 0; length < message.bytes().length; length++) {
             byte[] prefix = Arrays.copyOf(message.bytes(), length);
-            if (length != lengthWithoutLineage(message)) {
+            boolean lacksOnlyTheHandover = message.value() instanceof Hello && length == message.bytes().length - 1;
+ if (length != lengthWithoutLineage(message) && !lacksOnlyTheHandover) {
                 assertThatIOException()
                         .isThrownBy(() -> message.reader().read(prefix))
                         .withMessageContaining(message.kind());
@@ -79,9 +80,19 @@ class ControlTest {
         assertThat(((Hello) read).lineage()).isEmpty();
     }
 
+    @Example
+    void aHelloThatDoesNotSaySoIsFromAServerThatTakesNoHandover() throws IOException {
+        Message hello = hello(new Random(5));
+        byte[] bytes = hello.bytes().clone();
+        bytes[bytes.length - 1] = 1;
+
+        assertThat(((Hello) hello.reader().read(bytes)).takesHandover()).isTrue();
+        assertThat(((Hello) hello.reader().read(Arrays.copyOf(bytes, bytes.length - 1))).takesHandover()).isFalse();
+    }
+
     private static int lengthWithoutLineage(Message message) {
         return message.value() instanceof Hello hello
-                ? message.bytes().length - LineageCodec.encode(hello.lineage().orElseThrow()).length - Long.BYTES
+                ? message.bytes().length - LineageCodec.encode(hello.lineage().orElseThrow()).length - Long.BYTES - 1
                 : -1;
     }
 
