@@ -36,8 +36,8 @@ class SessionMoveTest {
                 "move",
                 Flavor.orca(Mode.LINEARIZABLE),
                 builder -> builder.config("orca.ioThreads", 4)
-                        .config("orca.leaseMs", 1500)
-                        .config("orca.removalMs", 2000));
+                        .config("orca.leaseMs", 3000)
+                        .config("orca.removalMs", 4000));
         ensemble = cluster.ensemble;
     }
 

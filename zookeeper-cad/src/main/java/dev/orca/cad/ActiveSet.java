@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  * process behind it may not have noticed, and may go on answering reads.
  */
 public final class ActiveSet {
+    private final LeaseTimes times;
     private final long leaseNanos;
     private final long removalNanos;
     private final List<Member> members = new ArrayList<>();
 
     public ActiveSet(LeaseTimes times) {
+        this.times = times;
         this.leaseNanos = times.lease().toNanos();
         this.removalNanos = times.removal().toNanos();
     }
@@ -24,9 +26,10 @@ public final class ActiveSet {
      * Takes a voter's report, and returns the lease that it has earned.
      *
      * @param durable the durable index: all up to it may have been revealed
+     * @param neededNanos how long a grant the voter needs to reach its next one
      * @param leaderLeaseEnd no grant outlasts this
      */
-    public Grant report(long server, Report report, long durable, long leaderLeaseEnd, long now) {
+    public Grant report(long server, Report report, long durable, long neededNanos, long leaderLeaseEnd, long now) {
         if (!report.wantsLease()) {
             members.removeIf(member -> member.server == server);
             return Grant.NONE;
@@ -34,27 +37,32 @@ public final class ActiveSet {
         Member member = find(server);
         // The stream is in order, so the age of the echo is how far behind the follower runs.
         boolean keepsUp = report.echo() > 0 && now - report.echo() <= leaseNanos / 2;
+        long offered = Math.min(neededNanos, leaseNanos);
         if (member == null) {
             if (!keepsUp) {
                 return Grant.NONE;
             }
             // It counts first, or under steady load the index would always be a step ahead of it.
-            member = new Member(server, now);
+            member = new Member(server, now + times.withMargin(offered));
             members.add(member);
         }
         member.received = report.progress().received();
-        long duration = Math.min(leaseNanos, leaderLeaseEnd - now);
+        long duration = Math.min(offered, leaderLeaseEnd - now);
         if (!keepsUp || member.received < durable || duration <= 0) {
             return Grant.NONE;
         }
-        member.renewedAt = now;
+        // This grant may never arrive, and leave the member with an earlier one that ends later.
+        member.removeAt = Math.max(member.removeAt, now + times.withMargin(duration));
         return new Grant(report.stamp(), duration);
     }
 
     /** Removes the members whose leases have surely run out. */
     public void expire(long now) {
         for (int i = members.size() - 1; i >= 0; i--) {
-            if (now - members.get(i).renewedAt >= removalNanos) {
+            Member member = members.get(i);
+            // A grant made between a slip of the clock and its postponement has counted that slip twice.
+            member.removeAt = Math.min(member.removeAt, now + removalNanos);
+            if (now >= member.removeAt) {
                 members.remove(i);
             }
         }
@@ -62,7 +70,7 @@ public final class ActiveSet {
 
     /** Waits this much longer for every member. */
     void postpone(long nanos) {
-        members.forEach(member -> member.renewedAt += nanos);
+        members.forEach(member -> member.removeAt += nanos);
     }
 
     /** The highest zxid that every member has received. */
@@ -95,11 +103,11 @@ public final class ActiveSet {
     private static final class Member {
         final long server;
         long received;
-        long renewedAt;
+        long removeAt;
 
-        Member(long server, long now) {
+        Member(long server, long removeAt) {
             this.server = server;
-            this.renewedAt = now;
+            this.removeAt = removeAt;
         }
     }
 }

@@ -18,9 +18,11 @@ public final class Coordinator {
     public static final long COMMIT_DELAY_NANOS = 2_000_000;
 
     private static final int OBSERVATIONS_PER_HEARTBEAT = 5;
+    private static final int IDLE_AFTER_LEASES = 5;
 
     private final long self;
     private final Mode configured;
+    private final LeaseTimes times;
     private final long heartbeatNanos;
     private final long leaseNanos;
     private final MemoryQuorum memoryQuorum;
@@ -41,6 +43,10 @@ public final class Coordinator {
 
     private long clockSlip;
     private long observedAt;
+
+    private boolean newlyProposed;
+    /** From when on no write is expected. */
+    private long idleAt;
 
     private long proposed;
     private long committed;
@@ -69,6 +75,7 @@ public final class Coordinator {
             long quietUntil) {
         this.self = self;
         this.configured = configured;
+        this.times = times;
         this.heartbeatNanos = times.heartbeat().toNanos();
         this.leaseNanos = times.lease().toNanos();
         this.activeSet = new ActiveSet(times);
@@ -102,7 +109,7 @@ public final class Coordinator {
 
     /** A learner has finished its sync, and has all up to the zxid on disk. */
     public void joined(long server, long syncedThrough) {
-        learners.put(server, new LearnerView(syncedThrough, leaseNanos));
+        learners.put(server, new LearnerView(syncedThrough, times));
     }
 
     /** Forgets a learner's acknowledgements: it may have lost them, or be about to truncate them. */
@@ -112,6 +119,7 @@ public final class Coordinator {
 
     public void proposed(long zxid) {
         proposed = zxid;
+        newlyProposed = true;
     }
 
     /** A reconfig commits only once it is durable in both configurations, and no lease is extended meanwhile. */
@@ -164,12 +172,24 @@ public final class Coordinator {
         ask(server, report.question());
         boolean deserves = learner.punctuality.deservesLease();
         if (!report.wantsLease() || (quorum.voters().contains(server) && (deserves || activeSet.contains(server)))) {
-            Grant grant = activeSet.report(server, report, durable, deserves ? leaseEnd : now, now);
+            long needed = grantNanos(learner, now);
+            if (leaseEnd != 0 && leaseEnd - now < needed) {
+                // This report's own echo may let the grant be a heartbeat longer.
+                confirm(now);
+            }
+            Grant grant = activeSet.report(server, report, durable, needed, deserves ? leaseEnd : now, now);
             if (grant.durationNanos() > 0) {
-                learner.urgent |= learner.sent.grant().endNanos() <= report.stamp();
-                learner.grant = grant;
+                learner.granted(grant, heartbeatNanos);
             }
         }
+    }
+
+    /**
+     * Writes wait for a dead member's grant, so among writes it is short: half a lease is at least two heartbeats.
+     * Without writes a whole lease costs nothing, outlasts more pauses, and needs no message of its own.
+     */
+    private long grantNanos(LearnerView learner, long now) {
+        return now < idleAt ? leaseNanos / 2 + 2 * learner.roundTripNanos : leaseNanos;
     }
 
     /** An acknowledgement in ZooKeeper's own protocol, which is sent from disk. */
@@ -208,6 +228,10 @@ public final class Coordinator {
     /** Draws the conclusions from all events so far. */
     public void advance(long now) {
         activeSet.expire(now);
+        if (newlyProposed) {
+            newlyProposed = false;
+            idleAt = now + leaseNanos * IDLE_AFTER_LEASES;
+        }
         if (now - observedAt >= heartbeatNanos / OBSERVATIONS_PER_HEARTBEAT) {
             observePunctuality(now);
         }
@@ -215,25 +239,37 @@ public final class Coordinator {
         if (resigned || now - clockSlip < quietUntil) {
             return;
         }
+        confirm(now);
+        advanceIndexes(now);
+        answer(ownQuestions, now);
+        for (LearnerView learner : learners.values()) {
+            answer(learner.questions, now);
+        }
+    }
+
+    private void confirm(long now) {
         long ownEcho = Math.max(now, lastStamp + 1);
         confirmedStamp = Math.max(confirmedStamp, quorum.highest(server -> server == self ? ownEcho : echoOf(server)));
         if (pendingReconfig == 0 && confirmedStamp > 0) {
             leaseEnd = confirmedStamp + leaseNanos;
         }
-        advanceIndexes(now);
-        ownQuestions.answer(now < leaseEnd, confirmedStamp, durable);
-        for (LearnerView learner : learners.values()) {
-            learner.questions.answer(now < leaseEnd, confirmedStamp, durable);
+    }
+
+    private void answer(Questions questions, long now) {
+        boolean leased = now < leaseEnd;
+        questions.answer(leased, confirmedStamp, durable);
+        Questions.Waiting unanswered = questions.newestWaiting();
+        if (unanswered != null && !leased) {
+            confirmAfter = Math.max(confirmAfter, unanswered.afterStamp());
+            demand(unanswered.zxid());
         }
     }
 
     private void observePunctuality(long now) {
-        // A longer gap is the leader's own pause, during which reports lay unread.
-        long elapsed = Math.min(now - observedAt, heartbeatNanos);
         observedAt = now;
         long byQuorum = quorum.highest(server -> progressOf(server).received());
         for (LearnerView learner : learners.values()) {
-            learner.punctuality.observe(learner.progress.received(), byQuorum, elapsed, now);
+            learner.punctuality.observe(learner.progress.received(), byQuorum, now);
         }
     }
 
@@ -257,7 +293,7 @@ public final class Coordinator {
         long early = switch (writes) {
             case DISK, SAUCR -> 0;
             case MEMORY -> inQuorumMemory;
-            case LEADER -> now < leaseEnd ? Math.max(own.received(), inQuorumMemory) : 0;
+            case LEADER -> now < leaseEnd ? Math.max(own.received(), inQuorumMemory) : inQuorumMemory;
         };
         early = Math.min(early, proposed);
         if (pendingReconfig != 0) {
@@ -381,10 +417,9 @@ public final class Coordinator {
         return activeSet.size();
     }
 
-    /** An observer wants none of its own, but its questions are answered only under the leader's. */
     private boolean anyoneNeedsLease() {
         for (LearnerView learner : learners.values()) {
-            if (learner.wantsLease || learner.questions.anyWaiting()) {
+            if (learner.wantsLease) {
                 return true;
             }
         }

@@ -8,6 +8,9 @@ final class LearnerView {
     final Punctuality punctuality;
     Progress progress;
     long echo;
+    /** How long the newest report that was asked for took. */
+    long roundTripNanos;
+
     long demand;
     Grant grant = Grant.NONE;
     boolean wantsLease;
@@ -21,14 +24,24 @@ final class LearnerView {
     /** Since when a report has been owed and none has come; zero if none is owed. */
     private long silentSince;
 
-    LearnerView(long syncedThrough, long leaseNanos) {
-        this.punctuality = new Punctuality(leaseNanos);
+    LearnerView(long syncedThrough, LeaseTimes times) {
+        this.punctuality = new Punctuality(times);
         this.progress = Progress.onDisk(syncedThrough);
     }
 
     void echoed(long stamp, long now) {
+        if (stamp > echo && silentSince != 0) {
+            roundTripNanos = Math.max(0, now - stamp);
+        }
         echo = Math.max(echo, stamp);
         silentSince = echo >= askedAt ? 0 : now;
+    }
+
+    /** A grant rides on the next status, unless the learner's lease could be over before a heartbeat brings it. */
+    void granted(Grant next, long heartbeatNanos) {
+        long leftNanos = sent.grant().endNanos() - next.requestStamp();
+        urgent |= sent.grant().equals(Grant.NONE) || leftNanos < roundTripNanos + heartbeatNanos * 3 / 2;
+        grant = next;
     }
 
     void sending(Status status) {

@@ -1,14 +1,15 @@
 package dev.orca.cad;
 
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /** The leader's queue of one server's unanswered {@link Question}s. */
 final class Questions {
     /** Past this, a new question absorbs the newest waiting one, which only delays that one's answer. */
     private static final int LIMIT = 1024;
 
-    /** A barrier needs a quorum to echo a stamp above {@code afterStamp}, and {@code zxid} to be durable. */
-    private record Waiting(long ticket, boolean barrier, long afterStamp, long zxid) {}
+    /** It is confirmed once a quorum has echoed a stamp above {@code afterStamp}, and {@code zxid} is durable. */
+    record Waiting(long ticket, boolean barrier, long afterStamp, long zxid) {}
 
     private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
     private long asked;
@@ -30,16 +31,17 @@ final class Questions {
 
     void answer(boolean leased, long confirmedStamp, long durable) {
         for (Waiting next = waiting.peek(); next != null; next = waiting.peek()) {
-            boolean ready = next.barrier() ? confirmedStamp > next.afterStamp() && durable >= next.zxid() : leased;
-            if (!ready) {
+            boolean confirmed = confirmedStamp > next.afterStamp() && durable >= next.zxid();
+            if (!confirmed && (next.barrier() || !leased)) {
                 return;
             }
             answered = waiting.remove().ticket();
         }
     }
 
-    boolean anyWaiting() {
-        return !waiting.isEmpty();
+    @Nullable
+    Waiting newestWaiting() {
+        return waiting.peekLast();
     }
 
     long answered() {

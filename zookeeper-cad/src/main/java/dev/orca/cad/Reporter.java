@@ -6,6 +6,8 @@ import java.util.Optional;
 public final class Reporter {
     private final ReadGate gate;
     private final long leaseNanos;
+    private final long lateAfterNanos;
+    private final Arrears logArrears = new Arrears();
 
     private Status status = LearnerView.NOTHING_SENT;
     private Report sent = new Report(0, 0, Progress.NONE, 0, Question.NONE, false);
@@ -19,16 +21,13 @@ public final class Reporter {
     private long awaitedReceipt;
 
     private long appended;
-    /** A zxid that the log was given, and when. */
-    private long probe;
-
-    private long probedAt;
     /** The leader has forgotten every grant that was asked for up to this time. */
     private long declinedAt = Long.MIN_VALUE;
 
     public Reporter(ReadGate gate, LeaseTimes times, boolean wantsLease) {
         this.gate = gate;
         this.leaseNanos = times.lease().toNanos();
+        this.lateAfterNanos = times.lateAfterNanos();
         this.wantsLease = wantsLease;
     }
 
@@ -110,10 +109,6 @@ public final class Reporter {
 
     /** A member whose receipts stand still would hold every write up. */
     private boolean logIsStuck(Progress progress, long now) {
-        if (progress.received() >= probe) {
-            probe = appended;
-            probedAt = now;
-        }
-        return now - probedAt >= leaseNanos / 4;
+        return logArrears.ageNanos(progress.received(), appended, now) >= lateAfterNanos;
     }
 }

@@ -123,6 +123,27 @@ class CoordinatorTest {
     }
 
     @Example
+    void withoutALeaseAReadNeedsAFlushAndAnEchoFromAfterItWasAsked() {
+        Coordinator leader = leader(WriteRule.MEMORY, 3);
+        long earlier = leader.statusFor(2, false, NOW).orElseThrow().stamp();
+        leader.ask(1, new Question(1, false));
+        leader.advance(NOW + MS);
+        Status confirming = leader.statusFor(2, false, NOW + MS).orElseThrow();
+        assertThat(confirming.wantsReport()).isTrue();
+        assertThat(confirming.flushThrough()).isEqualTo(PROPOSED);
+
+        long later = NOW + 350 * MS;
+        leader.report(2, new Report(1, earlier, Progress.onDisk(PROPOSED), 0, Question.NONE, false), later);
+        leader.advance(later);
+        assertThat(leader.answered()).isZero();
+
+        leader.echoed(2, confirming.stamp(), later);
+        leader.advance(later);
+        assertThat(leader.answered()).isOne();
+        assertThat(leader.leaseEnd()).isLessThan(later);
+    }
+
+    @Example
     void aLeaderThatResignedCommitsNothing() {
         Coordinator leader = leader(WriteRule.LEADER, 3);
         report(leader, 2, Progress.onDisk(9), true);
@@ -154,7 +175,6 @@ class CoordinatorTest {
         assertThat(leader.statusFor(4, false, later).orElseThrow().answered()).isEqualTo(1);
     }
 
-    /** Servers 2 to 5 have joined, whether or not they vote. */
     /** A leader that a reconfig has removed could start another that counts on its own vote. */
     @Example
     void aLeaderThatHasResignedProposesNothing() {
@@ -166,6 +186,7 @@ class CoordinatorTest {
         assertThat(leader.mayPropose()).isFalse();
     }
 
+    /** Servers 2 to 5 have joined, whether or not they vote. */
     private static Coordinator leader(WriteRule rule, int voters) {
         Quorum quorum = Quorum.majority(Set.copyOf(List.of(1L, 2L, 3L, 4L, 5L).subList(0, voters)));
         Mode mode = new Mode(rule, ReadRule.ACTIVE_SET);

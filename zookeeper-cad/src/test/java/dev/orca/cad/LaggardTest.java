@@ -2,49 +2,57 @@ package dev.orca.cad;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import net.jqwik.api.Example;
+import org.junit.jupiter.api.Test;
 
-/** Follower 3 stalls for 150 ms at a time. */
+/** Follower 3 stalls just as a write arrives. */
 class LaggardTest {
     private final Stage stage = Stage.settled(Mode.CAD);
     private long ms = 100;
 
-    @Example
-    void twoStallsAreForgiven() {
-        stall(2);
-        stage.until(ms + 1000);
+    @Test
+    void shortStallsAreForgiven() {
+        stall(30, 45, 250);
 
-        assertThat(stage.transcript()).doesNotContain("no lease");
+        assertThat(stage.transcript()).doesNotContain("active set of");
     }
 
-    @Example
-    void stallsThatAreFarApartAreForgiven() {
-        for (int i = 0; i < 5; i++) {
-            stall(1);
-            ms += 2100;
-            stage.until(ms);
-        }
+    @Test
+    void longerStallsAreForgivenIfTheyAreRare() {
+        stall(10, 70, 1_200);
 
-        assertThat(stage.transcript()).doesNotContain("no lease");
+        assertThat(stage.transcript()).doesNotContain("active set of");
     }
 
-    @Example
-    void itLosesItsLeaseForAsLongAsItKeepsStalling() {
-        stall(30);
+    @Test
+    void theSameStallsAddUpIfTheyAreFrequent() {
+        stall(20, 75, 100);
+
         assertThat(stage.transcript()).containsOnlyOnce("active set of").contains("active set of 2");
-
-        stage.read(3, "/x");
-        stage.until(ms + 10);
-        assertThat(stage.transcript()).contains("3 answers: /x has zxid 31");
-
-        stage.until(ms + 2200);
-        assertThat(stage.transcript()).contains("active set of 3", "3 has a lease");
     }
 
-    private void stall(int times) {
+    @Test
+    void oneLongStallCostsTheLeaseUntilItHasStopped() {
+        stall(1, 150, 250);
+        assertThat(stage.transcript()).contains("active set of 2");
+
+        stall(30, 150, 250);
+        assertThat(stage.transcript()).containsOnlyOnce("active set of");
+
+        stage.read(3, "/x").until(ms + 10);
+        assertThat(stage.transcript()).contains("3 answers: /x has zxid 32");
+    }
+
+    @Test
+    void evenAVeryLongStallCostsOnlyFiveLeases() {
+        stall(1, 10_000, 11_060);
+
+        assertThat(stage.transcript()).containsSubsequence("heal 3", "3 has a lease");
+    }
+
+    private void stall(int times, long stallMs, long periodMs) {
         for (int i = 0; i < times; i++) {
-            stage.cutOff(3).write("/x").until(ms + 150).heal(3).until(ms + 250);
-            ms += 250;
+            stage.cutOff(3).write("/x").until(ms + stallMs).heal(3).until(ms + periodMs);
+            ms += periodMs;
         }
     }
 }

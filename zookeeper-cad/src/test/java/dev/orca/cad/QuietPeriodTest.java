@@ -10,7 +10,7 @@ class QuietPeriodTest {
 
     @Test
     void withoutLeasesThereIsNothingToWaitFor() {
-        assertThat(quiet.end(1_000)).isLessThanOrEqualTo(1_000);
+        assertThat(quiet.end(1_000)).isEqualTo(900);
     }
 
     @Test

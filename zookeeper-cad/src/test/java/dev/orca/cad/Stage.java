@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.function.LongUnaryOperator;
 
 /**
- * Leader 1, followers 2 and 3 and observer 4, with a narrator. Messages take no time, a flush takes a millisecond, and
- * nothing is flushed in the background.
+ * Leader 1, followers 2 and 3 and observer 4, with a narrator. Messages take no time unless told to, a flush takes a
+ * millisecond, and nothing is flushed in the background.
  */
 final class Stage {
     static final long MS = 1_000_000;
@@ -30,7 +30,9 @@ final class Stage {
         }
     };
 
-    private record Delivery(long proposalsThrough, Optional<Status> status) {}
+    private record Delivery(long arrivesAt, long proposalsThrough, Optional<Status> status) {}
+
+    private record Answer(long arrivesAt, Report report) {}
 
     private final Coordinator coordinator;
     /** The path that each zxid changes; the first entry stands for the history before the epoch. */
@@ -39,6 +41,8 @@ final class Stage {
     private final List<Server> servers = new ArrayList<>();
     private final Map<String, String> facts = new HashMap<>();
     private final StringBuilder transcript = new StringBuilder();
+    private final List<Status> statuses = new ArrayList<>();
+    private long linkNanos;
     private long now = START;
     private long acknowledged = 1;
 
@@ -58,8 +62,19 @@ final class Stage {
     /** A stage on which all leases have been granted, with a blank transcript that starts at 100 ms. */
     static Stage settled(Mode mode) {
         Stage stage = new Stage(mode, 0).until(100);
-        stage.transcript.setLength(0);
+        stage.forget();
         return stage;
+    }
+
+    /** Blanks the transcript and the list of statuses. */
+    void forget() {
+        transcript.setLength(0);
+        statuses.clear();
+    }
+
+    Stage linksTake(long oneWayMs) {
+        linkNanos = oneWayMs * MS;
+        return this;
     }
 
     Stage until(long ms) {
@@ -118,6 +133,17 @@ final class Stage {
         return transcript.toString();
     }
 
+    List<Status> statuses() {
+        return statuses;
+    }
+
+    List<Integer> leaseHolders() {
+        return servers.stream()
+                .filter(server -> server.gate.leased(now))
+                .map(server -> server.id)
+                .toList();
+    }
+
     private Stage settle() {
         // A question and its answer, then a demand and its answer, is the longest exchange.
         for (int round = 0; round < 4; round++) {
@@ -150,7 +176,8 @@ final class Stage {
         for (Server learner : servers.subList(1, servers.size())) {
             Optional<Status> status = coordinator.statusFor(learner.id, learner.sent < leader.received, now);
             learner.sent = leader.received;
-            learner.inbox.add(new Delivery(learner.sent, status));
+            learner.inbox.add(new Delivery(now + linkNanos, learner.sent, status));
+            status.ifPresent(statuses::add);
         }
     }
 
@@ -187,6 +214,7 @@ final class Stage {
         final ReadGate gate;
         final Reporter reporter;
         final ArrayDeque<Delivery> inbox = new ArrayDeque<>();
+        final ArrayDeque<Answer> outbox = new ArrayDeque<>();
         final List<Read> reads = new ArrayList<>();
         boolean cutOff;
         long sent = 1;
@@ -211,7 +239,8 @@ final class Stage {
             if (cutOff) {
                 return;
             }
-            for (Delivery delivery = inbox.poll(); delivery != null; delivery = inbox.poll()) {
+            while (!inbox.isEmpty() && inbox.element().arrivesAt() <= now) {
+                Delivery delivery = inbox.remove();
                 receive(delivery.proposalsThrough());
                 delivery.status().ifPresent(status -> {
                     gate.applying(status.committed());
@@ -221,7 +250,10 @@ final class Stage {
             flushIfAsked(reporter.writes(), reporter.flushThrough());
             serve();
             reporter.report(progress(), !reporter.writes().acknowledgesEarly(), now)
-                    .ifPresent(report -> coordinator.report(id, report, now));
+                    .ifPresent(report -> outbox.add(new Answer(now + linkNanos, report)));
+            while (!outbox.isEmpty() && outbox.element().arrivesAt() <= now) {
+                coordinator.report(id, outbox.remove().report(), now);
+            }
         }
 
         void flushIfAsked(WriteRule rule, long flushThrough) {

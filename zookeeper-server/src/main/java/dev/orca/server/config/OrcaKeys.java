@@ -155,12 +155,12 @@ final class OrcaKeys {
 
     private LeaseTimes leaseTimes(LeaseTimes defaults) {
         Duration heartbeat = millis(HEARTBEAT).orElse(defaults.heartbeat());
-        Duration lease = millis(LEASE).orElse(defaults.lease());
-        Duration removal = millis(REMOVAL).orElse(defaults.removal());
+        Duration lease = millis(LEASE).orElse(withinRange(LeaseTimes.leaseFor(heartbeat)));
+        Duration removal = millis(REMOVAL).orElse(withinRange(LeaseTimes.removalFor(lease)));
         try {
             return new LeaseTimes(heartbeat, lease, removal);
         } catch (IllegalArgumentException e) {
-            Setting culprit = Stream.of(removal.compareTo(lease) <= 0 ? REMOVAL : HEARTBEAT, LEASE)
+            Setting culprit = Stream.of(removal.compareTo(lease) <= 0 ? REMOVAL : HEARTBEAT, LEASE, HEARTBEAT)
                     .map(settings::get)
                     .filter(Objects::nonNull)
                     .findFirst()
@@ -175,6 +175,10 @@ final class OrcaKeys {
                             REMOVAL,
                             removal.toMillis()));
         }
+    }
+
+    private static Duration withinRange(Duration derived) {
+        return Duration.ofMillis(Math.min(derived.toMillis(), MAX_MILLIS));
     }
 
     private <T> Optional<T> choice(String key, List<T> choices, Function<T, String> name) {

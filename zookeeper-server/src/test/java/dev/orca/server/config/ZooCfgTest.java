@@ -127,7 +127,8 @@ class ZooCfgTest {
             orca.mdoe=cad            | orca.mdoe: unknown key; did you mean orca.mode?
             zookeeper.orca.mode=cad  | zookeeper.orca.mode: unknown key; did you mean orca.mode?
             orca.mode=fast           | orca.mode: expected one of stock, cad, cad-async, saucr, linearizable
-            orca.leaseMs=900         | orca.leaseMs: the removal time must be longer than the lease
+            orca.leaseMs=199         | orca.leaseMs: the lease must last at least four heartbeats
+            orca.removalMs=200       | orca.removalMs: the removal time must be longer than the lease
             orca.ioThreads=0         | orca.ioThreads: expected a whole number from 1 to
             orca.onDivergence=stop   | orca.onDivergence: expected one of resync, report
             orca.durablePaths=/a /b  | orca.durablePaths: expected znode paths with commas
