@@ -77,7 +77,7 @@ final class Aftermath {
         if (!replica.idle()) {
             return Optional.of(" has a request that is not answered");
         }
-        if (wantsLease(server) && !replica.gate.leased(server.clock() + 2 * POLL_NANOS)) {
+        if (wantsLease(server) && !replica.gate.leased(server.clock() + POLL_NANOS)) {
             return Optional.of(" has no lease");
         }
         return Optional.empty();

@@ -1,6 +1,7 @@
 package dev.orca.faults.simulation;
 
 import dev.orca.cad.Coordinator;
+import dev.orca.cad.Grant;
 import dev.orca.cad.LeaseTimes;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Progress;
@@ -176,7 +177,11 @@ final class Broadcast {
         ReadGate gate = replica.gate;
         boolean fast = coordinator.fast();
         long demand = gate.demand();
-        coordinator.ask(machine.id, gate.question());
+        Question question = gate.question();
+        coordinator.ask(machine.id, question);
+        if (world.planted(Bug.ANSWER_UNCONFIRMED) && !question.barrier()) {
+            gate.answered(question.ticket());
+        }
         coordinator.demand(demand);
         replica.marker.leaderSays(fast, now);
         coordinator.ownProgress(replica.writeLog(coordinator.writes(), coordinator.flushThrough(), now));
@@ -250,6 +255,10 @@ final class Broadcast {
     private void send(Peer peer, long now) {
         boolean proposals = peer.sent != disk.logged;
         Status status = coordinator.statusFor(peer.id, proposals, now).orElse(null);
+        if (status != null && status.grant().durationNanos() > 0 && world.planted(Bug.LONG_GRANT_SHORT_WAIT)) {
+            long longest = Math.max(status.grant().durationNanos(), coordinator.leaseEnd() - now);
+            status = Following.withGrant(status, new Grant(status.grant().requestStamp(), longest));
+        }
         if (proposals || status != null) {
             peer.sent = disk.logged;
             peer.link.toLearner(new Message.Burst(peer.sent, status, disk.roster));

@@ -29,6 +29,10 @@ enum Bug {
     LEASE_FROM_ARRIVAL,
     /** A grant runs its full length, even past the leader's own lease. */
     GRANT_OUTLASTS_LEADER,
+    /** The leader grants all that its own lease allows, and waits only as for a short grant. */
+    LONG_GRANT_SHORT_WAIT,
+    /** A leader without a lease answers its reads before a quorum has confirmed it. */
+    ANSWER_UNCONFIRMED,
     /** The leader stops waiting for a member whose socket has closed. */
     CLOSED_SOCKET_ENDS_LEASE,
     /** Removal takes no longer than a lease. */

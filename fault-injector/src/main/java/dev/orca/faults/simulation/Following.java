@@ -131,7 +131,7 @@ final class Following extends Role {
         return grant;
     }
 
-    private static Status withGrant(Status status, Grant grant) {
+    static Status withGrant(Status status, Grant grant) {
         if (grant.equals(status.grant())) {
             return status;
         }

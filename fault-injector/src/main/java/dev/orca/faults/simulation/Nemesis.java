@@ -21,6 +21,7 @@ final class Nemesis {
         SPLIT,
         ONE_WAY,
         BREAK_LINK,
+        SLOW_LINKS,
         SLOW_DISK,
         RECONFIG,
         MODE_CHANGE
@@ -89,6 +90,10 @@ final class Nemesis {
             case SPLIT -> partition(someServers(victim, 30), true, until);
             case ONE_WAY -> partition(someServers(victim, dice.between(0, 80)), false, until);
             case BREAK_LINK -> someServers(victim, 30).forEach(this::breakLink);
+            case SLOW_LINKS -> {
+                announce("slow down", "all links", until);
+                world.network.slowDown(dice.nanosBetweenMs(20, 175), until);
+            }
             case SLOW_DISK -> {
                 for (Machine server : someServers(victim, 30)) {
                     announce("stall the disk of", server, until);

@@ -4,6 +4,8 @@ package dev.orca.faults.simulation;
 final class Network {
     private final World world;
     private final long[][] blockedUntil;
+    private long slowNanos;
+    private long slowUntil;
 
     Network(World world) {
         this.world = world;
@@ -13,6 +15,12 @@ final class Network {
 
     void block(Machine from, Machine to, long until) {
         blockedUntil[from.id][to.id] = Math.max(blockedUntil[from.id][to.id], until);
+    }
+
+    /** Every message takes this much longer. */
+    void slowDown(long nanos, long until) {
+        slowNanos = nanos;
+        slowUntil = until;
     }
 
     boolean connected(Machine one, Machine other) {
@@ -25,6 +33,7 @@ final class Network {
             return world.now() + world.dice.nanos(Dice.MS / 50, Dice.MS / 5);
         }
         long arrival = Math.max(world.now(), blockedUntil[from.id][to.id])
+                + (world.now() < slowUntil ? slowNanos : 0)
                 + world.dice.nanos(Dice.MS / 50, world.setup.linkNanos());
         world.disturbedUntil(arrival);
         return arrival;

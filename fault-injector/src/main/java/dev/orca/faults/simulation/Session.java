@@ -57,6 +57,10 @@ final class Session {
 
     void serve() {
         for (Request next = waiting.peek(); next != null && ready(next); next = waiting.peek()) {
+            boolean asked = next.kind == Request.Kind.READ && next.wait.ticket() > 0;
+            if (asked && replica.leads() && !gate.leased(replica.machine.clock())) {
+                world.mark(Mark.READ_CONFIRMED_WITHOUT_LEASE);
+            }
             run(waiting.remove(), lastApplied);
         }
         for (Request next = held.peek(); next != null && next.heldFor <= gate.durable(); next = held.peek()) {

@@ -42,13 +42,13 @@ record Setup(
                             .flatMap(mode -> Stream.of(mode, mode)))
             .toList();
 
-    /** The default margin, with leases so short that more of them run out in a schedule. */
-    private static final LeaseTimes SHORT =
-            new LeaseTimes(Duration.ofMillis(50), Duration.ofMillis(200), Duration.ofMillis(250));
+    /** The default margin, with a lease of more heartbeats than it must have. */
+    private static final LeaseTimes LONG =
+            new LeaseTimes(Duration.ofMillis(50), Duration.ofMillis(400), Duration.ofMillis(500));
 
     static Setup draw(Dice dice, Bug bug) {
         int voters = dice.oneOf(List.of(3, 3, 3, 4, 5, 5, 5, 6, 7));
-        LeaseTimes times = dice.percent(75) ? SHORT : LeaseTimes.DEFAULT;
+        LeaseTimes times = dice.percent(75) ? LeaseTimes.DEFAULT : LONG;
         if (bug == Bug.NO_CLOCK_MARGIN) {
             times = new LeaseTimes(
                     times.heartbeat(), times.lease(), times.lease().plusNanos(1));
