@@ -31,12 +31,12 @@ class SimulationTest {
         assertCaught(bug, run(1, 100_000, bug).failure());
     }
 
-    /** About one schedule in 20,000 shows it, so the search starts at a seed that is known to. */
+    /** Only one schedule in tens of thousands shows it, so the search starts at a seed that is known to. */
     @Test
     void theRarestPlantedBugIsCaught() throws InterruptedException {
         Bug bug = Bug.NO_INTACT_IN_RECONFIG;
 
-        assertCaught(bug, run(17_813, 300_000, bug).failure());
+        assertCaught(bug, run(69_378, 300_000, bug).failure());
     }
 
     @Test
