@@ -15,7 +15,7 @@ class StorageCostsTest {
                 .containsPattern("checking the files, % +\\d")
                 .containsPattern("bytes fetched +(\\d,)?\\d{3} ")
                 .containsPattern("bytes of snapshot +\\d{3},\\d{3} ")
-                .containsPattern("flush mark, % of the servers' CPU +\\d");
+                .containsPattern("digests and side files, % of the CPU +\\d");
         assertThat(ProcessHandle.current().descendants().filter(ProcessHandle::isAlive))
                 .isEmpty();
     }

@@ -23,8 +23,7 @@ import java.util.function.Consumer;
 
 /**
  * What detection takes from servers that write as fast as they can. It cannot be switched off, and a few percent drown
- * in the noise of throughput, so this counts its CPU time. The load is its worst case: {@code stock} on an undelayed
- * disk has the most fsyncs, and each moves the flush mark.
+ * in the noise of throughput, so this counts the CPU time of its threads.
  */
 public final class DetectionUnderLoad {
     private static final int CLIENTS = 10;
@@ -57,20 +56,12 @@ public final class DetectionUnderLoad {
                 .jvmOptions("-Xms512m", "-Xmx512m")
                 .config("orca.scrubIntervalMs", length.dividedBy(6).toMillis())
                 .start()) {
-            List<Server> servers = ensemble.servers();
-            long fsyncs = drive(servers, length);
-            ensemble.stop(servers);
-            double nanosPerMove = 0;
-            for (Server server : servers) {
-                nanosPerMove += Figures.logged(server, "times, for # ns of CPU each") / (double) servers.size();
-            }
-            return report(fsyncs, nanosPerMove);
+            drive(ensemble.servers(), length);
+            return report();
         }
     }
 
-    /** Returns the number of fsyncs in the measured part. */
-    private long drive(List<Server> servers, Duration length) throws IOException, InterruptedException {
-        long fsyncs;
+    private void drive(List<Server> servers, Duration length) throws IOException, InterruptedException {
         try (Clients clients = Clients.open(
                 index -> ZooKeeperStore.connect(
                         servers.get(index % servers.size()).address(), "", Duration.ofMinutes(1)),
@@ -83,11 +74,9 @@ public final class DetectionUnderLoad {
                 progress.accept("warming up for " + length.dividedBy(2).toSeconds() + " s");
                 Thread.sleep(length.dividedBy(2).toMillis());
                 progress.accept("measuring for " + length.toSeconds() + " s");
-                fsyncs = -fsyncs(servers);
                 while (slices.size() < length.dividedBy(SLICE)) {
                     slices.add(slice(servers));
                 }
-                fsyncs += fsyncs(servers);
             } finally {
                 load.stop();
             }
@@ -95,13 +84,6 @@ public final class DetectionUnderLoad {
         if (!tally.errors().isEmpty()) {
             throw new IOException("operations failed: " + tally.errors());
         }
-        return fsyncs;
-    }
-
-    private static long fsyncs(List<Server> servers) {
-        return servers.stream()
-                .mapToLong(server -> server.metric("zk_cnt_fsynctime"))
-                .sum();
     }
 
     private Slice slice(List<Server> servers) throws IOException, InterruptedException {
@@ -123,23 +105,18 @@ public final class DetectionUnderLoad {
         return used.scrub() > SCRUBBING_NANOS;
     }
 
-    private List<String> report(long fsyncs, double nanosPerMove) {
+    private List<String> report() {
         List<ThreadTimes> used =
                 slices.stream().flatMap(slice -> slice.used().stream()).toList();
         ThreadTimes total = used.stream().reduce(ThreadTimes.NONE, ThreadTimes::plus);
         ThreadTimes inScrubs =
                 used.stream().filter(DetectionUnderLoad::isScrubbing).reduce(ThreadTimes.NONE, ThreadTimes::plus);
-        double marks = fsyncs * nanosPerMove;
         return List.of(
                 "Detection under load: three stock servers, " + CLIENTS + " clients, all writes of 1 KB; "
                         + slices.size() + " s",
                 throughput("with no scrub running", false),
                 throughput("with a scrub running", true),
-                row(
-                        "flush mark, % of the servers' CPU",
-                        share(marks, total)
-                                + String.format(Locale.ROOT, " (%,d writes of %.1f us)", fsyncs, nanosPerMove / 1e3)),
-                row("digests and forcing the mark, %", share((double) total.chores(), total)),
+                row("digests and side files, % of the CPU", share((double) total.chores(), total)),
                 row("a scrub while it runs, %", share((double) inScrubs.scrub(), inScrubs)));
     }
 

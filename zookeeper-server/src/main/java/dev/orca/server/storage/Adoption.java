@@ -29,7 +29,7 @@ final class Adoption {
         boolean bare = DataFolder.list(folder.sideDir()).stream()
                 .map(DataFolder::nameOf)
                 .allMatch(name -> name.startsWith(DataFolder.TEMPORARY_PREFIX) || name.equals("accept-loss"));
-        if (bare && !orcaWroteLast(folder)) {
+        if (bare && !LogScan.orcaWroteLast(folder)) {
             SideFile.write(adopting, 1, new byte[0]);
         }
         return Files.exists(adopting);
@@ -37,18 +37,6 @@ final class Adoption {
 
     static void seal(DataFolder folder) throws IOException {
         SideFile.delete(folder.sideDir().resolve(FILE_NAME));
-    }
-
-    /** Whether the newest log with a header is Orca's. */
-    static boolean orcaWroteLast(DataFolder folder) throws IOException {
-        for (Path log : folder.logs().descendingMap().values()) {
-            try (LogFileReader reader = new LogFileReader(log, LogScan.FULL_SPEED)) {
-                if (reader.headerValid()) {
-                    return !reader.writtenByZooKeeper();
-                }
-            }
-        }
-        return false;
     }
 
     /**

@@ -78,7 +78,7 @@ public final class DataFolderCheck {
         if (lineage.durable() != 0) {
             lines.add("known to be durable: up to " + Zxids.hex(lineage.durable()));
         }
-        if (!Files.exists(folder.sideDir()) && Adoption.orcaWroteLast(folder)) {
+        if (!Files.exists(folder.sideDir()) && LogScan.orcaWroteLast(folder)) {
             findings.add(
                     folder.sideDir() + " is missing beside logs that Orca wrote; the server will start as recovering");
         }
@@ -113,7 +113,7 @@ public final class DataFolderCheck {
             }
         }
         long oldest = older.isEmpty() ? base : older.firstKey();
-        for (Hole hole : Scrub.findHoles(folder, oldest, found.lastZxid(), base, LogScan.FULL_SPEED)) {
+        for (Hole hole : LogCheck.findHoles(folder, oldest, found.lastZxid(), base, LogScan.FULL_SPEED)) {
             if (found.holes().stream().noneMatch(known -> known.anchor() == hole.anchor())) {
                 findings.add(hole.describe());
             }

@@ -42,7 +42,7 @@ final class FlushMark implements Closeable {
 
     private final Path path;
     private final MarkWitness witness;
-    private final CpuSampler writes = new CpuSampler();
+    
 
     // Guarded by this.
     private @Nullable SteadyFile file;
@@ -123,7 +123,7 @@ final class FlushMark implements Closeable {
         ByteBuffer mapped = slots;
         if (mapped != null && flushedZxid > zxid) {
             slot ^= 1;
-            writes.run(() -> mapped.put(slot * SLOT_SPACING, encode(new Reading(flushedZxid, true))));
+            mapped.put(slot * SLOT_SPACING, encode(new Reading(flushedZxid, true)));
             zxid = flushedZxid;
             dirty = true;
         }
@@ -175,7 +175,6 @@ final class FlushMark implements Closeable {
     synchronized void stop() throws IOException {
         if (file != null) {
             restAt(new Reading(zxid, false));
-            LOG.info("Moved the flush mark {} times, for {} ns of CPU each", writes.runs(), writes.meanNanos());
         }
     }
 

@@ -7,6 +7,8 @@ import java.util.List;
 
 /** The files that let an empty server vote. Joining an epoch removes them. */
 public final class Founding {
+    static final String FILE_NAME = "founding";
+
     private static final String INITIALIZE_FILE = "initialize";
     private static final int VERSION = 1;
 
@@ -14,7 +16,7 @@ public final class Founding {
     private final List<Path> initializeFiles;
 
     Founding(DataFolder folder) {
-        this.file = folder.sideDir().resolve(Storage.FOUNDING_FILE);
+        this.file = folder.sideDir().resolve(FILE_NAME);
         this.initializeFiles = List.of(
                 folder.dataDir().resolve(INITIALIZE_FILE), folder.dataLogDir().resolve(INITIALIZE_FILE));
     }

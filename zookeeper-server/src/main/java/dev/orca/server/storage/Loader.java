@@ -48,7 +48,7 @@ final class Loader {
                     FlushMark.FILE_NAME,
                     Fence.FILE_NAME,
                     Epochs.FILE_NAME,
-                    Storage.FOUNDING_FILE)) {
+                    Founding.FILE_NAME)) {
                 SideFile.delete(folder.sideDir().resolve(name));
             }
         }

@@ -194,4 +194,18 @@ final class LogScan {
     long bytes() {
         return bytes;
     }
+
+    /** Whether the newest log with a header is Orca's. */
+    static boolean orcaWroteLast(DataFolder folder) throws IOException {
+        for (Path log : folder.logs().descendingMap().values()) {
+            try (LogFileReader reader = new LogFileReader(log, FULL_SPEED)) {
+                if (reader.headerValid()) {
+                    return !reader.writtenByZooKeeper();
+                }
+            }
+        }
+        return false;
+    }
+
+
 }

@@ -18,6 +18,11 @@ final class RingFile {
     private static final String SUFFIX = ".ring";
     private static final int HEAD_BYTES = 4096;
 
+    /** Takes the entries that a replay has logged. */
+    public interface Applier {
+        void apply(byte[] txn, long through) throws IOException;
+    }
+
     private final DataFolder folder;
     private final @Nullable RunFolder runFolder;
     private final MarkWitness witness;
@@ -59,8 +64,8 @@ final class RingFile {
      * Logs and applies what the last run left, as far as it continues the history just loaded in its current epoch. An
      * epoch has one leader, so such an entry is right, unless a standalone server has used the epoch's zxids since.
      */
-    void replay(LogWriter log, OrcaDatabase database, long epoch) throws IOException {
-        if (!leftOver.isEmpty() && log.lastZxid() != leftOver.get(0).previous() && !Adoption.orcaWroteLast(folder)) {
+    void replay(LogWriter log, Applier tree, long epoch) throws IOException {
+        if (!leftOver.isEmpty() && log.lastZxid() != leftOver.get(0).previous() && !LogScan.orcaWroteLast(folder)) {
             leftOver = List.of();
         }
         List<LogEntry> logged = new ArrayList<>();
@@ -80,7 +85,7 @@ final class RingFile {
         }
         // Last, so that one which fails is in the log, where the next start deals with it as with any other.
         for (LogEntry entry : logged) {
-            database.apply(entry.txn(), log.lastZxid());
+            tree.apply(entry.txn(), log.lastZxid());
         }
         leftOver = List.of();
     }

@@ -85,7 +85,7 @@ public final class Scrub {
 
     private void scrubLog(long base, long newestSnapshot, long generation, LongConsumer pace)
             throws IOException, InterruptedException {
-        List<Hole> suspected = findHoles(folder, base, storage.flushedZxid(), newestSnapshot, pace);
+        List<Hole> suspected = LogCheck.findHoles(folder, base, storage.flushedZxid(), newestSnapshot, pace);
         if (suspected.stream().allMatch(hole -> reported.contains(hole.anchor()) && hole.anchor() <= newestSnapshot)) {
             return;
         }
@@ -95,7 +95,7 @@ public final class Scrub {
         long from = Math.max(base, suspected.get(0).after());
         Set<Long> unfilled = new HashSet<>();
         while (generation == storage.generation()) {
-            Optional<Hole> next = findHoles(folder, from, through, newestSnapshot, pace).stream()
+            Optional<Hole> next = LogCheck.findHoles(folder, from, through, newestSnapshot, pace).stream()
                     .filter(hole -> !unfilled.contains(hole.anchor()))
                     .findFirst();
             if (next.isEmpty()) {
@@ -130,28 +130,4 @@ public final class Scrub {
         storage.noteRepair(damage + "; asked for a new snapshot of the tree in memory");
     }
 
-    /** The holes up to {@code through}, leaving out what a purge by hand or ZooKeeper's own resync leaves behind. */
-    static List<Hole> findHoles(DataFolder folder, long base, long through, long newestSnapshot, LongConsumer pace)
-            throws IOException {
-        LogScan scan = new LogScan(folder, base, through).run((record, predecessor) -> true, pace);
-        List<Hole> holes = new ArrayList<>();
-        for (Hole hole : scan.holes()) {
-            boolean superseded = hole.kind() == Hole.Kind.BLANK && hole.anchor() <= successorOf(newestSnapshot, hole);
-            boolean expected = superseded && (hole.from() == null || hole.anchor() <= scan.lastByZooKeeper());
-            if (hole.anchor() <= through && !expected) {
-                holes.add(hole);
-            }
-        }
-        if (Math.max(scan.lastZxid(), newestSnapshot) < through) {
-            holes.add(new Hole(scan.lastZxid(), through, scan.lastEnd(), null, Hole.Kind.BLANK));
-        }
-        return holes;
-    }
-
-    /** The first zxid that the snapshot does not hold, as far as this hole is concerned. */
-    private static long successorOf(long snapshot, Hole hole) {
-        return Zxids.opensEpoch(hole.anchor()) && hole.after() < snapshot
-                ? Math.max(snapshot + 1, hole.anchor())
-                : snapshot + 1;
-    }
 }

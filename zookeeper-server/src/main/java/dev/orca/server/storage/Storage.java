@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
-    static final String FOUNDING_FILE = "founding";
+    
 
     private final DataFolder folder;
     private final MarkWitness witness;
@@ -68,7 +68,7 @@ public final class Storage implements Closeable {
         ring = new RingFile(folder, runDir, witness);
         mark = new FlushMark(folder, witness);
         log = new LogWriter(folder.logDir(), forceSync, mark);
-        snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), this);
+        snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), log, this::saveSnapshot);
         database = new OrcaDatabase(snapLog, this);
         lineage = new LineageFiles(folder);
         refusals = new Refusals(folder);
@@ -367,7 +367,7 @@ public final class Storage implements Closeable {
         Epochs reached = found.epochs().reaching(found.lastZxid());
         log.resumeAfter(found.lastZxid(), replayed.txns(), replayed.bytes());
         // First, since the mark begins a new run, and no later start would then know the ring for its own.
-        ring.replay(log, database, reached.current());
+        ring.replay(log, database::apply, reached.current());
         mark.startAt(log.lastZxid());
         storeEpochs(reached);
         lineage.loaded(epochs.current(), log.lastZxid());

@@ -1,6 +1,7 @@
 package org.apache.zookeeper.server.persistence;
 
-import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.LogWriter;
+
 import java.io.File;
 import java.io.IOException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,13 +12,20 @@ import org.apache.zookeeper.server.ServerStats;
 
 /** Forwards ZooKeeper's writes to logs and snapshots to Orca's storage. Internal to Orca. */
 public final class OrcaSnapLog extends FileTxnSnapLog {
-    private final Storage storage;
+    /** Writes and publishes a snapshot of the tree's current version. */
+    public interface SnapshotSaver {
+        File save() throws IOException;
+    }
+
+    private final LogWriter log;
+    private final SnapshotSaver saver;
     private volatile SnapshotInfo lastSnapshot;
 
     /** Creates and checks the two {@code version-2} folders, as ZooKeeper does. */
-    public OrcaSnapLog(File dataLogDir, File dataDir, Storage storage) throws IOException {
+    public OrcaSnapLog(File dataLogDir, File dataDir, LogWriter log, SnapshotSaver saver) throws IOException {
         super(dataLogDir, dataDir);
-        this.storage = storage;
+        this.log = log;
+ this.saver = saver;
     }
 
     /** Keeps the admin server's {@code last_snapshot} command up to date. */
@@ -32,7 +40,7 @@ public final class OrcaSnapLog extends FileTxnSnapLog {
 
     @Override
     public File save(DataTree tree, ConcurrentHashMap<Long, Integer> sessions, boolean sync) throws IOException {
-        return storage.saveSnapshot();
+        return saver.save();
     }
 
     @Override
@@ -40,18 +48,18 @@ public final class OrcaSnapLog extends FileTxnSnapLog {
         if (request.getHdr() == null) {
             return false;
         }
-        storage.log().append(request.getHdr().getZxid(), request.getSerializeData());
+        log.append(request.getHdr().getZxid(), request.getSerializeData());
         return true;
     }
 
     @Override
     public void commit() {
-        storage.log().force();
+        log.force();
     }
 
     @Override
     public void rollLog() {
-        storage.log().roll();
+        log.roll();
     }
 
     @Override
@@ -61,17 +69,17 @@ public final class OrcaSnapLog extends FileTxnSnapLog {
 
     @Override
     public long getLastLoggedZxid() {
-        return storage.log().lastZxid();
+        return log.lastZxid();
     }
 
     @Override
     public long getTxnLogElapsedSyncTime() {
-        return storage.log().lastFsyncMs();
+        return log.lastFsyncMs();
     }
 
     @Override
     public void setServerStats(ServerStats stats) {
-        storage.log().setServerStats(stats);
+        log.setServerStats(stats);
     }
 
     /** The storage outlives ZooKeeper's servers, and is closed by whoever opened it. */
