@@ -2,7 +2,7 @@ package dev.orca.cli;
 
 import dev.orca.server.config.ConfigMistake;
 import dev.orca.server.config.ZooCfg;
-import dev.orca.server.storage.DataFolderCheck.Report;
+import dev.orca.server.storage.verify.DataFolderCheck.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.orca.server.engine;
 
 import dev.orca.saucr.Marker;
 import dev.orca.server.recovery.Recovery;
-import dev.orca.server.storage.LogWriter;
+import dev.orca.server.storage.log.LogWriter;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;

@@ -3,7 +3,7 @@ package dev.orca.server.engine;
 import dev.orca.cad.Progress;
 import dev.orca.cad.WriteRule;
 import dev.orca.saucr.Marker;
-import dev.orca.server.storage.LogWriter;
+import dev.orca.server.storage.log.LogWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 

@@ -1,6 +1,6 @@
 package dev.orca.server.engine;
 
-import dev.orca.server.storage.LogWriter;
+import dev.orca.server.storage.log.LogWriter;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.Semaphore;
 

@@ -1,7 +1,7 @@
 package dev.orca.server.engine;
 
-import dev.orca.server.storage.LogWriter;
 import dev.orca.server.storage.PendingSnapshot;
+import dev.orca.server.storage.log.LogWriter;
 import dev.orca.tree.DamagedTreeException;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.File;

@@ -11,7 +11,7 @@ import dev.orca.core.wire.Refusal;
 import dev.orca.server.engine.LineageKeeper;
 import dev.orca.server.engine.Replica;
 import dev.orca.server.link.Packets;
-import dev.orca.server.storage.Refusals;
+import dev.orca.server.storage.folder.Refusals;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.orca.server.recovery;
 
-import dev.orca.server.storage.SideFile;
+import dev.orca.server.storage.folder.SideFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.orca.server.recovery;
 
 import dev.orca.saucr.Standing.Found;
-import dev.orca.server.storage.SideFile;
+import dev.orca.server.storage.folder.SideFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

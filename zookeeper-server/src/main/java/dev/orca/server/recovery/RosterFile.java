@@ -2,7 +2,7 @@ package dev.orca.server.recovery;
 
 import dev.orca.cad.Roster;
 import dev.orca.core.wire.Control;
-import dev.orca.server.storage.SideFile;
+import dev.orca.server.storage.folder.SideFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.orca.server.recovery;
 import dev.orca.core.Zxids;
 import dev.orca.saucr.Standing.Found;
 import dev.orca.saucr.Standing.Note;
-import dev.orca.server.storage.RunFolder;
+import dev.orca.server.storage.run.RunFolder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

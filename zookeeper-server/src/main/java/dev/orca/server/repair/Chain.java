@@ -1,9 +1,9 @@
 package dev.orca.server.repair;
 
 import dev.orca.core.Zxids;
-import dev.orca.server.storage.Hole;
-import dev.orca.server.storage.LogPatch;
-import dev.orca.server.storage.LoggedTxn;
+import dev.orca.server.storage.change.LogPatch;
+import dev.orca.server.storage.log.Hole;
+import dev.orca.server.storage.log.LoggedTxn;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

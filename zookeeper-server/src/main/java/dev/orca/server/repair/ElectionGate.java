@@ -2,8 +2,8 @@ package dev.orca.server.repair;
 
 import dev.orca.core.Zxids;
 import dev.orca.server.storage.Discard;
-import dev.orca.server.storage.Refusals;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.folder.Refusals;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

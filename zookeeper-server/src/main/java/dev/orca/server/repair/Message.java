@@ -2,7 +2,7 @@ package dev.orca.server.repair;
 
 import dev.orca.cad.Lineage;
 import dev.orca.server.storage.Lender;
-import dev.orca.server.storage.LoggedTxn;
+import dev.orca.server.storage.log.LoggedTxn;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.NavigableMap;

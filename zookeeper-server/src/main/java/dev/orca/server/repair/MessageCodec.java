@@ -3,7 +3,7 @@ package dev.orca.server.repair;
 import dev.orca.cad.Lineage;
 import dev.orca.core.wire.LineageCodec;
 import dev.orca.server.storage.Lender;
-import dev.orca.server.storage.LoggedTxn;
+import dev.orca.server.storage.log.LoggedTxn;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

@@ -2,12 +2,12 @@ package dev.orca.server.repair;
 
 import dev.orca.cad.Lineage;
 import dev.orca.core.Zxids;
-import dev.orca.server.storage.Hole;
 import dev.orca.server.storage.Lender;
-import dev.orca.server.storage.LogPatch;
-import dev.orca.server.storage.LoggedTxn;
 import dev.orca.server.storage.Mender;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.change.LogPatch;
+import dev.orca.server.storage.log.Hole;
+import dev.orca.server.storage.log.LoggedTxn;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;

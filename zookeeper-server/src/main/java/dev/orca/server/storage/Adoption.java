@@ -1,5 +1,10 @@
 package dev.orca.server.storage;
 
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.Epochs;
+import dev.orca.server.storage.folder.SideFile;
+import dev.orca.server.storage.folder.SteadyFile;
+import dev.orca.server.storage.log.LogScan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,11 @@ package dev.orca.server.storage;
 
 import dev.orca.cad.Lineage;
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.Epochs;
+import dev.orca.server.storage.folder.Fence;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.slf4j.Logger;

@@ -1,5 +1,11 @@
 package dev.orca.server.storage;
 
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.SteadyFile;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.log.LoggedTxn;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.snapshot.SnapshotFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -1,6 +1,18 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.Epochs;
+import dev.orca.server.storage.folder.Fence;
+import dev.orca.server.storage.folder.Founding;
+import dev.orca.server.storage.folder.SideFile;
+import dev.orca.server.storage.folder.SteadyFile;
+import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.storage.verify.Assessment;
 import dev.orca.server.tree.ReplayCheck.Flaw;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

@@ -1,6 +1,16 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.LogPatch;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.SteadyFile;
+import dev.orca.server.storage.log.Hole;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.storage.verify.Assessment;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -1,6 +1,7 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.log.LogScan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

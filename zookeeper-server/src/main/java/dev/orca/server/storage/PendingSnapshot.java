@@ -1,6 +1,7 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

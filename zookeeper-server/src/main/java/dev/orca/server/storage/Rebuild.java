@@ -1,6 +1,10 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.storage.verify.Assessment;
 import dev.orca.server.tree.ReplayCheck;
 import dev.orca.server.tree.ReplayCheck.Flaw;
 import java.io.FileNotFoundException;

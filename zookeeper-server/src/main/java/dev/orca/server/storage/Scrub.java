@@ -1,12 +1,17 @@
 package dev.orca.server.storage;
 
-import dev.orca.core.Zxids;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.LogPatch;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.log.Hole;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.storage.verify.LogCheck;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -129,5 +134,4 @@ public final class Scrub {
         storage.log().requestSnapshot();
         storage.noteRepair(damage + "; asked for a new snapshot of the tree in memory");
     }
-
 }

@@ -1,5 +1,7 @@
 package dev.orca.server.storage;
 
+import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.snapshot.SnapshotFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,6 +2,24 @@ package dev.orca.server.storage;
 
 import dev.orca.cad.Lineage.Fit;
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.change.Truncation;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.Epochs;
+import dev.orca.server.storage.folder.Fence;
+import dev.orca.server.storage.folder.Founding;
+import dev.orca.server.storage.folder.LineageFiles;
+import dev.orca.server.storage.folder.Refusals;
+import dev.orca.server.storage.folder.SteadyFile;
+import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.log.LogWriter;
+import dev.orca.server.storage.log.RingFile;
+import dev.orca.server.storage.run.MarkWitness;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.storage.verify.Assessment;
 import dev.orca.server.tree.FrozenTree;
 import java.io.Closeable;
 import java.io.File;
@@ -36,7 +54,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
-    
 
     private final DataFolder folder;
     private final MarkWitness witness;
@@ -434,7 +451,7 @@ public final class Storage implements Closeable {
         return damage;
     }
 
-    long flushedZxid() {
+    public long flushedZxid() {
         return mark.zxid();
     }
 

@@ -4,6 +4,9 @@
  *
  * <p>ZooKeeper's own classes will not do. Its log holds one lock across appends and fsync, it forces neither snapshots
  * nor truncations, and its reader takes a zeroed length for the end of a file and carries on with the next.
+ *
+ * <p>This package holds {@link Storage}, and what needs its lock or its tree. Each package beneath it uses only those
+ * before it: {@code folder}, {@code run}, {@code log}, {@code snapshot}, {@code change}, {@code verify}.
  */
 @NullMarked
 package dev.orca.server.storage;

@@ -3,9 +3,9 @@ package dev.orca.server.repair;
 import static dev.orca.server.storage.TestServer.zxid;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.orca.server.storage.Hole;
 import dev.orca.server.storage.Mender;
 import dev.orca.server.storage.TestServer;
+import dev.orca.server.storage.log.Hole;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.Hole;
+import dev.orca.server.storage.verify.Assessment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.Epochs;
+import dev.orca.server.storage.folder.Fence;
+import dev.orca.server.storage.folder.SideFile;
+import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.LogFormat;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.snapshot.SnapshotFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

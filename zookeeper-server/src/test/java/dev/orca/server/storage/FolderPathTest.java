@@ -3,6 +3,8 @@ package dev.orca.server.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.SteadyFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -4,6 +4,7 @@ import static dev.orca.server.storage.TestServer.zxid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.tree.VerifiedReplies;
 import dev.orca.tree.DamagedTreeException;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orca.cad.Lineage.Fit;
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.tree.Contents;
 import dev.orca.server.tree.History;
 import dev.orca.server.tree.Run;

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orca.cad.Lineage.Fit;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.log.LogWriter;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,6 +1,17 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.LogPatch;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.SteadyFile;
+import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.Hole;
+import dev.orca.server.storage.log.LogFileReader;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.verify.DataFolderCheck;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -39,7 +50,7 @@ public final class TestServer implements AutoCloseable {
         return "/n" + Long.toHexString(zxid);
     }
 
-    static Request create(long zxid, int dataBytes) {
+    public static Request create(long zxid, int dataBytes) {
         byte[] data = new byte[dataBytes];
         new Random(zxid).nextBytes(data);
         TxnHeader header = new TxnHeader(1, 1, zxid, 1000, ZooDefs.OpCode.create);

@@ -1,7 +1,6 @@
 package org.apache.zookeeper.server.persistence;
 
-import dev.orca.server.storage.LogWriter;
-
+import dev.orca.server.storage.log.LogWriter;
 import java.io.File;
 import java.io.IOException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +24,7 @@ public final class OrcaSnapLog extends FileTxnSnapLog {
     public OrcaSnapLog(File dataLogDir, File dataDir, LogWriter log, SnapshotSaver saver) throws IOException {
         super(dataLogDir, dataDir);
         this.log = log;
- this.saver = saver;
+        this.saver = saver;
     }
 
     /** Keeps the admin server's {@code last_snapshot} command up to date. */
