@@ -12,13 +12,13 @@ import java.util.List;
  * second would round most of these threads down to nothing.
  *
  * @param all without the JIT compilers, which would flatter the shares
- * @param chores comparing digests, forcing the flush mark, and the election connections that carry the questions
+ * @param chores comparing digests, forcing the flushed zxid, and the election connections that carry the questions
  */
 record ThreadTimes(long all, long scrub, long chores) {
     static final ThreadTimes NONE = new ThreadTimes(0, 0, 0);
 
     private static final List<String> CHORES =
-            List.of("orca-digests", "orca-lend", "orca-flush-mark", "orca-repair", "SendWorker", "RecvWorker");
+            List.of("orca-digests", "orca-lend", "orca-zxids", "orca-repair", "SendWorker", "RecvWorker");
 
     static ThreadTimes of(long pid) throws IOException {
         long compilers = 0;

@@ -74,7 +74,7 @@ class FencingTest {
             long first = ledger.write(1).get(0);
             ensemble.syncDisks();
             stale.kill();
-            // Only these two have this write, and their flush marks on disk may not show it yet.
+            // Only these two have this write, and their flushed zxids on disk may not show it yet.
             ledger.write(1);
             ensemble.powerCut(ensemble.running());
             Damage damage = new Damage(cut);

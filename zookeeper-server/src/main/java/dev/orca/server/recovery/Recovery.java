@@ -5,7 +5,6 @@ import dev.orca.saucr.Standing.Found;
 import dev.orca.server.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,13 +17,12 @@ public final class Recovery {
     private final RunNote note;
     private final LossConsent consent;
     private final Found atStart;
-    private final SecureRandom runIds = new SecureRandom();
     private volatile Standing standing;
 
     public Recovery(Storage storage, Path runDir) throws IOException {
         this.storage = storage;
         this.marker = new MarkerFile(storage.sideDir());
-        this.note = new RunNote(runDir, storage.sideDir());
+        this.note = new RunNote(runDir, marker);
         this.consent = new LossConsent(storage.sideDir());
         if (storage.adopted()) {
             if (marker.read() instanceof Found.Unreadable) {
@@ -39,7 +37,7 @@ public final class Recovery {
     /** Settles the standing, once the log has been forced and read. */
     public void logLoaded(long lastLogged) throws IOException {
         if (standing == Standing.RECOVERING) {
-            if (Standing.atStart(atStart, note.read(marker.path()), lastLogged) == Standing.INTACT) {
+            if (Standing.atStart(atStart, note.read(), lastLogged) == Standing.INTACT) {
                 LOG.info("The last run ended abruptly, but the kernel kept its log: this server is intact");
                 becomeIntact();
             } else {
@@ -87,7 +85,7 @@ public final class Recovery {
     }
 
     public void setMarker(long epochStart) throws IOException {
-        long runId = runIds.nextLong() | 1;
+        long runId = RunNote.newRunId();
         note.begin(runId, epochStart);
         marker.write(runId);
     }

@@ -3,10 +3,9 @@ package dev.orca.server.recovery;
 import dev.orca.core.Zxids;
 import dev.orca.saucr.Standing.Found;
 import dev.orca.saucr.Standing.Note;
-import dev.orca.server.storage.run.RunFolder;
+import dev.orca.server.storage.run.RunFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.zip.CRC32C;
@@ -15,14 +14,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The newest zxid acknowledged from memory, in a mapped file that outlives the process and not the kernel.
+ * The newest zxid acknowledged from memory, in a mapped {@link RunFile} of the run that the marker names.
  *
  * <p>The file holds magic, version, run id, boot id and epoch, and then one word: the zxid's counter beside a checksum
  * of everything. A single aligned store updates that word, so a kill cannot tear it.
  */
 final class RunNote {
     private static final Logger LOG = LoggerFactory.getLogger(RunNote.class);
-    private static final String SUFFIX = ".note";
     private static final int MAGIC = 0x4f52554e;
     private static final int VERSION = 1;
     private static final int RUN_ID_AT = 8;
@@ -31,53 +29,53 @@ final class RunNote {
     private static final int BYTES = WORD_AT + Long.BYTES;
 
     private final Path runDir;
-    private final RunFolder folder;
+    private final RunFile file;
     // The flusher owns these while it sets the marker, and the engine from then until the marker is cleared.
     private @Nullable ByteBuffer mapped;
     private byte[] header = new byte[0];
     private boolean warned;
 
-    RunNote(Path runDir, Path sideDir) {
+    RunNote(Path runDir, MarkerFile marker) {
         this.runDir = runDir;
-        this.folder = new RunFolder(runDir, sideDir);
-        MarkerFile marker = new MarkerFile(sideDir);
+        this.file = new RunFile(runDir, marker.path(), ".note");
         if (marker.read() instanceof Found.Set set) {
-            folder.claim(SUFFIX, file -> read(file, marker.path()).runId() == set.runId());
+            file.claim(head -> parse(head).runId() == set.runId());
         }
     }
 
-    /** The note of this boot, if there is a whole one and it has the same owner as the marker. */
-    Note read(Path marker) {
+    /** Never zero, which stands for a clear marker. */
+    static long newRunId() {
+        UUID id = RunFile.newRunId();
+        return (id.getMostSignificantBits() ^ id.getLeastSignificantBits()) | 1;
+    }
+
+    /** The note of this boot, if there is a whole one. */
+    Note read() {
         try {
-            return read(folder.file(SUFFIX), marker);
+            return parse(file.read(BYTES + 1));
         } catch (IOException e) {
             return Note.NONE;
         }
     }
 
-    private static Note read(Path file, Path marker) {
-        try {
-            ByteBuffer bytes = ByteBuffer.wrap(RunFolder.read(file, BYTES + 1, marker));
-            if (bytes.remaining() != BYTES) {
-                return Note.NONE;
-            }
-            long runId = bytes.getLong(RUN_ID_AT);
-            long epochStart = bytes.getLong(EPOCH_AT);
-            long zxid = epochStart | (bytes.getLong(WORD_AT) >>> Integer.SIZE);
-            byte[] expected = header(runId, epochStart);
-            ByteBuffer whole = ByteBuffer.allocate(BYTES).put(expected).putLong(word(expected, zxid));
-            return whole.flip().equals(bytes) ? new Note(runId, zxid) : Note.NONE;
-        } catch (IOException e) {
+    private Note parse(byte[] content) throws IOException {
+        if (content.length != BYTES) {
             return Note.NONE;
         }
+        ByteBuffer bytes = ByteBuffer.wrap(content);
+        long runId = bytes.getLong(RUN_ID_AT);
+        long epochStart = bytes.getLong(EPOCH_AT);
+        long zxid = epochStart | (bytes.getLong(WORD_AT) >>> Integer.SIZE);
+        byte[] expected = header(runId, epochStart);
+        ByteBuffer whole = ByteBuffer.allocate(BYTES).put(expected).putLong(word(expected, zxid));
+        return whole.flip().equals(bytes) ? new Note(runId, zxid) : Note.NONE;
     }
 
     /** Starts the note of a run. Without one the server still works, and is recovering after a kill. */
     void begin(long runId, long epochStart) {
         try {
             header = header(runId, epochStart);
-            Path file = folder.file(SUFFIX);
-            ByteBuffer target = mapped != null && Files.exists(file) ? mapped : folder.map(SUFFIX, BYTES);
+            ByteBuffer target = mapped != null && file.exists() ? mapped : file.map(BYTES);
             target.put(0, header).putLong(WORD_AT, word(header, epochStart));
             mapped = target;
         } catch (IOException | UnsupportedOperationException e) {
@@ -100,15 +98,11 @@ final class RunNote {
     }
 
     void erase() {
-        try {
-            Files.deleteIfExists(folder.file(SUFFIX));
-        } catch (IOException e) {
-            LOG.error("Could not erase the run note in {}", runDir, e);
-        }
+        file.erase();
     }
 
-    private static byte[] header(long runId, long epochStart) throws IOException {
-        UUID boot = RunFolder.bootId();
+    private byte[] header(long runId, long epochStart) throws IOException {
+        UUID boot = file.bootId();
         return ByteBuffer.allocate(WORD_AT)
                 .putInt(MAGIC)
                 .putInt(VERSION)

@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
 public final class Healer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Healer.class);
     private static final Duration GATE_TICK = Duration.ofMillis(100);
-    private static final Duration MARK_TICK = Duration.ofMillis(100);
-    private static final int MARK_TICKS_PER_FSYNC = 10;
+    private static final Duration SAVE_TICK = Duration.ofMillis(100);
+    private static final int SAVE_TICKS_PER_FSYNC = 10;
     private static final Duration DIGEST_INTERVAL = Duration.ofSeconds(2);
     private static final Duration FIRST_SCRUB = Duration.ofMinutes(1);
     private static final long SCRUB_BYTES_PER_SECOND = 2L << 20;
@@ -39,8 +39,8 @@ public final class Healer implements AutoCloseable {
     private volatile boolean closed;
     /** Owned by the scrubbing thread. */
     private long nextScrubNanos;
-    /** Owned by the thread that keeps the marks. */
-    private long markTicks;
+    /** Owned by the thread that saves the flushed and the durable zxid. */
+    private long saveTicks;
 
     public Healer(Storage storage, Member member, Wire wire) {
         this.storage = storage;
@@ -62,7 +62,7 @@ public final class Healer implements AutoCloseable {
             leaveRoleIfTreeIsDamaged();
             gate.tick();
         });
-        repeat("orca-flush-mark", MARK_TICK, this::keepMarks);
+        repeat("orca-zxids", SAVE_TICK, this::saveZxids);
         repeat("orca-digests", DIGEST_INTERVAL, digests::compare);
         repeat("orca-scrub", Duration.ofMillis(500), () -> {
             gate.askIfNew();
@@ -98,9 +98,9 @@ public final class Healer implements AutoCloseable {
         }
     }
 
-    private void keepMarks() throws IOException {
+    private void saveZxids() throws IOException {
         member.noteDurable();
-        if (++markTicks % MARK_TICKS_PER_FSYNC == 0) {
+        if (++saveTicks % SAVE_TICKS_PER_FSYNC == 0) {
             storage.forceFlushMark();
             storage.lineage().save();
         } else {

@@ -27,7 +27,7 @@ public final class Discard {
         synchronized (storage) {
             storage.closeFiles();
             new Fence("its data was being discarded", false).raise(folder);
-            FolderChange change = new FolderChange(folder).mark(Zxids.NONE);
+            FolderChange change = new FolderChange(folder).flushedTo(Zxids.NONE);
             for (Path file : folder.dataFiles()) {
                 change.setAside(file, SetAside.Reason.DISCARDED);
             }

@@ -9,7 +9,7 @@ import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.storage.folder.Founding;
 import dev.orca.server.storage.folder.SideFile;
 import dev.orca.server.storage.folder.SteadyFile;
-import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.snapshot.SnapshotFile;
 import dev.orca.server.storage.verify.Assessment;
@@ -57,7 +57,7 @@ final class Loader {
             // Removing version-2 is how operators reset a server, so it counts as empty and not as damaged.
             for (String name : List.of(
                     FolderChange.FILE_NAME,
-                    FlushMark.FILE_NAME,
+                    FlushedZxid.FILE_NAME,
                     Fence.FILE_NAME,
                     Epochs.FILE_NAME,
                     Founding.FILE_NAME)) {

@@ -111,7 +111,7 @@ public final class Mender {
      */
     public void copy(Lender.Offer offer, Download download, long peerLastZxid) throws IOException {
         SnapshotEnds.Entry entry = stage(offer, download);
-        commit(storage.replaceHistory(offer.name(), entry).mark(peerLastZxid), "copied another server's data");
+        commit(storage.replaceHistory(offer.name(), entry).flushedTo(peerLastZxid), "copied another server's data");
     }
 
     private SnapshotEnds.Entry stage(Lender.Offer offer, Download download) throws IOException {
@@ -143,7 +143,7 @@ public final class Mender {
                 ? damage.lastZxid()
                 : damage.holes().get(0).after();
         LOG.warn("Accepting the loss of all after {} on this server: {}", Zxids.hex(kept), damage.problem());
-        FolderChange change = new FolderChange(folder).mark(kept).liftFence();
+        FolderChange change = new FolderChange(folder).flushedTo(kept).liftFence();
         damage.badSnapshots().forEach(file -> change.setAside(file, SetAside.Reason.DAMAGED));
         if (!damage.holes().isEmpty()) {
             stageLogBefore(damage.holes().get(0), change);
@@ -194,7 +194,7 @@ public final class Mender {
                 SnapshotFile.write(folder.staged(name), salvaged.tree().freeze());
         storage.lowerCurrentEpoch(Zxids.epoch(zxid));
         commit(
-                storage.replaceHistory(name, entry).mark(zxid),
+                storage.replaceHistory(name, entry).flushedTo(zxid),
                 "kept the tree that the files give at " + Zxids.hex(zxid) + ", with the operator's consent");
     }
 

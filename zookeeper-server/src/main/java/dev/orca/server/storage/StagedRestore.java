@@ -36,7 +36,7 @@ public final class StagedRestore implements Closeable {
         synchronized (storage) {
             storage.log().closeFiles();
             Files.move(file, storage.folder().staged(name), StandardCopyOption.ATOMIC_MOVE);
-            storage.replaceHistory(name, entry).mark(entry.zxid()).commit();
+            storage.replaceHistory(name, entry).flushedTo(entry.zxid()).commit();
             storage.load();
         }
     }

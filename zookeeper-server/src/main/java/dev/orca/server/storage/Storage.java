@@ -12,11 +12,11 @@ import dev.orca.server.storage.folder.Founding;
 import dev.orca.server.storage.folder.LineageFiles;
 import dev.orca.server.storage.folder.Refusals;
 import dev.orca.server.storage.folder.SteadyFile;
-import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.log.LogWriter;
 import dev.orca.server.storage.log.RingFile;
-import dev.orca.server.storage.run.MarkWitness;
+import dev.orca.server.storage.run.RunStamp;
 import dev.orca.server.storage.snapshot.SnapshotEnds;
 import dev.orca.server.storage.snapshot.SnapshotFile;
 import dev.orca.server.storage.verify.Assessment;
@@ -56,8 +56,8 @@ public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
 
     private final DataFolder folder;
-    private final MarkWitness witness;
-    private final FlushMark mark;
+    private final RunStamp stamp;
+    private final FlushedZxid flushed;
     private final LogWriter log;
     private final RingFile ring;
     private final OrcaSnapLog snapLog;
@@ -81,10 +81,10 @@ public final class Storage implements Closeable {
 
     private Storage(DataFolder folder, boolean forceSync, @Nullable Path runDir) throws IOException {
         this.folder = folder;
-        witness = new MarkWitness(folder, runDir);
-        ring = new RingFile(folder, runDir, witness);
-        mark = new FlushMark(folder, witness);
-        log = new LogWriter(folder.logDir(), forceSync, mark);
+        stamp = new RunStamp(folder, runDir);
+        ring = new RingFile(folder, stamp);
+        flushed = new FlushedZxid(folder, stamp);
+        log = new LogWriter(folder.logDir(), forceSync, flushed);
         snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), log, this::saveSnapshot);
         database = new OrcaDatabase(snapLog, this);
         lineage = new LineageFiles(folder);
@@ -219,14 +219,14 @@ public final class Storage implements Closeable {
         }
     }
 
-    /** Narrows the time in which a power cut can set the flush mark back. */
+    /** Narrows the time in which a power cut can set the flushed zxid back. */
     public void forceFlushMark() throws IOException {
-        mark.force();
+        flushed.force();
     }
 
     /** After a failed write or fsync the kernel may have dropped pages, so the next start must assume a power cut. */
     public void doubtPageCache() {
-        witness.eraseCopy();
+        stamp.eraseCopy();
     }
 
     /** Stores the current epoch durably, in ZooKeeper's file and in Orca's copy. */
@@ -275,7 +275,7 @@ public final class Storage implements Closeable {
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
         }
-        mark.force();
+        flushed.force();
         SnapshotEnds.record(folder, entry);
         Path file = folder.resolve(Util.makeSnapshotName(entry.zxid()));
         Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
@@ -295,7 +295,7 @@ public final class Storage implements Closeable {
         if (change.isEmpty()) {
             return false;
         }
-        mark.close();
+        flushed.close();
         change.get().commit();
         load();
         return damage == null;
@@ -312,8 +312,10 @@ public final class Storage implements Closeable {
         String name = Util.makeSnapshotName(zxid);
         SnapshotEnds.Entry entry = SnapshotFile.write(folder.staged(name), tree().freeze());
         Assessment healed = damage;
-        replaceHistory(name, entry, empty() ? Fit.CONTAINED : fit).mark(zxid).commit();
-        mark.startAt(zxid);
+        replaceHistory(name, entry, empty() ? Fit.CONTAINED : fit)
+                .flushedTo(zxid)
+                .commit();
+        flushed.startAt(zxid);
         log.resumeAfter(zxid, 0, 0);
         snapLog.noteSnapshot(zxid, folder.resolve(name).toFile());
         database.markLoaded();
@@ -330,7 +332,7 @@ public final class Storage implements Closeable {
 
     private FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry, Fit fit) throws IOException {
         SnapshotEnds.record(folder, entry);
-        mark.close();
+        flushed.close();
         FolderChange change = new FolderChange(folder).put(snapshotName).liftFence();
         SetAside.planForAll(folder, fit, damage != null, change);
         return change;
@@ -338,7 +340,7 @@ public final class Storage implements Closeable {
 
     void closeFiles() throws IOException {
         log.closeFiles();
-        mark.close();
+        flushed.close();
     }
 
     synchronized void loadIfCleared() throws IOException {
@@ -364,7 +366,7 @@ public final class Storage implements Closeable {
                 return;
             }
         } else {
-            fence(mark.mayLag() ? found.withLaggingMark() : found);
+            fence(flushed.mayLag() ? found.afterPowerCut() : found);
         }
         database.restoreConfigNode();
         database.markLoaded();
@@ -383,9 +385,9 @@ public final class Storage implements Closeable {
         Loader.tidy(folder, found);
         Epochs reached = found.epochs().reaching(found.lastZxid());
         log.resumeAfter(found.lastZxid(), replayed.txns(), replayed.bytes());
-        // First, since the mark begins a new run, and no later start would then know the ring for its own.
+        // First, since the flushed zxid begins a new run, and no later start would then know the ring for its own.
         ring.replay(log, database::apply, reached.current());
-        mark.startAt(log.lastZxid());
+        flushed.startAt(log.lastZxid());
         storeEpochs(reached);
         lineage.loaded(epochs.current(), log.lastZxid());
         damage = null;
@@ -410,7 +412,7 @@ public final class Storage implements Closeable {
             LOG.error("This server neither votes nor serves until it is repaired: {}", found.problem());
         }
         // A partial repair removes the bad bytes, and what is left of the hole must not pass for a torn tail.
-        mark.restAt(new FlushMark.Reading(found.lastZxid(), true));
+        flushed.restAt(new FlushedZxid.Reading(found.lastZxid(), true));
         storeEpochs(found.epochs());
         log.resumeAfter(Zxids.NONE, 0, 0);
         database.setlastProcessedZxid(Zxids.NONE);
@@ -436,7 +438,7 @@ public final class Storage implements Closeable {
         if (!flaws.isEmpty()) {
             storeEpochs(epochs);
         }
-        mark.mend(folder).ifPresent(flaws::add);
+        flushed.mend(folder).ifPresent(flaws::add);
         SnapshotEnds.mend(folder).ifPresent(flaws::add);
         flaws.addAll(lineage.mend());
         flaws.forEach(flaw -> noteRepair(flaw + "; rewrote it"));
@@ -452,7 +454,7 @@ public final class Storage implements Closeable {
     }
 
     public long flushedZxid() {
-        return mark.zxid();
+        return flushed.zxid();
     }
 
     /** Logs and counts damage that has been healed. */
@@ -490,10 +492,10 @@ public final class Storage implements Closeable {
     @Override
     public synchronized void close() throws IOException {
         closed = true;
-        try (mark) {
+        try (flushed) {
             log.closeFiles();
             ring.erase();
-            mark.stop();
+            flushed.stop();
             lineage.save();
         }
     }

@@ -9,7 +9,7 @@ import dev.orca.saucr.Standing;
 import dev.orca.saucr.Standing.Found;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.storage.folder.SideFile;
-import dev.orca.server.storage.run.RunFolder;
+import dev.orca.server.storage.run.RunFile;
 import dev.orca.server.storage.verify.DataFolderCheck;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -73,7 +73,7 @@ class ReleasedFolderTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void itsRunNoteCountsOnTheSameBootAndNoFileOfItsStaysBehind() throws IOException {
-        stampRunFiles(RunFolder.bootId());
+        stampRunFiles(new RunFile(runDir, dataDir.resolve("orca/run"), ".run").bootId());
 
         assertThat(standingAtStart()).isEqualTo(Standing.INTACT);
         assertThat(runDir).isEmptyDirectory();
@@ -109,8 +109,8 @@ class ReleasedFolderTest {
         checksum.update(ByteBuffer.allocate(Long.BYTES).putLong(0, bytes.getLong(32) | bytes.getInt(40)));
         Files.write(note, bytes.putInt(44, (int) checksum.getValue()).array());
 
-        Path witness = runDir.resolve(RUN_FILES + ".run");
-        String runAndBoot = new String(SideFile.read(witness, 1).orElseThrow(), US_ASCII);
-        SideFile.write(witness, 1, runAndBoot.replaceFirst(" .*", " " + boot).getBytes(US_ASCII));
+        Path stamp = runDir.resolve(RUN_FILES + ".run");
+        String runAndBoot = new String(SideFile.read(stamp, 1).orElseThrow(), US_ASCII);
+        SideFile.write(stamp, 1, runAndBoot.replaceFirst(" .*", " " + boot).getBytes(US_ASCII));
     }
 }

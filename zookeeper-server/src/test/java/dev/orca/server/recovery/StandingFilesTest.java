@@ -68,7 +68,7 @@ class StandingFilesTest {
         long epochStart = (long) epoch << 32;
         writeNote(runId, epochStart, epochStart + counter);
 
-        assertThat(note().read(marker.path())).isEqualTo(new Note(runId, epochStart + counter));
+        assertThat(note().read()).isEqualTo(new Note(runId, epochStart + counter));
     }
 
     @Example
@@ -124,7 +124,7 @@ class StandingFilesTest {
         overwrite(marker.path(), garbage);
 
         assertThat(marker.read()).isEqualTo(new Found.Unreadable());
-        assertThat(note().read(marker.path())).isEqualTo(Note.NONE);
+        assertThat(note().read()).isEqualTo(Note.NONE);
     }
 
     @Example
@@ -137,7 +137,7 @@ class StandingFilesTest {
         }
 
         assertThat(marker.read()).isEqualTo(new Found.Unreadable());
-        assertThat(note().read(marker.path())).isEqualTo(Note.NONE);
+        assertThat(note().read()).isEqualTo(Note.NONE);
     }
 
     @Example
@@ -150,11 +150,11 @@ class StandingFilesTest {
     }
 
     private Standing standing(long lastLogged) {
-        return Standing.atStart(marker.read(), note().read(marker.path()), lastLogged);
+        return Standing.atStart(marker.read(), note().read(), lastLogged);
     }
 
     private RunNote note() {
-        return new RunNote(folder.resolve("run"), sideDir);
+        return new RunNote(folder.resolve("run"), marker);
     }
 
     private void writeNote(long runId, long epochStart, long zxid) {

@@ -153,7 +153,7 @@ class RepairTest {
     }
 
     @Test
-    void aLogThatLostItsEndInAPowerCutIsNotWholeOnceItReachesTheMark() throws Exception {
+    void aLogThatLostItsEndInAPowerCutIsNotWholeOnceItReachesTheFlushedZxid() throws Exception {
         a.write(1, 1, 20).cutAt(zxid(1, 5));
         b.write(1, 1, 15);
 
@@ -181,7 +181,7 @@ class RepairTest {
     }
 
     @Test
-    void afterAKillOrACleanStopTheMarkSaysWhereTheLogEnded() throws Exception {
+    void afterAKillOrACleanStopTheFlushedZxidSaysWhereTheLogEnded() throws Exception {
         a.write(1, 1, 20).cutAt(zxid(1, 5));
         b.write(1, 1, 20).close();
         b.cutAt(zxid(1, 5));

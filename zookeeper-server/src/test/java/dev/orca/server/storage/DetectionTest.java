@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orca.server.storage.folder.DataFolder;
-import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.Hole;
 import dev.orca.server.storage.verify.Assessment;
 import java.io.IOException;
@@ -76,7 +76,7 @@ class DetectionTest {
     }
 
     @Test
-    void zerosAboveTheFlushMarkAreATornTail() throws IOException {
+    void zerosAboveTheFlushedZxidAreATornTail() throws IOException {
         server.write(1, 1, 10).writeUnforced(1, 11, 40);
         server.roll().writeUnforced(1, 41, 45);
         Hole.Spot torn = server.find(zxid(1, 13));
@@ -90,7 +90,7 @@ class DetectionTest {
     }
 
     @Test
-    void theSameZerosBelowTheFlushMarkAreDamage() throws IOException {
+    void theSameZerosBelowTheFlushedZxidAreDamage() throws IOException {
         server.write(1, 1, 40);
         Hole.Spot zeroed = server.find(zxid(1, 13));
         TestServer.zero(zeroed.file(), zeroed.offset(), 1024);
@@ -99,7 +99,7 @@ class DetectionTest {
     }
 
     @Test
-    void aFlipAboveTheFlushMarkIsStillDamage() throws IOException {
+    void aFlipAboveTheFlushedZxidIsStillDamage() throws IOException {
         server.write(1, 1, 10).writeUnforced(1, 11, 15);
         server.spoil(zxid(1, 15));
 
@@ -107,15 +107,15 @@ class DetectionTest {
     }
 
     @Test
-    void noWriteIsAcknowledgedAboveAFlushMarkThatCouldNotBeMended() throws IOException {
+    void noWriteIsAcknowledgedAboveAFlushedZxidThatCouldNotBeMended() throws IOException {
         server.write(1, 1, 10);
-        Path mark = server.folder().sideDir().resolve(FlushMark.FILE_NAME);
-        TestServer.zero(mark, 0, 1024);
-        Path draft = mark.resolveSibling(DataFolder.TEMPORARY_PREFIX + FlushMark.FILE_NAME);
+        Path flushed = server.folder().sideDir().resolve(FlushedZxid.FILE_NAME);
+        TestServer.zero(flushed, 0, 1024);
+        Path draft = flushed.resolveSibling(DataFolder.TEMPORARY_PREFIX + FlushedZxid.FILE_NAME);
         Path obstacle = Files.createDirectories(draft.resolve("obstacle"));
 
         assertThatIOException().isThrownBy(server.storage()::mendSideFiles);
-        assertThatThrownBy(() -> server.write(1, 11, 11)).hasMessageContaining("cannot keep " + mark);
+        assertThatThrownBy(() -> server.write(1, 11, 11)).hasMessageContaining("cannot keep " + flushed);
 
         Files.delete(obstacle);
         Files.delete(draft);

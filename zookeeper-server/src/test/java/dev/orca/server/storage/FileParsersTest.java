@@ -9,7 +9,7 @@ import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.Epochs;
 import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.storage.folder.SideFile;
-import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.LogFormat;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.snapshot.SnapshotEnds;
@@ -78,14 +78,14 @@ class FileParsersTest {
     }
 
     @Property(seed = "7", tries = 200)
-    void garbageIsNeverTakenForAMarkASnapshotOrARecord(@ForAll byte[] garbage) throws IOException {
-        Files.write(folder.sideDir().resolve(FlushMark.FILE_NAME), garbage);
+    void garbageIsNeverTakenForAFlushedZxidASnapshotOrARecord(@ForAll byte[] garbage) throws IOException {
+        Files.write(folder.sideDir().resolve(FlushedZxid.FILE_NAME), garbage);
         Path snapshot = Files.write(folder.resolve("snapshot.5"), garbage);
         Path zipped = Files.write(folder.resolve("snapshot.6.gz"), garbage);
         Path snappy = Files.write(folder.resolve("snapshot.7.snappy"), garbage);
         Files.write(folder.resolve("log.1"), garbage);
 
-        assertThatThrownBy(() -> FlushMark.read(folder)).isInstanceOf(SideFile.DamagedException.class);
+        assertThatThrownBy(() -> FlushedZxid.read(folder)).isInstanceOf(SideFile.DamagedException.class);
         for (Path file : List.of(snapshot, zipped, snappy)) {
             assertThat(SnapshotFile.verify(file, 5, LogScan.FULL_SPEED)).isEmpty();
         }

@@ -218,7 +218,7 @@ class StorageTest {
                 Files.copy(crashed.folder().resolve(name), crashed.folder().staged(name));
                 FolderChange change = crashed.storage()
                         .replaceHistory(name, new SnapshotEnds.Entry(zxid(1, 5), 0, zxid(1, 5)))
-                        .mark(zxid(1, 5));
+                        .flushedTo(zxid(1, 5));
                 change.writePlan();
                 steps = change.stepCount();
                 for (int step = 0; step < done; step++) {

@@ -6,7 +6,7 @@ import dev.orca.server.storage.change.LogPatch;
 import dev.orca.server.storage.change.SetAside;
 import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.SteadyFile;
-import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.Hole;
 import dev.orca.server.storage.log.LogFileReader;
 import dev.orca.server.storage.log.LogScan;
@@ -116,9 +116,9 @@ public final class TestServer implements AutoCloseable {
         return storage;
     }
 
-    /** As after a power cut that kept the log, and the flush mark as it was when it was last forced. */
-    public Storage startAfterPowerCut(long forcedMark) throws IOException {
-        FlushMark.write(folder, new FlushMark.Reading(forcedMark, true));
+    /** As after a power cut that kept the log, and the flushed zxid as it was when it was last forced. */
+    public Storage startAfterPowerCut(long forcedZxid) throws IOException {
+        FlushedZxid.write(folder, new FlushedZxid.Reading(forcedZxid, true));
         for (Path file : DataFolder.list(runDir)) {
             Files.delete(file);
         }

@@ -4,7 +4,7 @@ import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.storage.folder.SideFile;
 import dev.orca.server.storage.folder.SteadyFile;
-import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.Hole;
 import dev.orca.server.storage.log.LogFileReader;
 import dev.orca.server.storage.log.LogScan;
@@ -50,6 +50,7 @@ public final class FolderChange {
         SET_ASIDE_DISCARDED,
         CUT,
         PUT,
+        /** Sets the flushed zxid. Plans on disk hold this name. */
         MARK,
         LIFT_FENCE
     }
@@ -87,8 +88,8 @@ public final class FolderChange {
         return add(Action.PUT, name, 0);
     }
 
-    /** Sets the flush mark, which must not be open. */
-    public FolderChange mark(long zxid) {
+    /** Sets the flushed zxid, which must not be open. */
+    public FolderChange flushedTo(long zxid) {
         return add(Action.MARK, "", zxid);
     }
 
@@ -224,7 +225,7 @@ public final class FolderChange {
             case SET_ASIDE_DISCARDED -> SetAside.move(file, SetAside.Reason.DISCARDED, step.value());
             case CUT -> cutNow(file, step.value());
             case PUT -> Files.move(folder.staged(step.name()), file, StandardCopyOption.ATOMIC_MOVE);
-            case MARK -> FlushMark.write(folder, new FlushMark.Reading(step.value(), false));
+            case MARK -> FlushedZxid.write(folder, new FlushedZxid.Reading(step.value(), false));
             case LIFT_FENCE -> Fence.lift(folder);
         }
     }

@@ -63,7 +63,7 @@ public final class Truncation {
             change.cut(end.file(), end.offset());
         }
         folder.logs().tailMap(zxid, false).values().forEach(log -> change.setAside(log, SetAside.Reason.REPLACED));
-        return Optional.of(change.mark(kept.lastZxid()));
+        return Optional.of(change.flushedTo(kept.lastZxid()));
     }
 
     /** Keeps what follows the spot as a log of its own. The whole file would be slow to copy, and most of it stays. */

@@ -23,7 +23,7 @@ public final class LogWriter {
 
     private final Path logDir;
     private final boolean forceSync;
-    private final FlushMark mark;
+    private final FlushedZxid flushed;
     private final long slowFsyncMs =
             Long.getLong("zookeeper.fsync.warningthresholdms", Long.getLong("fsync.warningthresholdms", 1000));
 
@@ -45,10 +45,10 @@ public final class LogWriter {
     private volatile @Nullable ServerStats stats;
     private volatile @Nullable UncheckedIOException failure;
 
-    public LogWriter(Path logDir, boolean forceSync, FlushMark mark) {
+    public LogWriter(Path logDir, boolean forceSync, FlushedZxid flushed) {
         this.logDir = logDir;
         this.forceSync = forceSync;
-        this.mark = mark;
+        this.flushed = flushed;
         this.files = new LogFiles(logDir);
     }
 
@@ -151,7 +151,7 @@ public final class LogWriter {
                     long startNanos = System.nanoTime();
                     written.force();
                     recordFsync(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
-                    mark.advance(written.zxid());
+                    flushed.advance(written.zxid());
                     bytesOnDisk = written.bytes();
                     report(bytesOnDisk);
                 }
@@ -159,7 +159,7 @@ public final class LogWriter {
             } catch (IOException e) {
                 throw fail("force", e);
             } catch (InternalError e) {
-                throw fail("force", new IOException("a store to the mapped flush mark failed", e));
+                throw fail("force", new IOException("a store to the mapped flushed zxid failed", e));
             }
         }
     }

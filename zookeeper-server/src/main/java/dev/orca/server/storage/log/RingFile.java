@@ -2,12 +2,10 @@ package dev.orca.server.storage.log;
 
 import dev.orca.core.Zxids;
 import dev.orca.server.storage.folder.DataFolder;
-import dev.orca.server.storage.run.MarkWitness;
-import dev.orca.server.storage.run.RunFolder;
+import dev.orca.server.storage.run.RunFile;
+import dev.orca.server.storage.run.RunStamp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,8 +16,6 @@ import org.slf4j.LoggerFactory;
 /** The {@link LogRing} in the run folder: what the last run left in it, and this run's. The storage's lock guards it. */
 public final class RingFile {
     private static final Logger LOG = LoggerFactory.getLogger(RingFile.class);
-    private static final String SUFFIX = ".ring";
-    private static final int HEAD_BYTES = 4096;
 
     /** Takes the entries that a replay has logged. */
     public interface Applier {
@@ -27,39 +23,22 @@ public final class RingFile {
     }
 
     private final DataFolder folder;
-    private final @Nullable RunFolder runFolder;
-    private final MarkWitness witness;
+    private final RunStamp stamp;
+    private final @Nullable RunFile file;
     private List<LogEntry> leftOver = List.of();
 
-    /** Must come before the witness begins this run. */
-    public RingFile(DataFolder folder, @Nullable Path runDir, MarkWitness witness) {
+    /** Must come before the stamp begins this run. */
+    public RingFile(DataFolder folder, RunStamp stamp) {
         this.folder = folder;
-        this.runFolder = runDir == null ? null : new RunFolder(runDir, folder.sideDir());
-        this.witness = witness;
-        Optional<byte[]> lastRun = witness.lastRunId();
-        if (runFolder != null && lastRun.isPresent()) {
-            leftOver = read(runFolder, lastRun.get(), folder.sideDir().resolve(MarkWitness.FILE_NAME));
-        }
-    }
-
-    private static List<LogEntry> read(RunFolder runFolder, byte[] runId, Path own) {
-        runFolder.claim(SUFFIX, file -> isOfRun(file, runId, own));
+        this.stamp = stamp;
+        this.file = stamp.runFile(".ring");
+        Optional<byte[]> lastRun = stamp.lastRunId();
         try {
-            Path file = runFolder.file(SUFFIX);
-            if (isOfRun(file, runId, own)) {
-                return LogRing.read(RunFolder.read(file, LogRing.FILE_BYTES, own));
+            if (file != null && lastRun.isPresent() && file.claim(head -> LogRing.isOfRun(head, lastRun.get()))) {
+                leftOver = LogRing.read(file.read(LogRing.FILE_BYTES));
             }
         } catch (IOException e) {
             LOG.warn("The last run's ring is lost, as in a power cut: {}", e.toString());
-        }
-        return List.of();
-    }
-
-    private static boolean isOfRun(Path file, byte[] runId, Path own) {
-        try {
-            return LogRing.isOfRun(RunFolder.read(file, HEAD_BYTES, own), runId);
-        } catch (IOException e) {
-            return false;
         }
     }
 
@@ -97,8 +76,8 @@ public final class RingFile {
     public void begin(LogWriter log) {
         leftOver = List.of();
         try {
-            if (runFolder != null) {
-                log.use(LogRing.create(runFolder.map(SUFFIX, LogRing.FILE_BYTES), witness.runId()));
+            if (file != null) {
+                log.use(LogRing.create(file.map(LogRing.FILE_BYTES), stamp.runId()));
             }
         } catch (IOException | UnsupportedOperationException e) {
             LOG.warn("No ring in orca.runDir, so each write will wait for the log's thread: {}", e.toString());
@@ -106,12 +85,8 @@ public final class RingFile {
     }
 
     public void erase() {
-        try {
-            if (runFolder != null) {
-                Files.deleteIfExists(runFolder.file(SUFFIX));
-            }
-        } catch (IOException e) {
-            LOG.debug("Cannot erase the ring in orca.runDir", e);
+        if (file != null) {
+            file.erase();
         }
     }
 }

@@ -5,7 +5,7 @@ import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.Epochs;
 import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.storage.folder.SideFile;
-import dev.orca.server.storage.log.FlushMark;
+import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.Hole;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.snapshot.SnapshotFile;
@@ -42,10 +42,10 @@ public record Assessment(
     public static Assessment of(DataFolder folder) throws IOException {
         Epochs.Verdict epochs = Epochs.judge(folder);
         List<String> flaws = new ArrayList<>(epochs.flaws());
-        FlushMark.Reading mark = readMark(folder, epochs, flaws);
+        FlushedZxid.Reading flushed = readFlushed(folder, epochs, flaws);
         List<Path> bad = new ArrayList<>();
         SnapshotFile base = null;
-        long expected = mark.zxid();
+        long expected = flushed.zxid();
         for (Map.Entry<Long, Path> entry : folder.snapshots().descendingMap().entrySet()) {
             base = SnapshotFile.verify(entry.getValue(), entry.getKey(), LogScan.FULL_SPEED)
                     .orElse(null);
@@ -60,11 +60,11 @@ public record Assessment(
         if (base == null && bad.isEmpty() && scan.txns() > 0 && !trustsEmptySnapshot()) {
             flaws.add(folder.snapDir() + " holds no snapshot");
         }
-        Fence fence = Fence.read(folder).orElse(amnesia(folder, epochs, mark, base, scan));
+        Fence fence = Fence.read(folder).orElse(amnesia(folder, epochs, flushed, base, scan));
 
-        // Above the mark, a crash may have kept later pages and lost earlier ones. Nobody was told of either.
+        // Above the flushed zxid, a crash may have kept later pages and lost earlier ones. Nobody was told of either.
         for (Hole hole : scan.losses(Zxids.NONE)) {
-            if (mark.writing()
+            if (flushed.writing()
                     && hole.kind() == Hole.Kind.BLANK
                     && hole.after() >= Math.max(expected, scan.lastByZooKeeper())) {
                 List<Hole> earlier = scan.losses(Zxids.NONE).stream()
@@ -79,25 +79,29 @@ public record Assessment(
                 base, bad, scan.losses(expected), lastZxid, scan.lastEnd(), epochs.epochs(), fence, flaws);
     }
 
-    private static FlushMark.Reading readMark(DataFolder folder, Epochs.Verdict epochs, List<String> flaws)
+    private static FlushedZxid.Reading readFlushed(DataFolder folder, Epochs.Verdict epochs, List<String> flaws)
             throws IOException {
         try {
             // In a new epoch ZooKeeper may have truncated the log with good reason.
-            return epochs.movedOn() ? FlushMark.Reading.UNKNOWN : FlushMark.read(folder);
+            return epochs.movedOn() ? FlushedZxid.Reading.UNKNOWN : FlushedZxid.read(folder);
         } catch (SideFile.DamagedException e) {
             flaws.add(String.valueOf(e.getMessage()));
-            return FlushMark.Reading.UNKNOWN;
+            return FlushedZxid.Reading.UNKNOWN;
         }
     }
 
     /** Notices a folder that cannot even say how much it has lost. */
     private static @Nullable Fence amnesia(
-            DataFolder folder, Epochs.Verdict epochs, FlushMark.Reading mark, @Nullable SnapshotFile base, LogScan scan)
+            DataFolder folder,
+            Epochs.Verdict epochs,
+            FlushedZxid.Reading flushed,
+            @Nullable SnapshotFile base,
+            LogScan scan)
             throws IOException {
         if (!epochs.known()) {
             return new Fence(epochs.flaws().get(epochs.flaws().size() - 1), false);
         }
-        if (base != null || mark.zxid() != Zxids.NONE) {
+        if (base != null || flushed.zxid() != Zxids.NONE) {
             return null;
         }
         boolean onlyFirstSnapshot = folder.snapshots().keySet().equals(Set.of(0L));
@@ -120,10 +124,10 @@ public record Assessment(
     }
 
     /**
-     * If the log has lost its end and the mark may lag, nothing says where the log ended. Filling it up to the mark
+     * If the log has lost its end and the flushed zxid may lag, nothing says where the log ended. Filling it up to the flushed zxid
      * would make a server that votes without writes which it acknowledged, so only a leader can heal this one.
      */
-    public Assessment withLaggingMark() {
+    public Assessment afterPowerCut() {
         Hole last = holes.isEmpty() ? null : holes.get(holes.size() - 1);
         if (last == null || !last.atEnd() || last.isOneSpoiltRecord()) {
             return this;

@@ -4,7 +4,7 @@ import dev.orca.core.Zxids;
 import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.SideFile;
 import dev.orca.server.storage.folder.SteadyFile;
-import dev.orca.server.storage.run.MarkWitness;
+import dev.orca.server.storage.run.RunStamp;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,17 +20,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The side file that says how far the log is known to be on disk. A record missing at or below the mark is damage; one
+ * The side file that says how far the log is known to be on disk. A record missing at or below that zxid is damage; one
  * above it may be a write that a crash interrupted.
  *
- * <p>The mark is written after each fsync of the log but is forced only now and then, so it may lag and never leads.
+ * <p>It is written after each fsync of the log but is forced only now and then, so it may lag and never leads.
  * Two slots in separate sectors take turns, so a torn write leaves the other. They are mapped, since a system
  * call for each fsync costs a busy server several percent of its CPU.
  */
-public final class FlushMark implements Closeable {
+public final class FlushedZxid implements Closeable {
     public static final String FILE_NAME = "flushed";
 
-    private static final Logger LOG = LoggerFactory.getLogger(FlushMark.class);
+    private static final Logger LOG = LoggerFactory.getLogger(FlushedZxid.class);
     private static final int VERSION = 1;
     private static final int SLOT_SPACING = 512;
     private static final int PAYLOAD_BYTES = Long.BYTES + 1;
@@ -38,14 +38,14 @@ public final class FlushMark implements Closeable {
     /**
      * What the file says.
      *
-     * @param writing false after a clean stop: whatever follows the mark then, ZooKeeper wrote
+     * @param writing false after a clean stop: whatever follows the flushed zxid then, ZooKeeper wrote
      */
     public record Reading(long zxid, boolean writing) {
         public static final Reading UNKNOWN = new Reading(Zxids.NONE, false);
     }
 
     private final Path path;
-    private final MarkWitness witness;
+    private final RunStamp stamp;
 
     // Guarded by this.
     private @Nullable SteadyFile file;
@@ -55,9 +55,9 @@ public final class FlushMark implements Closeable {
     private boolean dirty;
     private @Nullable IOException failure;
 
-    public FlushMark(DataFolder folder, MarkWitness witness) {
+    public FlushedZxid(DataFolder folder, RunStamp stamp) {
         this.path = folder.sideDir().resolve(FILE_NAME);
-        this.witness = witness;
+        this.stamp = stamp;
     }
 
     /** Unknown if the file is missing. Throws {@link SideFile.DamagedException} if neither slot can be read. */
@@ -83,7 +83,7 @@ public final class FlushMark implements Closeable {
         }
     }
 
-    /** Replaces the file durably. The only way to lower the mark. */
+    /** Replaces the file durably. The only way to lower the flushed zxid. */
     public static void write(DataFolder folder, Reading reading) throws IOException {
         write(folder.sideDir().resolve(FILE_NAME), reading);
     }
@@ -108,7 +108,7 @@ public final class FlushMark implements Closeable {
     public synchronized void startAt(long flushedZxid) throws IOException {
         close();
         write(path, new Reading(flushedZxid, true));
-        witness.begin();
+        stamp.begin();
         file = SteadyFile.edit(path);
         slots = SteadyFile.map(path);
         zxid = flushedZxid;
@@ -118,7 +118,7 @@ public final class FlushMark implements Closeable {
         return zxid;
     }
 
-    /** Throws once the file could not be forced or mended: records above a mark that stands still have no guard. */
+    /** Throws once the file could not be forced or mended: records above a zxid that stands still have no guard. */
     synchronized void advance(long flushedZxid) throws IOException {
         if (failure != null) {
             throw new IOException("cannot keep " + path + " up to date: " + failure, failure);
@@ -132,7 +132,7 @@ public final class FlushMark implements Closeable {
         }
     }
 
-    /** Forces the mark if it has moved, without holding up {@link #advance}. */
+    /** Forces the flushed zxid if it has moved, without holding up {@link #advance}. */
     public void force() throws IOException {
         SteadyFile moved;
         synchronized (this) {
@@ -143,7 +143,7 @@ public final class FlushMark implements Closeable {
             try {
                 moved.force(false);
             } catch (ClosedChannelException e) {
-                LOG.debug("The flush mark was replaced meanwhile, which forces it too", e);
+                LOG.debug("The flushed zxid was replaced meanwhile, which forces it too", e);
             } catch (IOException e) {
                 throw fail(e);
             }
@@ -152,7 +152,7 @@ public final class FlushMark implements Closeable {
 
     private synchronized IOException fail(IOException cause) {
         failure = cause;
-        witness.eraseCopy();
+        stamp.eraseCopy();
         return cause;
     }
 
@@ -181,16 +181,16 @@ public final class FlushMark implements Closeable {
         }
     }
 
-    /** Stops following the log, and leaves a mark on disk that no power cut can set back. */
+    /** Stops following the log, and leaves a zxid on disk that no power cut can set back. */
     public synchronized void restAt(Reading reading) throws IOException {
         close();
         write(path, reading);
-        witness.end();
+        stamp.end();
     }
 
     /** True if the last run may have flushed, and acknowledged, more than the file says. */
     public synchronized boolean mayLag() {
-        return witness.markMayLag();
+        return stamp.mayHaveLostPower();
     }
 
     @Override
