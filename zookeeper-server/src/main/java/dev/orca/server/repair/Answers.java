@@ -1,6 +1,7 @@
 package dev.orca.server.repair;
 
 import dev.orca.core.Zxids;
+import dev.orca.core.repair.Message;
 import dev.orca.server.storage.Lender;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.tree.DigestLog;

@@ -1,5 +1,7 @@
 package dev.orca.server.repair;
 
+import dev.orca.core.repair.Divergence;
+import dev.orca.core.repair.Message;
 import dev.orca.server.storage.Storage;
 import java.io.IOException;
 import java.util.Map;
@@ -17,8 +19,8 @@ final class DigestWatch {
     private final Wire wire;
     private final Peers peers;
     private final Answers own;
-    private final boolean reportOnly = "report".equalsIgnoreCase(System.getProperty("zookeeper.orca.onDivergence"));
-    private int findingsInARow;
+    private final Divergence divergence =
+            new Divergence("report".equalsIgnoreCase(System.getProperty("zookeeper.orca.onDivergence")));
     private volatile @Nullable String reported;
 
     DigestWatch(Storage storage, Member member, Wire wire, Peers peers, Answers own) {
@@ -37,33 +39,34 @@ final class DigestWatch {
     void compare() throws IOException, InterruptedException {
         long generation = storage.generation();
         if (!(own.digests() instanceof Message.Digests before)) {
-            findingsInARow = 0;
+            divergence.startOver();
             return;
         }
         Map<Long, Message.Digests> others =
                 peers.ask(member.otherVoters(), new Message.AskDigests(), Message.Digests.class, Repair.STATUS_TIMEOUT);
-        if (Divergence.find(before, others, servers -> true).isPresent()) {
-            // Election connections are not kept up between elections, and a verdict needs a quorum of them.
+        if (Divergence.isSuspected(before, others)) {
+            // Election connections are not kept up between elections.
             member.otherVoters().forEach(wire::connect);
         }
-        Optional<Divergence.Finding> finding = Divergence.find(before, others, member::isQuorum);
-        findingsInARow = finding.isPresent() ? findingsInARow + 1 : 0;
-        if (finding.isEmpty()) {
-            reported = null;
-        } else if (findingsInARow >= 2) {
-            // Once is not enough: a tree from a fuzzy snapshot differs until the log has caught up with it.
-            act(finding.get().describe(), generation);
+        Divergence.Verdict verdict = divergence.judge(before, others, member::isQuorum);
+        switch (verdict.action()) {
+            case CLEAR -> reported = null;
+            case WAIT -> {}
+            case REPORT -> report(verdict.finding());
+            case RESYNC -> resync(verdict.finding(), generation);
         }
     }
 
-    private void act(String finding, long generation) throws IOException {
-        if (reportOnly) {
-            if (reported == null) {
-                LOG.error("This server goes on serving because orca.onDivergence=report, but {}", finding);
-            }
-            reported = finding;
-        } else if (storage.distrust(finding, generation)) {
-            findingsInARow = 0;
+    private void report(String finding) {
+        if (reported == null) {
+            LOG.error("This server goes on serving because orca.onDivergence=report, but {}", finding);
+        }
+        reported = finding;
+    }
+
+    private void resync(String finding, long generation) throws IOException {
+        if (storage.distrust(finding, generation)) {
+            divergence.startOver();
             member.leaveRole(finding);
         }
     }

@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import dev.orca.core.repair.Message;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

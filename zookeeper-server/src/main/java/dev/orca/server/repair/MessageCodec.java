@@ -1,9 +1,10 @@
 package dev.orca.server.repair;
 
 import dev.orca.cad.Lineage;
+import dev.orca.core.repair.LoggedTxn;
+import dev.orca.core.repair.Message;
+import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.core.wire.LineageCodec;
-import dev.orca.server.storage.Lender;
-import dev.orca.server.storage.log.LoggedTxn;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -152,13 +153,13 @@ final class MessageCodec {
         return new Message.Digests(version, byZxid);
     }
 
-    private static void writeOffer(DataOutputStream out, Lender.Offer offer) throws IOException {
+    private static void writeOffer(DataOutputStream out, SnapshotOffer offer) throws IOException {
         out.writeUTF(offer.name());
         writeLongs(out, offer.end(), offer.sizeBytes());
     }
 
-    private static Lender.Offer readOffer(DataInputStream in) throws IOException {
-        return new Lender.Offer(in.readUTF(), readNatural(in), readNatural(in));
+    private static SnapshotOffer readOffer(DataInputStream in) throws IOException {
+        return new SnapshotOffer(in.readUTF(), readNatural(in), readNatural(in));
     }
 
     private static long readNatural(DataInputStream in) throws IOException {

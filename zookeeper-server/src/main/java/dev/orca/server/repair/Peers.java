@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import dev.orca.core.repair.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

@@ -1,37 +1,32 @@
 package dev.orca.server.repair;
 
-import dev.orca.cad.Lineage;
-import dev.orca.core.Zxids;
+import dev.orca.core.repair.Chain;
+import dev.orca.core.repair.Cures;
+import dev.orca.core.repair.Message;
+import dev.orca.core.repair.Refill;
+import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.server.storage.Lender;
 import dev.orca.server.storage.Mender;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.storage.change.LogPatch;
 import dev.orca.server.storage.log.Hole;
-import dev.orca.server.storage.log.LoggedTxn;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Heals a fenced server from its peers, by the cheapest means that is safe. One thread at a time attempts it. */
+/** Heals a fenced server from its peers, by the steps that {@link Cures} chooses. One thread at a time attempts it. */
 final class Repair {
     /** Short, because ZooKeeper's own servers never answer. */
     static final Duration STATUS_TIMEOUT = Duration.ofSeconds(2);
 
     private static final Logger LOG = LoggerFactory.getLogger(Repair.class);
     private static final Duration DATA_TIMEOUT = Duration.ofSeconds(20);
-    /** Spares a lender reading the whole of a long hole for each answer. */
-    private static final long RECORDS_PER_QUESTION = 50_000;
-    /** With a leader in reach, a snapshot is the better cure for a hole larger than this. */
-    private static final long BUDGET_BESIDE_LEADER_BYTES = 64L << 20;
 
     private final Storage storage;
     private final Mender mender;
@@ -45,106 +40,80 @@ final class Repair {
         this.peers = peers;
     }
 
-    /** Leaves out servers with another history, whose records would fit a hole by their zxids alone. */
+    /** The statuses of those that this server may borrow from. */
     Map<Long, Message.Status> survey(Set<Long> servers) throws IOException, InterruptedException {
         Map<Long, Message.Status> statuses =
-                new TreeMap<>(peers.ask(servers, new Message.AskStatus(), Message.Status.class, STATUS_TIMEOUT));
-        Lineage lineage = storage.lineage().get();
-        statuses.values().removeIf(status -> !lineage.within(status.lineage()).sharesZxids());
-        return statuses;
+                peers.ask(servers, new Message.AskStatus(), Message.Status.class, STATUS_TIMEOUT);
+        return Cures.lenders(storage.lineage().get(), statuses);
     }
 
     /** Does what these peers make possible. A leader among them can do the rest by an ordinary resync. */
     void attempt(Map<Long, Message.Status> statuses) throws IOException, InterruptedException {
         mender.finishInterruptedChange();
-        boolean leaderless = statuses.values().stream().allMatch(Message.Status::looking);
-        fillHoles(statuses.keySet(), leaderless ? Long.MAX_VALUE : BUDGET_BESIDE_LEADER_BYTES);
-        if (!leaderless || mender.formerLastZxid().isEmpty()) {
-            return;
-        }
-        Map<Long, Message.Snapshot> offers =
-                peers.ask(statuses.keySet(), new Message.AskSnapshot(), Message.Snapshot.class, DATA_TIMEOUT);
-        for (Map.Entry<Long, Message.Snapshot> entry : offers.entrySet()) {
-            Lender.Offer offer = entry.getValue().offer();
-            if (mender.canBorrow(offer)) {
-                LOG.info("Fetching {} from server {}", offer.name(), entry.getKey());
-                mender.borrow(offer, download(entry.getKey(), offer));
-                fillHoles(statuses.keySet(), Long.MAX_VALUE);
-            }
-        }
-        for (Map.Entry<Long, Message.Snapshot> entry : offers.entrySet()) {
-            // Asked again, so that the position is no older than the snapshot.
-            Message.Status status = survey(Set.of(entry.getKey())).get(entry.getKey());
-            if (status != null && coversThisServer(status)) {
-                Lender.Offer offer = entry.getValue().offer();
-                LOG.info("Copying the data of server {}, which is at least as far as this one was", entry.getKey());
-                mender.copy(offer, download(entry.getKey(), offer), status.lastZxid());
-                fillHoles(statuses.keySet(), Long.MAX_VALUE);
+        Cures cures = new Cures(statuses);
+        while (true) {
+            Optional<Cures.Step> step = cures.next(mender.formerLastZxid());
+            if (step.isEmpty()) {
                 return;
             }
+            carryOut(step.get(), cures, statuses.keySet());
         }
     }
 
-    /** A server that an election would not rank lower has every committed transaction that this one had. */
-    private boolean coversThisServer(Message.Status peer) {
-        OptionalLong former = mender.formerLastZxid();
-        if (former.isEmpty() || !peer.whole() || !peer.looking()) {
-            return false;
+    private void carryOut(Cures.Step step, Cures cures, Set<Long> lenders) throws IOException, InterruptedException {
+        if (step instanceof Cures.FillHoles holes) {
+            fill(mender::holes, lenders, holes.refill());
+        } else if (step instanceof Cures.AskOffers) {
+            cures.offered(peers.ask(lenders, new Message.AskSnapshot(), Message.Snapshot.class, DATA_TIMEOUT));
+        } else if (step instanceof Cures.CheckOffer check) {
+            cures.checked(check, mender.canBorrow(check.offer()));
+        } else if (step instanceof Cures.Borrow borrow) {
+            LOG.info("Fetching {} from server {}", borrow.offer().name(), borrow.server());
+            mender.borrow(borrow.offer(), download(borrow.server(), borrow.offer()));
+        } else if (step instanceof Cures.Locate locate) {
+            Message.Status status = survey(Set.of(locate.server())).get(locate.server());
+            cures.located(locate, status, storage.currentEpoch(), mender.formerLastZxid());
+        } else {
+            Cures.Copy copy = (Cures.Copy) step;
+            LOG.info("Copying the data of server {}, which is at least as far as this one was", copy.server());
+            mender.copy(copy.offer(), download(copy.server(), copy.offer()), copy.lastZxid());
         }
-        long epoch = Math.max(storage.currentEpoch(), Zxids.epoch(former.getAsLong()));
-        return peer.currentEpoch() > epoch || (peer.currentEpoch() == epoch && peer.lastZxid() >= former.getAsLong());
     }
 
-    private void fillHoles(Set<Long> lenders, long budgetBytes) throws IOException, InterruptedException {
-        fill(mender::holes, lenders, budgetBytes);
-    }
-
-    private void fill(Supplier<List<Hole>> holes, Set<Long> lenders, long budgetBytes)
+    private void fill(Supplier<List<Hole>> holes, Set<Long> lenders, Refill refill)
             throws IOException, InterruptedException {
-        Set<Long> tried = new HashSet<>();
-        for (long spent = 0; spent < budgetBytes; ) {
+        while (true) {
             Optional<Hole> next = holes.get().stream()
-                    .filter(hole -> !tried.contains(hole.anchor()))
+                    .filter(hole -> refill.wants(hole.anchor()))
                     .findFirst();
             if (next.isEmpty()) {
                 return;
             }
-            tried.add(next.get().anchor());
             Optional<LogPatch> patch = fetch(next.get(), lenders);
             if (patch.isPresent()) {
                 mender.apply(patch.get());
-                List<LoggedTxn> records = patch.get().records();
-                spent += records.stream()
-                        .mapToLong(record -> record.bytes().capacity())
-                        .sum();
-                if (!records.isEmpty()) {
-                    // A hole at the end that was narrowed to its last record keeps its anchor.
-                    tried.remove(next.get().anchor());
-                }
             }
+            refill.fetched(next.get().anchor(), patch.map(LogPatch::records).orElse(List.of()));
         }
     }
 
     /** Also serves the scrub, on its own thread. */
     Optional<LogPatch> fetch(Hole hole, Set<Long> lenders) throws IOException, InterruptedException {
-        long after = Zxids.counter(hole.anchor()) > RECORDS_PER_QUESTION
-                ? Math.max(hole.after(), hole.anchor() - RECORDS_PER_QUESTION)
-                : hole.after();
-        Chain chain = new Chain();
+        Chain chain = new Chain(hole.after(), hole.anchor(), hole.atEnd());
         own.records(hole.anchor() - 1, hole.anchor(), Answers.LIMIT_BYTES).forEach(chain::add);
-        peers.ask(lenders, new Message.AskRecords(after, hole.anchor()), Message.Records.class, DATA_TIMEOUT)
+        peers.ask(lenders, chain.question(), Message.Records.class, DATA_TIMEOUT)
                 .values()
                 .forEach(answer -> answer.records().forEach(chain::add));
-        return chain.fill(hole);
+        return chain.proven().map(proven -> new LogPatch(hole, proven.predecessor(), proven.records()));
     }
 
     /** Gives up only what no lender has. */
     void acceptLoss(Set<Long> lenders) throws IOException, InterruptedException {
-        fill(mender::allHoles, lenders, Long.MAX_VALUE);
+        fill(mender::allHoles, lenders, Refill.unbounded());
         mender.acceptLoss();
     }
 
-    private Mender.Download download(long server, Lender.Offer offer) {
+    private Mender.Download download(long server, SnapshotOffer offer) {
         return offset -> {
             try {
                 Message.Piece piece = peers.ask(

@@ -1,9 +1,10 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.repair.LoggedTxn;
+import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.SteadyFile;
 import dev.orca.server.storage.log.LogScan;
-import dev.orca.server.storage.log.LoggedTxn;
 import dev.orca.server.storage.snapshot.SnapshotEnds;
 import dev.orca.server.storage.snapshot.SnapshotFile;
 import java.io.IOException;
@@ -17,28 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.zookeeper.server.persistence.FileSnap;
-import org.apache.zookeeper.server.persistence.Util;
 
 /** Reads what other servers need for their repairs. It works on a damaged folder too, and only hands out good data. */
 public final class Lender {
-    /**
-     * A good snapshot.
-     *
-     * @param end the highest zxid whose effects may be inside
-     */
-    public record Offer(String name, long end, long sizeBytes) {
-        public Offer {
-            if (!name.matches("snapshot\\.[0-7]?[0-9a-f]{1,15}(\\.gz|\\.snappy)?")) {
-                throw new IllegalArgumentException("not the name of a snapshot");
-            }
-        }
-
-        public long zxid() {
-            return Util.getZxidFromName(name, FileSnap.SNAPSHOT_FILE_PREFIX);
-        }
-    }
-
     private final Storage storage;
 
     public Lender(Storage storage) {
@@ -65,21 +47,21 @@ public final class Lender {
     }
 
     /** The newest good snapshot. */
-    public Optional<Offer> snapshot() throws IOException {
+    public Optional<SnapshotOffer> snapshot() throws IOException {
         DataFolder folder = storage.folder();
         for (Map.Entry<Long, Path> entry : folder.snapshots().descendingMap().entrySet()) {
             Path file = entry.getValue();
             Optional<SnapshotFile> good = SnapshotFile.verify(file, entry.getKey(), LogScan.FULL_SPEED);
             if (good.isPresent()) {
                 long end = SnapshotEnds.endOf(folder, good.get());
-                return Optional.of(new Offer(DataFolder.nameOf(file), end, Files.size(file)));
+                return Optional.of(new SnapshotOffer(DataFolder.nameOf(file), end, Files.size(file)));
             }
         }
         return Optional.empty();
     }
 
     /** A piece of an offered snapshot. */
-    public byte[] read(Offer offer, long offset, int limitBytes) throws IOException {
+    public byte[] read(SnapshotOffer offer, long offset, int limitBytes) throws IOException {
         try (SteadyFile file = SteadyFile.read(storage.folder().resolve(offer.name()))) {
             ByteBuffer piece = ByteBuffer.allocate(limitBytes);
             return Arrays.copyOf(piece.array(), file.fill(piece, offset));

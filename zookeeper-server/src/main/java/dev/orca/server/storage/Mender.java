@@ -1,6 +1,7 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
+import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.server.storage.change.FolderChange;
 import dev.orca.server.storage.change.LogPatch;
 import dev.orca.server.storage.change.SetAside;
@@ -85,7 +86,7 @@ public final class Mender {
      * True if a peer's snapshot would cover a hole and belongs to this server's own history. A record of the same epoch
      * at or above its end proves that, because logs that share a zxid agree on all before it.
      */
-    public boolean canBorrow(Lender.Offer offer) throws IOException {
+    public boolean canBorrow(SnapshotOffer offer) throws IOException {
         if (holes().stream().noneMatch(hole -> hole.after() < offer.zxid()) || offer.end() == Long.MAX_VALUE) {
             return false;
         }
@@ -95,7 +96,7 @@ public final class Mender {
     }
 
     /** Adds a peer's snapshot beneath this server's log. */
-    public void borrow(Lender.Offer offer, Download download) throws IOException {
+    public void borrow(SnapshotOffer offer, Download download) throws IOException {
         SnapshotEnds.record(folder, stage(offer, download));
         FolderChange change = new FolderChange(folder).put(offer.name());
         Path sameZxid = folder.snapshots().get(offer.zxid());
@@ -109,12 +110,12 @@ public final class Mender {
      * Gives this server's history up for that of a whole peer which is at least as far. The server stays fenced, with
      * one hole, until it has the peer's log up to {@code peerLastZxid} too.
      */
-    public void copy(Lender.Offer offer, Download download, long peerLastZxid) throws IOException {
+    public void copy(SnapshotOffer offer, Download download, long peerLastZxid) throws IOException {
         SnapshotEnds.Entry entry = stage(offer, download);
         commit(storage.replaceHistory(offer.name(), entry).flushedTo(peerLastZxid), "copied another server's data");
     }
 
-    private SnapshotEnds.Entry stage(Lender.Offer offer, Download download) throws IOException {
+    private SnapshotEnds.Entry stage(SnapshotOffer offer, Download download) throws IOException {
         Path staged = folder.staged(offer.name());
         Files.deleteIfExists(staged);
         try (SteadyFile file = SteadyFile.create(staged)) {

@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import dev.orca.core.repair.Message;
 import dev.orca.server.storage.Scrub;
 import dev.orca.server.storage.TestServer;
 import java.io.IOException;

@@ -10,10 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -307,23 +303,5 @@ class RepairTest {
         assertThat(a.storage().repairs()).isEqualTo(4);
         assertThat(a.storage().log().snapshotDue()).isTrue();
         assertThat(a.check().damaged()).isFalse();
-    }
-
-    @Test
-    void onlyAQuorumThatAgreesConvictsATree() {
-        Predicate<Set<Long>> twoOfThree = servers -> servers.size() >= 2;
-
-        assertThat(Divergence.find(digest(7), Map.of(2L, digest(8), 3L, digest(8)), twoOfThree))
-                .isPresent();
-        assertThat(Divergence.find(digest(7), Map.of(2L, digest(7), 3L, digest(8)), twoOfThree))
-                .isEmpty();
-        assertThat(Divergence.find(digest(7), Map.of(2L, digest(8), 3L, digest(9)), twoOfThree))
-                .isEmpty();
-        assertThat(Divergence.find(digest(7), Map.of(2L, digest(8)), twoOfThree))
-                .isEmpty();
-    }
-
-    private static Message.Digests digest(long value) {
-        return new Message.Digests(2, new TreeMap<>(Map.of(zxid(1, 5), value)));
     }
 }

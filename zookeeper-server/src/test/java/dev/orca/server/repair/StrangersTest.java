@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Lineage.Opening;
+import dev.orca.core.repair.Message;
 import dev.orca.server.storage.TestServer;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;

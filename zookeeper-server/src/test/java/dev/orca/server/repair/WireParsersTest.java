@@ -3,7 +3,8 @@ package dev.orca.server.repair;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.orca.server.storage.Lender;
+import dev.orca.core.repair.Message;
+import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.server.storage.TestServer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -63,7 +64,7 @@ class WireParsersTest {
     @ParameterizedTest
     @ValueSource(strings = {"../myid", "snapshot.1/../../myid", "log.1", "snapshot.ffffffffffffffff", "snapshot."})
     void onlySnapshotsCanBeAskedFor(String name) {
-        assertThatThrownBy(() -> new Lender.Offer(name, 0, 0)).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> new SnapshotOffer(name, 0, 0)).isInstanceOf(IllegalArgumentException.class);
     }
 
     @Test

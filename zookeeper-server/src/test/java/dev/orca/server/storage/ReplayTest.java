@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orca.cad.Lineage.Fit;
 import dev.orca.core.Zxids;
+import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.tree.Contents;
 import dev.orca.server.tree.History;
@@ -187,7 +188,7 @@ class ReplayTest {
             new Run(history, peer.storage().tree(), Map.of()).toEnd();
             peer.storage().saveSnapshot();
             Lender lender = new Lender(peer.storage());
-            Lender.Offer offer = lender.snapshot().orElseThrow();
+            SnapshotOffer offer = lender.snapshot().orElseThrow();
             new Mender(server.storage()).copy(offer, offset -> lender.read(offer, offset, 1000), offer.zxid());
         }
 

@@ -1,12 +1,12 @@
 package dev.orca.server.storage.change;
 
+import dev.orca.core.repair.LoggedTxn;
 import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.SteadyFile;
 import dev.orca.server.storage.log.Hole;
 import dev.orca.server.storage.log.LogFileReader;
 import dev.orca.server.storage.log.LogFormat;
 import dev.orca.server.storage.log.LogScan;
-import dev.orca.server.storage.log.LoggedTxn;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

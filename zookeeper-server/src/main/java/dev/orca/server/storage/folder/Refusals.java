@@ -2,6 +2,7 @@ package dev.orca.server.storage.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orca.core.repair.WaitReasons;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,9 +21,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Refusals {
     /** What an operator can do about a refusal. */
-    public static final String WAYS_OUT = "To set this server's data aside and join the others, run `orca recover"
-            + " --accept-loss` on it. To keep its data instead, stop the others, run `orca recover --discard` on each"
-            + " of them, and start them again";
+    public static final String WAYS_OUT = WaitReasons.WAYS_OUT;
 
     private static final Logger LOG = LoggerFactory.getLogger(Refusals.class);
     private static final String FILE_NAME = "refusal";

@@ -1,6 +1,7 @@
 package dev.orca.server.storage.log;
 
 import dev.orca.core.Zxids;
+import dev.orca.core.repair.LoggedTxn;
 import java.nio.ByteBuffer;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32C;
@@ -17,8 +18,8 @@ public final class LogFormat {
     public static final int HEADER_BYTES = 16;
     static final int PREFIX_BYTES = 12;
     public static final int FRAME_BYTES = PREFIX_BYTES + 1;
-    static final int TXN_HEADER_BYTES = 32;
-    static final int ZXID_OFFSET = 12;
+    static final int TXN_HEADER_BYTES = LoggedTxn.HEADER_BYTES;
+    static final int ZXID_OFFSET = LoggedTxn.ZXID_OFFSET;
     static final byte END_OF_RECORD = 'B';
 
     private static final long MAX_EPOCH_STEP = 0xffff;

@@ -124,8 +124,8 @@ public record Assessment(
     }
 
     /**
-     * If the log has lost its end and the flushed zxid may lag, nothing says where the log ended. Filling it up to the flushed zxid
-     * would make a server that votes without writes which it acknowledged, so only a leader can heal this one.
+     * If the log has lost its end and the flushed zxid may lag, nothing says where the log ended. Filling it up to that
+     * zxid would make a server that votes without writes which it acknowledged, so only a leader can heal this one.
      */
     public Assessment afterPowerCut() {
         Hole last = holes.isEmpty() ? null : holes.get(holes.size() - 1);

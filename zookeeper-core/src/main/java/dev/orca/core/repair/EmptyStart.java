@@ -1,4 +1,4 @@
-package dev.orca.server.repair;
+package dev.orca.core.repair;
 
 import dev.orca.core.Zxids;
 import java.time.Duration;
@@ -6,11 +6,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
-import java.util.function.LongPredicate;
-import java.util.function.Supplier;
 
 /**
  * Whether a server without data may vote. It cannot know if it is new or has lost its volume. If it had acknowledged a
@@ -20,7 +15,7 @@ import java.util.function.Supplier;
  * <p>A server that the others' history never had as a voter has acknowledged nothing. It is a <em>newcomer</em>, and
  * may vote for a server that has data.
  *
- * <p>Most of the evidence is the votes themselves, so it works beside ZooKeeper's servers too. Safe for any thread.
+ * <p>Most of the evidence is the votes themselves, so it works beside ZooKeeper's servers too.
  */
 final class EmptyStart {
     /** How long a voter that cannot be connected to is waited for. */
@@ -40,20 +35,21 @@ final class EmptyStart {
         TRANSACTIONS
     }
 
-    private final Supplier<Set<Long>> otherVoters;
-    private final BooleanSupplier founding;
-    private final LongPredicate connected;
     private final boolean byMajority;
-    private final Map<Long, Past> pasts = new ConcurrentHashMap<>();
-    private final AtomicLong highestEpoch = new AtomicLong();
-    private final boolean autoCreate = Boolean.parseBoolean(System.getProperty("zookeeper.db.autocreate", "true"));
-    private volatile boolean newcomer;
+    private final boolean autoCreate;
+    private final Map<Long, Past> pasts = new HashMap<>();
+    private long highestEpoch;
+    private boolean newcomer;
 
-    EmptyStart(Supplier<Set<Long>> otherVoters, LongPredicate connected, BooleanSupplier founding, boolean byMajority) {
+    /**
+     * Starts with no voter heard.
+     *
+     * @param byMajority as in ZooKeeper, a majority of empty servers may start a new ensemble without the rest
+     * @param autoCreate {@code zookeeper.db.autocreate}
+     */
+    EmptyStart(boolean byMajority, boolean autoCreate) {
         this.byMajority = byMajority;
-        this.founding = founding;
-        this.otherVoters = otherVoters;
-        this.connected = connected;
+        this.autoCreate = autoCreate;
     }
 
     /** Returns whether the vote shows data. */
@@ -65,15 +61,15 @@ final class EmptyStart {
             past = epoch == 0 && Zxids.epoch(zxid) == 0 ? Past.STANDALONE : Past.TRANSACTIONS;
         }
         pasts.put(server, past);
-        highestEpoch.accumulateAndGet(epoch, Math::max);
+        highestEpoch = Math.max(highestEpoch, epoch);
         return past != Past.NONE;
     }
 
-    Set<Long> votersWithData() {
-        Set<Long> voters = new TreeSet<>(otherVoters.get());
+    Set<Long> withData(Voters all) {
+        Set<Long> voters = new TreeSet<>(all.others());
         voters.removeIf(voter -> switch (pasts.getOrDefault(voter, Past.NONE)) {
             case NONE -> true;
-            case EPOCH_ONLY -> founding.getAsBoolean();
+            case EPOCH_ONLY -> all.founding();
             case STANDALONE, TRANSACTIONS -> false;
         });
         return voters;
@@ -81,7 +77,11 @@ final class EmptyStart {
 
     /** The highest epoch in any vote so far. */
     long highestEpoch() {
-        return highestEpoch.get();
+        return highestEpoch;
+    }
+
+    boolean byMajority() {
+        return byMajority;
     }
 
     boolean autoCreate() {
@@ -89,8 +89,8 @@ final class EmptyStart {
     }
 
     /** The voters that have not said whether they have data. */
-    Set<Long> unheard() {
-        Set<Long> voters = new TreeSet<>(otherVoters.get());
+    Set<Long> unheard(Voters all) {
+        Set<Long> voters = new TreeSet<>(all.others());
         voters.removeAll(pasts.keySet());
         return voters;
     }
@@ -99,7 +99,7 @@ final class EmptyStart {
      * Takes this server for a newcomer if every voter of the others' history says that it was none. One of them alone may
      * have missed the change that added it.
      */
-    void noteStatuses(long self, Map<Long, Message.Status> statuses) {
+    void noteStatuses(long self, Voters all, Map<Long, Message.Status> statuses) {
         Map<Long, Message.Status> holders = new HashMap<>(statuses);
         holders.values().removeIf(status -> status.whole() && status.currentEpoch() == 0 && status.lastZxid() == 0);
         boolean neverVoted = holders.values().stream().allMatch(status -> {
@@ -108,7 +108,7 @@ final class EmptyStart {
                     status.whole() && !voters.isEmpty() && status.lineage().epoch() == status.currentEpoch();
             return known && !voters.contains(self) && holders.keySet().containsAll(voters);
         });
-        if (neverVoted && !holders.isEmpty() && statuses.keySet().containsAll(votersWithData())) {
+        if (neverVoted && !holders.isEmpty() && statuses.keySet().containsAll(withData(all))) {
             becomeNewcomer();
         }
     }
@@ -117,27 +117,27 @@ final class EmptyStart {
         newcomer = true;
     }
 
-    boolean isNewcomer() {
-        Set<Long> withData = votersWithData();
+    boolean isNewcomer(Voters all) {
+        Set<Long> withData = withData(all);
         return newcomer
                 || (!withData.isEmpty() && withData.stream().allMatch(voter -> pasts.get(voter) == Past.STANDALONE));
     }
 
-    boolean mayVote(Duration listened) {
+    boolean mayVote(Voters all, Duration listened) {
         if (!autoCreate) {
             return false;
         }
-        if (isNewcomer()) {
+        if (isNewcomer(all)) {
             return true;
         }
-        if (!votersWithData().isEmpty()) {
+        if (!withData(all).isEmpty()) {
             return false;
         }
-        if (!byMajority && !founding.getAsBoolean()) {
-            return unheard().isEmpty();
+        if (!byMajority && !all.founding()) {
+            return unheard(all).isEmpty();
         }
-        return otherVoters.get().stream()
+        return all.others().stream()
                 .allMatch(voter -> pasts.containsKey(voter)
-                        || listened.compareTo(connected.test(voter) ? SILENCE_GRACE : CONNECT_GRACE) > 0);
+                        || listened.compareTo(all.connected().contains(voter) ? SILENCE_GRACE : CONNECT_GRACE) > 0);
     }
 }

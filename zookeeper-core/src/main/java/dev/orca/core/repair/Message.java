@@ -1,20 +1,18 @@
-package dev.orca.server.repair;
+package dev.orca.core.repair;
 
 import dev.orca.cad.Lineage;
-import dev.orca.server.storage.Lender;
-import dev.orca.server.storage.log.LoggedTxn;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.NavigableMap;
 
 /** What servers ask each other about their data, and the answers. */
-sealed interface Message {
+public sealed interface Message {
     record AskStatus() implements Message {}
 
     /** The position means something only if the server is whole. One that keeps no lineage shows none. */
     record Status(boolean whole, boolean looking, long currentEpoch, long lastZxid, long repairs, Lineage lineage)
             implements Message {
-        Status withoutLineage() {
+        public Status withoutLineage() {
             return new Status(whole, looking, currentEpoch, lastZxid, repairs, Lineage.NONE);
         }
     }
@@ -25,9 +23,9 @@ sealed interface Message {
 
     record AskSnapshot() implements Message {}
 
-    record Snapshot(Lender.Offer offer) implements Message {}
+    record Snapshot(SnapshotOffer offer) implements Message {}
 
-    record AskPiece(Lender.Offer offer, long offset) implements Message {}
+    record AskPiece(SnapshotOffer offer, long offset) implements Message {}
 
     record Piece(ByteBuffer bytes) implements Message {}
 

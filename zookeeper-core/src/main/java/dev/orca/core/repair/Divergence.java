@@ -1,4 +1,4 @@
-package dev.orca.server.repair;
+package dev.orca.core.repair;
 
 import dev.orca.core.Zxids;
 import java.util.HashMap;
@@ -12,7 +12,21 @@ import java.util.function.Predicate;
  * Decides whether this server's tree is the odd one out. A digest that differs from the leader's does not tell, since
  * the leader may be wrong. Only a quorum of other servers that agree does, so only a minority can ever be found wrong.
  */
-final class Divergence {
+public final class Divergence {
+    /** What the server must do. */
+    public enum Action {
+        /** Withdraw any report. */
+        CLEAR,
+        /** Leave things as they are until the next comparison. */
+        WAIT,
+        REPORT,
+        /** Distrust the tree, and leave the role. */
+        RESYNC
+    }
+
+    /** The finding is empty with {@link Action#CLEAR}. */
+    public record Verdict(Action action, String finding) {}
+
     /** These servers agree on the tree at this zxid, and this server does not. */
     record Finding(long zxid, Set<Long> agreeing) {
         String describe() {
@@ -20,7 +34,33 @@ final class Divergence {
         }
     }
 
-    private Divergence() {}
+    private final boolean reportOnly;
+    private int findingsInARow;
+
+    public Divergence(boolean reportOnly) {
+        this.reportOnly = reportOnly;
+    }
+
+    /** True if some server disagrees, so that more should be heard: a verdict needs a quorum of them. */
+    public static boolean isSuspected(Message.Digests own, Map<Long, Message.Digests> others) {
+        return find(own, others, servers -> true).isPresent();
+    }
+
+    public Verdict judge(Message.Digests own, Map<Long, Message.Digests> others, Predicate<Set<Long>> isQuorum) {
+        Optional<Finding> finding = find(own, others, isQuorum);
+        if (finding.isEmpty()) {
+            startOver();
+            return new Verdict(Action.CLEAR, "");
+        }
+        // Once is not enough: a tree from a fuzzy snapshot differs until the log has caught up with it.
+        Action action = ++findingsInARow < 2 ? Action.WAIT : reportOnly ? Action.REPORT : Action.RESYNC;
+        return new Verdict(action, finding.get().describe());
+    }
+
+    /** The server has no tree to compare, or has given it up. */
+    public void startOver() {
+        findingsInARow = 0;
+    }
 
     /** Judges by the newest zxid for which a quorum, with or without this server, has the same digest. */
     static Optional<Finding> find(

@@ -1,9 +1,6 @@
-package dev.orca.server.repair;
+package dev.orca.core.repair;
 
 import dev.orca.core.Zxids;
-import dev.orca.server.storage.change.LogPatch;
-import dev.orca.server.storage.log.Hole;
-import dev.orca.server.storage.log.LoggedTxn;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -20,11 +17,42 @@ import java.util.Set;
  * logs that hold a zxid agree on what precedes it. So the chain is followed backward from the hole's anchor, which is
  * known to be in this server's history, and each link may come from another server.
  */
-final class Chain {
+public final class Chain {
+    /** Spares a lender reading the whole of a long hole for each answer. */
+    private static final long RECORDS_PER_QUESTION = 50_000;
+
+    /**
+     * Records that fill the hole, or its upper end, in order.
+     *
+     * @param predecessor the zxid before the first of them, or before the anchor if there are none
+     */
+    public record Proven(long predecessor, List<LoggedTxn> records) {}
+
+    private final long after;
+    private final long anchor;
+    private final boolean atEnd;
     private final Map<Long, LoggedTxn> byZxid = new HashMap<>();
     private final Set<Long> disputed = new HashSet<>();
 
-    void add(LoggedTxn record) {
+    /**
+     * Starts on one hole.
+     *
+     * @param after the last zxid that is in hand before it
+     * @param anchor the good record after it; or, if it is {@code atEnd} of the log, the last zxid known to be lost
+     */
+    public Chain(long after, long anchor, boolean atEnd) {
+        this.after = after;
+        this.anchor = anchor;
+        this.atEnd = atEnd;
+    }
+
+    /** What to ask each lender. */
+    public Message.AskRecords question() {
+        boolean far = Zxids.counter(anchor) > RECORDS_PER_QUESTION;
+        return new Message.AskRecords(far ? Math.max(after, anchor - RECORDS_PER_QUESTION) : after, anchor);
+    }
+
+    public void add(LoggedTxn record) {
         LoggedTxn known = byZxid.putIfAbsent(record.zxid(), record);
         if (known == null) {
             return;
@@ -49,13 +77,13 @@ final class Chain {
     }
 
     /** As much of the hole's upper end as is proven; empty if that is nothing. */
-    Optional<LogPatch> fill(Hole hole) {
-        if (disputed.contains(hole.anchor())) {
+    public Optional<Proven> proven() {
+        if (disputed.contains(anchor)) {
             return Optional.empty();
         }
         Deque<LoggedTxn> chain = new ArrayDeque<>();
-        long previous = hole.atEnd() ? hole.anchor() : predecessorOf(hole.anchor());
-        while (previous > hole.after()) {
+        long previous = atEnd ? anchor : predecessorOf(anchor);
+        while (previous > after) {
             LoggedTxn record = byZxid.get(previous);
             if (record == null || disputed.contains(previous) || predecessorOf(previous) == Zxids.NONE) {
                 break;
@@ -63,10 +91,9 @@ final class Chain {
             chain.addFirst(record);
             previous = predecessorOf(previous);
         }
-        boolean closed = previous == hole.after()
-                || (previous != Zxids.NONE && previous < hole.after() && Zxids.counter(hole.after()) == 0);
-        boolean narrowed = previous > hole.after() && !chain.isEmpty();
-        return closed || narrowed ? Optional.of(new LogPatch(hole, previous, List.copyOf(chain))) : Optional.empty();
+        boolean closed = previous == after || (previous != Zxids.NONE && previous < after && Zxids.counter(after) == 0);
+        boolean narrowed = previous > after && !chain.isEmpty();
+        return closed || narrowed ? Optional.of(new Proven(previous, List.copyOf(chain))) : Optional.empty();
     }
 
     private long predecessorOf(long zxid) {
