@@ -29,7 +29,9 @@ public final class Lender {
 
     /** The good records above {@code after} and up to {@code through}; past the limit, the last of them. */
     public List<LoggedTxn> records(long after, long through, int limitBytes) throws IOException {
-        long readable = storage.fenced().isPresent() ? through : Math.min(through, storage.writtenOut());
+        long readable = storage.fenced().isPresent()
+                ? through
+                : Math.min(through, storage.log().writtenOut());
         Deque<LoggedTxn> found = new ArrayDeque<>();
         AtomicLong bytes = new AtomicLong();
         new LogScan(storage.folder(), after, readable)

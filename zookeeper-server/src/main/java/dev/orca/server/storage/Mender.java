@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -117,8 +116,7 @@ public final class Mender {
 
     private SnapshotEnds.Entry stage(SnapshotOffer offer, Download download) throws IOException {
         Path staged = folder.staged(offer.name());
-        Files.deleteIfExists(staged);
-        try (SteadyFile file = SteadyFile.create(staged)) {
+        try (SteadyFile file = SteadyFile.recreate(staged)) {
             for (long offset = 0; offset < offer.sizeBytes(); ) {
                 byte[] piece = download.pieceAt(offset);
                 file.write(ByteBuffer.wrap(piece), offset);
@@ -208,9 +206,8 @@ public final class Mender {
         }
         if (from != null) {
             String name = DataFolder.nameOf(from.file());
-            Files.copy(from.file(), folder.staged(name), StandardCopyOption.REPLACE_EXISTING);
-            try (SteadyFile head = SteadyFile.edit(folder.staged(name))) {
-                head.cut(from.offset());
+            try (SteadyFile head = SteadyFile.recreate(folder.staged(name))) {
+                head.copyFrom(from.file(), 0, Math.min(from.offset(), Files.size(from.file())), 0);
                 head.force(true);
             }
             dropped.add(from.file());

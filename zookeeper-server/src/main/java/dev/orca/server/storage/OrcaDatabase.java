@@ -2,6 +2,7 @@ package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
 import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.log.TimedWrite;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,7 +44,7 @@ final class OrcaDatabase extends ZKDatabase {
     OrcaDatabase(FileTxnSnapLog snapLog, Storage storage) {
         super(snapLog);
         this.storage = storage;
-        this.timedWrite = new TimedWrite(storage);
+        this.timedWrite = new TimedWrite(storage.log());
     }
 
     @Override
@@ -102,7 +103,7 @@ final class OrcaDatabase extends ZKDatabase {
             return loadDataBase();
         }
         synchronized (storage) {
-            long logged = storage.writtenOut();
+            long logged = storage.log().writtenOut();
             if (logged > getDataTreeLastProcessedZxid()
                     && !replay(new LogScan(storage.folder(), getDataTreeLastProcessedZxid(), logged), logged)) {
                 clear();

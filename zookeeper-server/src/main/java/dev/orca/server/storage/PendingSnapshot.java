@@ -2,10 +2,13 @@ package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
 import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.tree.FrozenTree;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.zookeeper.server.persistence.Util;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,11 +30,24 @@ public final class PendingSnapshot {
     private final SnapshotEnds.Entry entry;
     private final long generation;
 
-    PendingSnapshot(Storage storage, Path temporary, SnapshotEnds.Entry entry, long generation) {
+    private PendingSnapshot(Storage storage, Path temporary, SnapshotEnds.Entry entry, long generation) {
         this.storage = storage;
         this.temporary = temporary;
         this.entry = entry;
         this.generation = generation;
+    }
+
+    /** The number keeps the temporary files of snapshots at one zxid apart. */
+    static PendingSnapshot write(Storage storage, long number) throws IOException {
+        long generation = storage.generation();
+        FrozenTree version = storage.tree().freeze();
+        Path temporary = storage.folder().staged(number + "." + Util.makeSnapshotName(version.lastProcessedZxid));
+        try {
+            return new PendingSnapshot(storage, temporary, SnapshotFile.write(temporary, version), generation);
+        } catch (IOException | RuntimeException e) {
+            Files.deleteIfExists(temporary);
+            throw e;
+        }
     }
 
     public long zxid() {
@@ -45,7 +61,7 @@ public final class PendingSnapshot {
      */
     public File publish() throws IOException {
         try {
-            return storage.publish(temporary, entry, generation).toFile();
+            return new File(storage.publish(temporary, entry, generation).toString());
         } finally {
             discard();
         }

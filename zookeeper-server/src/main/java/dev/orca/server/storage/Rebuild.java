@@ -7,8 +7,8 @@ import dev.orca.server.storage.snapshot.SnapshotFile;
 import dev.orca.server.storage.verify.Assessment;
 import dev.orca.server.tree.ReplayCheck;
 import dev.orca.server.tree.ReplayCheck.Flaw;
-import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -93,7 +93,7 @@ final class Rebuild {
     /** Throws on what says nothing against the content: a file that a purge took, or too low a jute.maxbuffer. */
     private void fail(String what, Exception cause) throws IOException {
         if (cause instanceof IOException io
-                && (io.getCause() instanceof FileNotFoundException
+                && (io.getCause() instanceof FileSystemException
                         || String.valueOf(io.getMessage()).contains(BinaryInputArchive.UNREASONBLE_LENGTH))) {
             throw io;
         }

@@ -7,7 +7,6 @@ import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.log.Hole;
 import dev.orca.server.storage.snapshot.SnapshotFile;
 import dev.orca.server.storage.verify.LogCheck;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -58,7 +57,7 @@ public final class Scrub {
                     scrubLog(good.get(good.size() - 1), good.get(0), generation, pace);
                 }
             }
-        } catch (NoSuchFileException | FileNotFoundException e) {
+        } catch (NoSuchFileException e) {
             LOG.debug("A file went while it was being scrubbed; the next pass sees what is left", e);
         }
     }
@@ -95,7 +94,7 @@ public final class Scrub {
             return;
         }
         // Only closed files can be rewritten.
-        long through = storage.writtenOut();
+        long through = storage.log().writtenOut();
         storage.log().closeFiles();
         long from = Math.max(base, suspected.get(0).after());
         Set<Long> unfilled = new HashSet<>();

@@ -11,7 +11,6 @@ import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.storage.folder.Founding;
 import dev.orca.server.storage.folder.LineageFiles;
 import dev.orca.server.storage.folder.Refusals;
-import dev.orca.server.storage.folder.SteadyFile;
 import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.log.LogWriter;
@@ -20,14 +19,12 @@ import dev.orca.server.storage.run.RunStamp;
 import dev.orca.server.storage.snapshot.SnapshotEnds;
 import dev.orca.server.storage.snapshot.SnapshotFile;
 import dev.orca.server.storage.verify.Assessment;
-import dev.orca.server.tree.FrozenTree;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -79,13 +76,15 @@ public final class Storage implements Closeable {
     private boolean distrusted;
     private boolean closed;
 
-    private Storage(DataFolder folder, boolean forceSync, @Nullable Path runDir) throws IOException {
+    private Storage(DataFolder folder, DataFolder forZooKeeper, boolean forceSync, @Nullable Path runDir)
+            throws IOException {
         this.folder = folder;
         stamp = new RunStamp(folder, runDir);
         ring = new RingFile(folder, stamp);
         flushed = new FlushedZxid(folder, stamp);
         log = new LogWriter(folder.logDir(), forceSync, flushed);
-        snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), log, this::saveSnapshot);
+        snapLog = new OrcaSnapLog(
+                forZooKeeper.dataLogDir().toFile(), forZooKeeper.dataDir().toFile(), log, this::saveSnapshot);
         database = new OrcaDatabase(snapLog, this);
         lineage = new LineageFiles(folder);
         refusals = new Refusals(folder);
@@ -106,16 +105,31 @@ public final class Storage implements Closeable {
             throws IOException {
         DataFolder folder = new DataFolder(dataDir, dataLogDir);
         Adoption.checkNoDataAtTextOf(dataDir, folder);
-        Storage storage = new Storage(folder, forceSync, runDir);
+        return start(new Storage(folder, folder, forceSync, runDir));
+    }
+
+    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
+        return open(dataDir, dataLogDir, forceSync, null);
+    }
+
+    /**
+     * As {@link #open}, on any file system that can force a folder and map a file.
+     *
+     * @param scratch a real folder, which ZooKeeper's base class insists on; it only gets an empty {@code version-2}
+     */
+    public static Storage openElsewhere(Path dataDir, @Nullable Path runDir, Path scratch) throws IOException {
+        DataFolder folder = new DataFolder(dataDir, dataDir);
+        Files.createDirectories(folder.snapDir());
+        return start(new Storage(folder, new DataFolder(scratch, scratch), true, runDir));
+    }
+
+    private static Storage start(Storage storage) throws IOException {
+        DataFolder folder = storage.folder;
         Loader.recover(folder);
         storage.lineage.open(Epochs.zooKeeperRan(folder)).forEach(flaw -> storage.noteRepair(flaw + "; rewrote it"));
         storage.loadIfCleared();
         storage.ring.begin(storage.log);
         return storage;
-    }
-
-    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
-        return open(dataDir, dataLogDir, forceSync, null);
     }
 
     public FileTxnSnapLog snapLog() {
@@ -247,22 +261,13 @@ public final class Storage implements Closeable {
 
     /** Writes the tree's current version to a temporary file and forces it. The server runs on meanwhile. */
     public PendingSnapshot writeSnapshot() throws IOException {
-        long generation = database.generation();
-        FrozenTree version = tree().freeze();
-        long zxid = version.lastProcessedZxid;
-        Path temporary = folder.staged(snapshotsBegun.incrementAndGet() + "." + Util.makeSnapshotName(zxid));
-        try {
-            return new PendingSnapshot(this, temporary, SnapshotFile.write(temporary, version), generation);
-        } catch (IOException | RuntimeException e) {
-            Files.deleteIfExists(temporary);
-            throw e;
-        }
+        return PendingSnapshot.write(this, snapshotsBegun.incrementAndGet());
     }
 
     /** Writes and publishes a snapshot in one go, for ZooKeeper's own callers such as the admin server. */
     public File saveSnapshot() throws IOException {
         PendingSnapshot snapshot = writeSnapshot();
-        writtenOut();
+        log.writtenOut();
         return snapshot.publish();
     }
 
@@ -276,11 +281,8 @@ public final class Storage implements Closeable {
             throw new IOException(e.getMessage(), e);
         }
         flushed.force();
-        SnapshotEnds.record(folder, entry);
-        Path file = folder.resolve(Util.makeSnapshotName(entry.zxid()));
-        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-        SteadyFile.force(folder.snapDir());
-        snapLog.noteSnapshot(entry.zxid(), file.toFile());
+        Path file = SnapshotFile.publish(folder, temporary, entry);
+        snapLog.noteSnapshot(entry.zxid(), file);
         return file;
     }
 
@@ -317,7 +319,7 @@ public final class Storage implements Closeable {
                 .commit();
         flushed.startAt(zxid);
         log.resumeAfter(zxid, 0, 0);
-        snapLog.noteSnapshot(zxid, folder.resolve(name).toFile());
+        snapLog.noteSnapshot(zxid, folder.resolve(name));
         database.markLoaded();
         damage = null;
         if (healed != null) {
@@ -398,7 +400,7 @@ public final class Storage implements Closeable {
             writeSnapshot().publish();
             log.roll();
         } else {
-            snapLog.noteSnapshot(base.zxid(), base.path().toFile());
+            snapLog.noteSnapshot(base.zxid(), base.path());
         }
         found.flaws().forEach(flaw -> noteRepair(flaw + "; rebuilt from this server's other files"));
     }
@@ -462,17 +464,6 @@ public final class Storage implements Closeable {
         LOG.warn("Repaired: {}", what);
         lastRepair = what;
         repairs.incrementAndGet();
-    }
-
-    /** Hands queued records to the kernel, and returns a zxid up to which the files can be read. */
-    long writtenOut() throws IOException {
-        long zxid = log.lastZxid();
-        try {
-            log.write();
-        } catch (UncheckedIOException e) {
-            throw new IOException(e.getMessage(), e);
-        }
-        return zxid;
     }
 
     void suspectDamage() {

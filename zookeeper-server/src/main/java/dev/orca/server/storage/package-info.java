@@ -7,6 +7,9 @@
  *
  * <p>This package holds {@link Storage}, and what needs its lock or its tree. Each package beneath it uses only those
  * before it: {@code folder}, {@code run}, {@code log}, {@code snapshot}, {@code change}, {@code verify}.
+ *
+ * <p>The disk is the {@link java.nio.file.FileSystem} of the paths that a storage is opened on. Nothing here makes a path
+ * from text or opens a {@link java.io.File}, so another file system sees every call.
  */
 @NullMarked
 package dev.orca.server.storage;

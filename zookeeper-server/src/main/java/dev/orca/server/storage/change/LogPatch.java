@@ -9,7 +9,6 @@ import dev.orca.server.storage.log.LogFormat;
 import dev.orca.server.storage.log.LogScan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param records in order, leading up to the good record after the hole, or ending with the last lost one
  */
 public record LogPatch(Hole hole, long predecessor, List<LoggedTxn> records) {
-    private static final int COPY_BYTES = 256 << 10;
+    private static final int BLOCK_BYTES = 256 << 10;
 
     /** Stages the new files. None of the files around the hole may be open for writing. */
     public FolderChange stage(DataFolder folder) throws IOException {
@@ -44,8 +43,8 @@ public record LogPatch(Hole hole, long predecessor, List<LoggedTxn> records) {
         }
         if (from != null && contentEnd(from.file()) > from.offset()) {
             String name = DataFolder.nameOf(from.file());
-            try (SteadyFile head = create(folder, name)) {
-                copy(from.file(), 0, from.offset(), head, 0);
+            try (SteadyFile head = SteadyFile.recreate(folder.staged(name))) {
+                head.copyFrom(from.file(), 0, from.offset(), 0);
                 head.force(true);
             }
             damaged.add(from.file());
@@ -65,10 +64,10 @@ public record LogPatch(Hole hole, long predecessor, List<LoggedTxn> records) {
         LogFormat.putHeader(bytes, first, predecessor);
         records.forEach(record -> LogFormat.putRecord(bytes, record.bytes().array(), new Adler32()));
         String name = Util.makeLogName(first);
-        try (SteadyFile file = create(folder, name)) {
+        try (SteadyFile file = SteadyFile.recreate(folder.staged(name))) {
             file.write(bytes.flip(), 0);
             if (rest != null) {
-                copy(rest.file(), rest.offset(), contentEnd(rest.file()), file, bytes.limit());
+                file.copyFrom(rest.file(), rest.offset(), contentEnd(rest.file()), bytes.limit());
             }
             file.force(true);
         }
@@ -88,18 +87,13 @@ public record LogPatch(Hole hole, long predecessor, List<LoggedTxn> records) {
         }
     }
 
-    private static SteadyFile create(DataFolder folder, String name) throws IOException {
-        Files.deleteIfExists(folder.staged(name));
-        return SteadyFile.create(folder.staged(name));
-    }
-
     /** Where the padding starts. */
     private static long contentEnd(Path path) throws IOException {
         try (SteadyFile file = SteadyFile.read(path)) {
-            ByteBuffer block = ByteBuffer.allocate(COPY_BYTES);
-            byte[] zeros = new byte[COPY_BYTES];
-            for (long end = file.size(); end > 0; end -= COPY_BYTES) {
-                long start = Math.max(0, end - COPY_BYTES);
+            ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
+            byte[] zeros = new byte[BLOCK_BYTES];
+            for (long end = file.size(); end > 0; end -= BLOCK_BYTES) {
+                long start = Math.max(0, end - BLOCK_BYTES);
                 int length = file.fill(block.clear().limit((int) (end - start)), start);
                 if (!Arrays.equals(block.array(), 0, length, zeros, 0, length)) {
                     while (block.get(length - 1) == 0) {
@@ -109,16 +103,6 @@ public record LogPatch(Hole hole, long predecessor, List<LoggedTxn> records) {
                 }
             }
             return 0;
-        }
-    }
-
-    private static void copy(Path source, long start, long end, SteadyFile target, long offset) throws IOException {
-        try (SteadyFile file = SteadyFile.read(source)) {
-            ByteBuffer block = ByteBuffer.allocate(COPY_BYTES);
-            for (long at = start; at < end; at += COPY_BYTES) {
-                file.fill(block.clear().limit((int) Math.min(COPY_BYTES, end - at)), at);
-                target.write(block.flip(), offset + at - start);
-            }
         }
     }
 }

@@ -103,8 +103,7 @@ public final class SetAside {
             long bytes = 0;
             int files = 0;
             for (int i = kept.size() - 1; i >= 0; i--) {
-                // An operator may delete these files at any time; this call then gives zero.
-                long size = kept.get(i).toFile().length();
+                long size = sizeOf(kept.get(i));
                 if (bytes + size > LIMIT_BYTES || files == LIMIT_FILES) {
                     Files.deleteIfExists(kept.get(i));
                 } else {
@@ -112,6 +111,15 @@ public final class SetAside {
                     files++;
                 }
             }
+        }
+    }
+
+    private static long sizeOf(Path file) {
+        try {
+            return Files.size(file);
+        } catch (IOException e) {
+            // An operator may delete these files at any time.
+            return 0;
         }
     }
 }

@@ -9,7 +9,6 @@ import dev.orca.server.storage.log.LogFormat;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.snapshot.SnapshotEnds;
 import dev.orca.server.storage.snapshot.SnapshotFile;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -29,7 +28,7 @@ public final class Truncation {
     public static Optional<FolderChange> plan(DataFolder folder, long zxid) throws IOException {
         try {
             return planFromNewestSnapshot(folder, zxid);
-        } catch (NoSuchFileException | FileNotFoundException purgedMeanwhile) {
+        } catch (NoSuchFileException purgedMeanwhile) {
             return Optional.empty();
         }
     }
@@ -69,10 +68,9 @@ public final class Truncation {
     /** Keeps what follows the spot as a log of its own. The whole file would be slow to copy, and most of it stays. */
     private static void copyTail(DataFolder folder, Hole.Spot from, long previousZxid) throws IOException {
         Path staged = folder.staged(Util.makeLogName(previousZxid + 1));
-        Files.deleteIfExists(staged);
         long firstZxid = Zxids.NONE;
         try (LogFileReader reader = new LogFileReader(from.file(), LogScan.FULL_SPEED);
-                SteadyFile tail = SteadyFile.create(staged)) {
+                SteadyFile tail = SteadyFile.recreate(staged)) {
             long offset = LogFormat.HEADER_BYTES;
             Adler32 checksum = new Adler32();
             while (reader.next() || reader.skipDamage(reader.zxid())) {

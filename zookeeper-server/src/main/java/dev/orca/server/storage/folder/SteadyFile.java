@@ -15,8 +15,12 @@ import java.util.Arrays;
 /**
  * A file channel that outlives interrupts. ZooKeeper interrupts its threads at each change of role, and an interrupt
  * closes a channel for all of its users. Every operation here is positional, so it is repeated on a new channel.
+ *
+ * <p>Every write and fsync in a data folder goes through here, on the file system of its path.
  */
 public final class SteadyFile implements Closeable {
+    private static final int COPY_BYTES = 256 << 10;
+
     private interface Operation {
         long on(FileChannel channel) throws IOException;
     }
@@ -38,6 +42,12 @@ public final class SteadyFile implements Closeable {
 
     public static SteadyFile edit(Path path) throws IOException {
         return new SteadyFile(path, FileChannel.open(path, StandardOpenOption.WRITE), StandardOpenOption.WRITE);
+    }
+
+    /** An empty file in the place of any that is there. */
+    public static SteadyFile recreate(Path path) throws IOException {
+        Files.deleteIfExists(path);
+        return create(path);
     }
 
     /** Fails if the file exists. */
@@ -76,8 +86,7 @@ public final class SteadyFile implements Closeable {
     /** Replaces a small file atomically and durably. */
     public static void replace(Path path, byte[] content) throws IOException {
         Path temporary = path.resolveSibling(DataFolder.TEMPORARY_PREFIX + path.getFileName());
-        Files.deleteIfExists(temporary);
-        try (SteadyFile file = create(temporary)) {
+        try (SteadyFile file = recreate(temporary)) {
             file.write(ByteBuffer.wrap(content), 0);
             file.force(true);
         }
@@ -115,6 +124,17 @@ public final class SteadyFile implements Closeable {
             }
             return (long) bytes.position() - start;
         });
+    }
+
+    /** Writes a range of another file into this one at the offset. */
+    public void copyFrom(Path source, long start, long end, long offset) throws IOException {
+        try (SteadyFile file = read(source)) {
+            ByteBuffer block = ByteBuffer.allocate(COPY_BYTES);
+            for (long at = start; at < end; at += COPY_BYTES) {
+                file.fill(block.clear().limit((int) Math.min(COPY_BYTES, end - at)), at);
+                write(block.flip(), offset + at - start);
+            }
+        }
     }
 
     public long size() throws IOException {

@@ -106,6 +106,17 @@ public final class LogWriter {
         }
     }
 
+    /** Hands queued records to the kernel, and returns a zxid up to which the files can be read. */
+    public long writtenOut() throws IOException {
+        long zxid = lastZxid();
+        try {
+            write();
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        return zxid;
+    }
+
     private int writeOldest(int entries) {
         List<LogEntry> oldest;
         synchronized (this) {

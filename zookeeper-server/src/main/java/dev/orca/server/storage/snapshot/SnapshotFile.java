@@ -5,13 +5,14 @@ import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.SteadyFile;
 import dev.orca.server.tree.FrozenTree;
 import java.io.BufferedOutputStream;
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
@@ -26,6 +27,7 @@ import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.persistence.FileHeader;
 import org.apache.zookeeper.server.persistence.FileSnap;
 import org.apache.zookeeper.server.persistence.SnapStream;
+import org.apache.zookeeper.server.persistence.Util;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.xerial.snappy.SnappyError;
@@ -48,11 +50,12 @@ public record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
     /** Empty if the content is bad. Each seal covers all that precedes it, so the last one vouches for the file. */
     public static Optional<SnapshotFile> verify(Path path, long zxid, LongConsumer pace) throws IOException {
         // A file that cannot be opened is not known to be damaged.
-        SteadyFile.read(path).close();
+        SteadyFile file = SteadyFile.read(path);
         Adler32 checksum = new Adler32();
         byte[] buffer = new byte[TAIL_BYTES + BUFFER_BYTES];
         int held = 0;
-        try (InputStream in = content(path)) {
+        try (file;
+                InputStream in = SnapshotStreams.unpack(file, path)) {
             for (int read; (read = in.read(buffer, held, BUFFER_BYTES)) >= 0; ) {
                 int passed = Math.max(0, held + read - TAIL_BYTES);
                 checksum.update(buffer, 0, passed);
@@ -60,7 +63,7 @@ public record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
                 System.arraycopy(buffer, passed, buffer, 0, held);
                 pace.accept(read);
             }
-        } catch (FileNotFoundException e) {
+        } catch (FileSystemException e) {
             throw e;
         } catch (IOException | SnappyError e) {
             LOG.debug("Cannot read {}", path, e);
@@ -77,12 +80,6 @@ public record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
         return Optional.of(new SnapshotFile(path, zxid, checksum.getValue(), lastApplied));
     }
 
-    /** ZooKeeper's stream would sum every byte a second time, so it serves only where there is something to unpack. */
-    private static InputStream content(Path path) throws IOException {
-        boolean plain = SnapStream.getStreamMode(DataFolder.nameOf(path)) == SnapStream.StreamMode.CHECKED;
-        return plain ? new FileInputStream(path.toFile()) : SnapStream.getInputStream(path.toFile());
-    }
-
     private static boolean isSeal(ByteBuffer tail, int at) {
         return tail.getInt(at) == 0
                 && tail.slice(at + Long.BYTES, SEAL_END.length).equals(ByteBuffer.wrap(SEAL_END));
@@ -91,9 +88,10 @@ public record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
     /** Writes and forces the file. */
     public static SnapshotEnds.Entry write(Path path, FrozenTree tree) throws IOException {
         long seal;
-        try (CheckedOutputStream checked = SnapStream.getOutputStream(path.toFile(), false)) {
+        try (SteadyFile file = SteadyFile.recreate(path);
+                CheckedOutputStream checked = new CheckedOutputStream(SnapshotStreams.pack(file), new Adler32())) {
             OutputStream buffered =
-                    new BufferedOutputStream(new SlicedForcing(checked, () -> SteadyFile.force(path)), BUFFER_BYTES);
+                    new BufferedOutputStream(new SlicedForcing(checked, () -> file.force(true)), BUFFER_BYTES);
             OutputArchive archive = BinaryOutputArchive.getArchive(buffered);
             new FileHeader(FileSnap.SNAP_MAGIC, FORMAT_VERSION, -1).serialize(archive, "fileheader");
             tree.serializeWithSessions(archive);
@@ -109,6 +107,15 @@ public record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
         return new SnapshotEnds.Entry(tree.lastProcessedZxid, seal, tree.lastProcessedZxid);
     }
 
+    /** Gives a file that {@link #write} made its real name, durably. */
+    public static Path publish(DataFolder folder, Path temporary, SnapshotEnds.Entry entry) throws IOException {
+        SnapshotEnds.record(folder, entry);
+        Path file = folder.resolve(Util.makeSnapshotName(entry.zxid()));
+        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        SteadyFile.force(folder.snapDir());
+        return file;
+    }
+
     private static long seal(OutputStream buffered, CheckedOutputStream checked) throws IOException {
         buffered.flush();
         long seal = checked.getChecksum().getValue();
@@ -118,10 +125,11 @@ public record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
 
     /** Fills an empty tree, and leaves the snapshot's digest in it for a later comparison. */
     public void load(DataTree tree, Map<Long, Integer> sessions) throws IOException {
-        try (InputStream in = new UnsynchronizedBufferedInputStream.Builder()
-                .setInputStream(content(path))
-                .setBufferSize(BUFFER_BYTES)
-                .get()) {
+        try (SteadyFile file = SteadyFile.read(path);
+                InputStream in = new UnsynchronizedBufferedInputStream.Builder()
+                        .setInputStream(SnapshotStreams.unpack(file, path))
+                        .setBufferSize(BUFFER_BYTES)
+                        .get()) {
             InputArchive archive = BinaryInputArchive.getArchive(in);
             FileSnap.deserialize(tree, sessions, archive);
             in.skipNBytes(SEAL_BYTES);

@@ -3,6 +3,8 @@ package org.apache.zookeeper.server.persistence;
 import dev.orca.server.storage.log.LogWriter;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.server.DataTree;
@@ -28,8 +30,16 @@ public final class OrcaSnapLog extends FileTxnSnapLog {
     }
 
     /** Keeps the admin server's {@code last_snapshot} command up to date. */
-    public void noteSnapshot(long zxid, File file) {
-        lastSnapshot = new SnapshotInfo(zxid, TimeUnit.MILLISECONDS.toSeconds(file.lastModified()));
+    public void noteSnapshot(long zxid, Path file) {
+        lastSnapshot = new SnapshotInfo(zxid, modifiedSeconds(file));
+    }
+
+    private static long modifiedSeconds(Path file) {
+        try {
+            return Files.getLastModifiedTime(file).to(TimeUnit.SECONDS);
+        } catch (IOException purgedMeanwhile) {
+            return 0;
+        }
     }
 
     @Override

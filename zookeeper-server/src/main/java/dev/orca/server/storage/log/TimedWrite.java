@@ -1,4 +1,4 @@
-package dev.orca.server.storage;
+package dev.orca.server.storage.log;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -14,20 +14,20 @@ import java.util.concurrent.TimeoutException;
  * Writes the log out for a learner's sync, and gives up if that hangs. A leader with a frozen volume goes on leading,
  * and may need that very learner for its quorum.
  */
-final class TimedWrite {
+public final class TimedWrite {
     private static final long PATIENCE_MILLIS = 1000;
 
-    private final Storage storage;
+    private final LogWriter log;
     private final ThreadPoolExecutor thread = new ThreadPoolExecutor(
             0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new DefaultThreadFactory("orca-log-out", true));
 
-    TimedWrite(Storage storage) {
-        this.storage = storage;
+    public TimedWrite(LogWriter log) {
+        this.log = log;
     }
 
-    /** See {@link Storage#writtenOut}. */
-    long writtenOut() throws IOException {
-        FutureTask<Long> write = new FutureTask<>(storage::writtenOut);
+    /** See {@link LogWriter#writtenOut}. */
+    public long writtenOut() throws IOException {
+        FutureTask<Long> write = new FutureTask<>(log::writtenOut);
         thread.execute(write);
         try {
             return write.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
