@@ -4,7 +4,7 @@ package dev.orca.server.journal;
 import dev.orca.server.engine.Engine;
 
 
-import dev.orca.server.storage.LogWriter;
+import dev.orca.server.storage.log.LogWriter;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.Semaphore;
 

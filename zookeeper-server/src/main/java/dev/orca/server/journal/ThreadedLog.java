@@ -1,10 +1,11 @@
 package dev.orca.server.journal;
 
+import dev.orca.server.storage.log.LogWriter;
+
 import java.time.Duration;
 import dev.orca.core.Entry;
 import java.io.IOException;
 import dev.orca.core.Log;
-import dev.orca.server.storage.LogWriter;
 import dev.orca.saucr.Marker;
 import dev.orca.server.recovery.Recovery;
 import java.io.UncheckedIOException;

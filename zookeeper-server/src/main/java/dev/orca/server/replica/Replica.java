@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import dev.orca.server.storage.log.LogWriter;
+
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import dev.orca.server.engine.Clock;
@@ -10,7 +12,6 @@ import org.apache.zookeeper.server.ExitCode;
 import dev.orca.server.repair.Healer;
 import dev.orca.core.wire.Hello;
 import java.io.IOException;
-import dev.orca.server.storage.LogWriter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import java.util.Map;

@@ -2,6 +2,11 @@ package dev.orca.server.storage;
 
 import dev.orca.cad.Lineage;
 import dev.orca.core.Zxids;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.Epochs;
+import dev.orca.server.storage.folder.Fence;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.slf4j.Logger;
@@ -22,7 +27,7 @@ public final class Discard {
         synchronized (storage) {
             storage.closeFiles();
             new Fence("its data was being discarded", false).raise(folder);
-            FolderChange change = new FolderChange(folder).mark(Zxids.NONE);
+            FolderChange change = new FolderChange(folder).flushedTo(Zxids.NONE);
             for (Path file : folder.dataFiles()) {
                 change.setAside(file, SetAside.Reason.DISCARDED);
             }

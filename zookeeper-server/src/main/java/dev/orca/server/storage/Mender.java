@@ -1,11 +1,21 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Zxids;
+import dev.orca.core.repair.SnapshotOffer;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.LogPatch;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.SteadyFile;
+import dev.orca.server.storage.log.Hole;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.storage.verify.Assessment;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -75,7 +85,7 @@ public final class Mender {
      * True if a peer's snapshot would cover a hole and belongs to this server's own history. A record of the same epoch
      * at or above its end proves that, because logs that share a zxid agree on all before it.
      */
-    public boolean canBorrow(Lender.Offer offer) throws IOException {
+    public boolean canBorrow(SnapshotOffer offer) throws IOException {
         if (holes().stream().noneMatch(hole -> hole.after() < offer.zxid()) || offer.end() == Long.MAX_VALUE) {
             return false;
         }
@@ -85,7 +95,7 @@ public final class Mender {
     }
 
     /** Adds a peer's snapshot beneath this server's log. */
-    public void borrow(Lender.Offer offer, Download download) throws IOException {
+    public void borrow(SnapshotOffer offer, Download download) throws IOException {
         SnapshotEnds.record(folder, stage(offer, download));
         FolderChange change = new FolderChange(folder).put(offer.name());
         Path sameZxid = folder.snapshots().get(offer.zxid());
@@ -99,15 +109,14 @@ public final class Mender {
      * Gives this server's history up for that of a whole peer which is at least as far. The server stays fenced, with
      * one hole, until it has the peer's log up to {@code peerLastZxid} too.
      */
-    public void copy(Lender.Offer offer, Download download, long peerLastZxid) throws IOException {
+    public void copy(SnapshotOffer offer, Download download, long peerLastZxid) throws IOException {
         SnapshotEnds.Entry entry = stage(offer, download);
-        commit(storage.replaceHistory(offer.name(), entry).mark(peerLastZxid), "copied another server's data");
+        commit(storage.replaceHistory(offer.name(), entry).flushedTo(peerLastZxid), "copied another server's data");
     }
 
-    private SnapshotEnds.Entry stage(Lender.Offer offer, Download download) throws IOException {
+    private SnapshotEnds.Entry stage(SnapshotOffer offer, Download download) throws IOException {
         Path staged = folder.staged(offer.name());
-        Files.deleteIfExists(staged);
-        try (SteadyFile file = SteadyFile.create(staged)) {
+        try (SteadyFile file = SteadyFile.recreate(staged)) {
             for (long offset = 0; offset < offer.sizeBytes(); ) {
                 byte[] piece = download.pieceAt(offset);
                 file.write(ByteBuffer.wrap(piece), offset);
@@ -133,7 +142,7 @@ public final class Mender {
                 ? damage.lastZxid()
                 : damage.holes().get(0).after();
         LOG.warn("Accepting the loss of all after {} on this server: {}", Zxids.hex(kept), damage.problem());
-        FolderChange change = new FolderChange(folder).mark(kept).liftFence();
+        FolderChange change = new FolderChange(folder).flushedTo(kept).liftFence();
         damage.badSnapshots().forEach(file -> change.setAside(file, SetAside.Reason.DAMAGED));
         if (!damage.holes().isEmpty()) {
             stageLogBefore(damage.holes().get(0), change);
@@ -184,7 +193,7 @@ public final class Mender {
                 SnapshotFile.write(folder.staged(name), salvaged.tree().freeze());
         storage.lowerCurrentEpoch(Zxids.epoch(zxid));
         commit(
-                storage.replaceHistory(name, entry).mark(zxid),
+                storage.replaceHistory(name, entry).flushedTo(zxid),
                 "kept the tree that the files give at " + Zxids.hex(zxid) + ", with the operator's consent");
     }
 
@@ -197,9 +206,8 @@ public final class Mender {
         }
         if (from != null) {
             String name = DataFolder.nameOf(from.file());
-            Files.copy(from.file(), folder.staged(name), StandardCopyOption.REPLACE_EXISTING);
-            try (SteadyFile head = SteadyFile.edit(folder.staged(name))) {
-                head.cut(from.offset());
+            try (SteadyFile head = SteadyFile.recreate(folder.staged(name))) {
+                head.copyFrom(from.file(), 0, Math.min(from.offset(), Files.size(from.file())), 0);
                 head.force(true);
             }
             dropped.add(from.file());

@@ -1,12 +1,16 @@
 package dev.orca.server.storage;
 
-import dev.orca.core.Zxids;
-import java.io.FileNotFoundException;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.LogPatch;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.log.Hole;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.storage.verify.LogCheck;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +57,7 @@ public final class Scrub {
                     scrubLog(good.get(good.size() - 1), good.get(0), generation, pace);
                 }
             }
-        } catch (NoSuchFileException | FileNotFoundException e) {
+        } catch (NoSuchFileException e) {
             LOG.debug("A file went while it was being scrubbed; the next pass sees what is left", e);
         }
     }
@@ -85,17 +89,17 @@ public final class Scrub {
 
     private void scrubLog(long base, long newestSnapshot, long generation, LongConsumer pace)
             throws IOException, InterruptedException {
-        List<Hole> suspected = findHoles(folder, base, storage.flushedZxid(), newestSnapshot, pace);
+        List<Hole> suspected = LogCheck.findHoles(folder, base, storage.flushedZxid(), newestSnapshot, pace);
         if (suspected.stream().allMatch(hole -> reported.contains(hole.anchor()) && hole.anchor() <= newestSnapshot)) {
             return;
         }
         // Only closed files can be rewritten.
-        long through = storage.writtenOut();
+        long through = storage.log().writtenOut();
         storage.log().closeFiles();
         long from = Math.max(base, suspected.get(0).after());
         Set<Long> unfilled = new HashSet<>();
         while (generation == storage.generation()) {
-            Optional<Hole> next = findHoles(folder, from, through, newestSnapshot, pace).stream()
+            Optional<Hole> next = LogCheck.findHoles(folder, from, through, newestSnapshot, pace).stream()
                     .filter(hole -> !unfilled.contains(hole.anchor()))
                     .findFirst();
             if (next.isEmpty()) {
@@ -128,30 +132,5 @@ public final class Scrub {
     private void replaceBySnapshot(String damage) {
         storage.log().requestSnapshot();
         storage.noteRepair(damage + "; asked for a new snapshot of the tree in memory");
-    }
-
-    /** The holes up to {@code through}, leaving out what a purge by hand or ZooKeeper's own resync leaves behind. */
-    static List<Hole> findHoles(DataFolder folder, long base, long through, long newestSnapshot, LongConsumer pace)
-            throws IOException {
-        LogScan scan = new LogScan(folder, base, through).run((record, predecessor) -> true, pace);
-        List<Hole> holes = new ArrayList<>();
-        for (Hole hole : scan.holes()) {
-            boolean superseded = hole.kind() == Hole.Kind.BLANK && hole.anchor() <= successorOf(newestSnapshot, hole);
-            boolean expected = superseded && (hole.from() == null || hole.anchor() <= scan.lastByZooKeeper());
-            if (hole.anchor() <= through && !expected) {
-                holes.add(hole);
-            }
-        }
-        if (Math.max(scan.lastZxid(), newestSnapshot) < through) {
-            holes.add(new Hole(scan.lastZxid(), through, scan.lastEnd(), null, Hole.Kind.BLANK));
-        }
-        return holes;
-    }
-
-    /** The first zxid that the snapshot does not hold, as far as this hole is concerned. */
-    private static long successorOf(long snapshot, Hole hole) {
-        return Zxids.opensEpoch(hole.anchor()) && hole.after() < snapshot
-                ? Math.max(snapshot + 1, hole.anchor())
-                : snapshot + 1;
     }
 }

@@ -4,14 +4,29 @@ import dev.orca.core.Entry;
 
 import dev.orca.cad.Lineage.Fit;
 import dev.orca.core.Zxids;
-import dev.orca.server.tree.FrozenTree;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.change.SetAside;
+import dev.orca.server.storage.change.Truncation;
+import dev.orca.server.storage.folder.DataFolder;
+import dev.orca.server.storage.folder.Epochs;
+import dev.orca.server.storage.folder.Fence;
+import dev.orca.server.storage.folder.Founding;
+import dev.orca.server.storage.folder.LineageFiles;
+import dev.orca.server.storage.folder.Refusals;
+import dev.orca.server.storage.log.FlushedZxid;
+import dev.orca.server.storage.log.LogScan;
+import dev.orca.server.storage.log.LogWriter;
+import dev.orca.server.storage.log.RingFile;
+import dev.orca.server.storage.run.RunStamp;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
+import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.storage.verify.Assessment;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,11 +53,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class Storage implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
-    static final String FOUNDING_FILE = "founding";
 
     private final DataFolder folder;
-    private final MarkWitness witness;
-    private final FlushMark mark;
+    private final RunStamp stamp;
+    private final FlushedZxid flushed;
     private final LogWriter log;
     private final RingFile ring;
     private final OrcaSnapLog snapLog;
@@ -64,13 +78,15 @@ public final class Storage implements Closeable {
     private boolean distrusted;
     private boolean closed;
 
-    private Storage(DataFolder folder, boolean forceSync, @Nullable Path runDir) throws IOException {
+    private Storage(DataFolder folder, DataFolder forZooKeeper, boolean forceSync, @Nullable Path runDir)
+            throws IOException {
         this.folder = folder;
-        witness = new MarkWitness(folder, runDir);
-        ring = new RingFile(folder, runDir, witness);
-        mark = new FlushMark(folder, witness);
-        log = new LogWriter(folder.logDir(), forceSync, mark);
-        snapLog = new OrcaSnapLog(folder.dataLogDir().toFile(), folder.dataDir().toFile(), this);
+        stamp = new RunStamp(folder, runDir);
+        ring = new RingFile(folder, stamp);
+        flushed = new FlushedZxid(folder, stamp);
+        log = new LogWriter(folder.logDir(), forceSync, flushed);
+        snapLog = new OrcaSnapLog(
+                forZooKeeper.dataLogDir().toFile(), forZooKeeper.dataDir().toFile(), log, this::saveSnapshot);
         database = new OrcaDatabase(snapLog, this);
         lineage = new LineageFiles(folder);
         refusals = new Refusals(folder);
@@ -91,16 +107,31 @@ public final class Storage implements Closeable {
             throws IOException {
         DataFolder folder = new DataFolder(dataDir, dataLogDir);
         Adoption.checkNoDataAtTextOf(dataDir, folder);
-        Storage storage = new Storage(folder, forceSync, runDir);
+        return start(new Storage(folder, folder, forceSync, runDir));
+    }
+
+    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
+        return open(dataDir, dataLogDir, forceSync, null);
+    }
+
+    /**
+     * As {@link #open}, on any file system that can force a folder and map a file.
+     *
+     * @param scratch a real folder, which ZooKeeper's base class insists on; it only gets an empty {@code version-2}
+     */
+    public static Storage openElsewhere(Path dataDir, @Nullable Path runDir, Path scratch) throws IOException {
+        DataFolder folder = new DataFolder(dataDir, dataDir);
+        Files.createDirectories(folder.snapDir());
+        return start(new Storage(folder, new DataFolder(scratch, scratch), true, runDir));
+    }
+
+    private static Storage start(Storage storage) throws IOException {
+        DataFolder folder = storage.folder;
         Loader.recover(folder);
         storage.lineage.open(Epochs.zooKeeperRan(folder)).forEach(flaw -> storage.noteRepair(flaw + "; rewrote it"));
         storage.loadIfCleared();
         storage.ring.begin(storage.log);
         return storage;
-    }
-
-    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
-        return open(dataDir, dataLogDir, forceSync, null);
     }
 
     public FileTxnSnapLog snapLog() {
@@ -204,14 +235,14 @@ public final class Storage implements Closeable {
         }
     }
 
-    /** Narrows the time in which a power cut can set the flush mark back. */
+    /** Narrows the time in which a power cut can set the flushed zxid back. */
     public void forceFlushMark() throws IOException {
-        mark.force();
+        flushed.force();
     }
 
     /** After a failed write or fsync the kernel may have dropped pages, so the next start must assume a power cut. */
     public void doubtPageCache() {
-        witness.eraseCopy();
+        stamp.eraseCopy();
     }
 
     /** Stores the current epoch durably, in ZooKeeper's file and in Orca's copy. */
@@ -232,22 +263,13 @@ public final class Storage implements Closeable {
 
     /** Writes the tree's current version to a temporary file and forces it. The server runs on meanwhile. */
     public PendingSnapshot writeSnapshot() throws IOException {
-        long generation = database.generation();
-        FrozenTree version = tree().freeze();
-        long zxid = version.lastProcessedZxid;
-        Path temporary = folder.staged(snapshotsBegun.incrementAndGet() + "." + Util.makeSnapshotName(zxid));
-        try {
-            return new PendingSnapshot(this, temporary, SnapshotFile.write(temporary, version), generation);
-        } catch (IOException | RuntimeException e) {
-            Files.deleteIfExists(temporary);
-            throw e;
-        }
+        return PendingSnapshot.write(this, snapshotsBegun.incrementAndGet());
     }
 
     /** Writes and publishes a snapshot in one go, for ZooKeeper's own callers such as the admin server. */
     public File saveSnapshot() throws IOException {
         PendingSnapshot snapshot = writeSnapshot();
-        writtenOut();
+        log.writtenOut();
         return snapshot.publish();
     }
 
@@ -260,12 +282,9 @@ public final class Storage implements Closeable {
         } catch (UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
         }
-        mark.force();
-        SnapshotEnds.record(folder, entry);
-        Path file = folder.resolve(Util.makeSnapshotName(entry.zxid()));
-        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-        SteadyFile.force(folder.snapDir());
-        snapLog.noteSnapshot(entry.zxid(), file.toFile());
+        flushed.force();
+        Path file = SnapshotFile.publish(folder, temporary, entry);
+        snapLog.noteSnapshot(entry.zxid(), file);
         return file;
     }
 
@@ -280,7 +299,7 @@ public final class Storage implements Closeable {
         if (change.isEmpty()) {
             return false;
         }
-        mark.close();
+        flushed.close();
         change.get().commit();
         load();
         return damage == null;
@@ -297,10 +316,12 @@ public final class Storage implements Closeable {
         String name = Util.makeSnapshotName(zxid);
         SnapshotEnds.Entry entry = SnapshotFile.write(folder.staged(name), tree().freeze());
         Assessment healed = damage;
-        replaceHistory(name, entry, empty() ? Fit.CONTAINED : fit).mark(zxid).commit();
-        mark.startAt(zxid);
+        replaceHistory(name, entry, empty() ? Fit.CONTAINED : fit)
+                .flushedTo(zxid)
+                .commit();
+        flushed.startAt(zxid);
         log.resumeAfter(zxid, 0, 0);
-        snapLog.noteSnapshot(zxid, folder.resolve(name).toFile());
+        snapLog.noteSnapshot(zxid, folder.resolve(name));
         database.markLoaded();
         damage = null;
         if (healed != null) {
@@ -315,7 +336,7 @@ public final class Storage implements Closeable {
 
     private FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry, Fit fit) throws IOException {
         SnapshotEnds.record(folder, entry);
-        mark.close();
+        flushed.close();
         FolderChange change = new FolderChange(folder).put(snapshotName).liftFence();
         SetAside.planForAll(folder, fit, damage != null, change);
         return change;
@@ -323,7 +344,7 @@ public final class Storage implements Closeable {
 
     void closeFiles() throws IOException {
         log.closeFiles();
-        mark.close();
+        flushed.close();
     }
 
     synchronized void loadIfCleared() throws IOException {
@@ -349,7 +370,7 @@ public final class Storage implements Closeable {
                 return;
             }
         } else {
-            fence(mark.mayLag() ? found.withLaggingMark() : found);
+            fence(flushed.mayLag() ? found.afterPowerCut() : found);
         }
         database.restoreConfigNode();
         database.markLoaded();
@@ -368,9 +389,9 @@ public final class Storage implements Closeable {
         Loader.tidy(folder, found);
         Epochs reached = found.epochs().reaching(found.lastZxid());
         log.resumeAfter(found.lastZxid(), replayed.txns(), replayed.bytes());
-        // First, since the mark begins a new run, and no later start would then know the ring for its own.
-        ring.replay(log, database, reached.current());
-        mark.startAt(log.lastZxid());
+        // First, since the flushed zxid begins a new run, and no later start would then know the ring for its own.
+        ring.replay(log, database::apply, reached.current());
+        flushed.startAt(log.lastZxid());
         storeEpochs(reached);
         lineage.loaded(epochs.current(), log.lastZxid());
         damage = null;
@@ -381,7 +402,7 @@ public final class Storage implements Closeable {
             writeSnapshot().publish();
             log.roll();
         } else {
-            snapLog.noteSnapshot(base.zxid(), base.path().toFile());
+            snapLog.noteSnapshot(base.zxid(), base.path());
         }
         found.flaws().forEach(flaw -> noteRepair(flaw + "; rebuilt from this server's other files"));
     }
@@ -395,7 +416,7 @@ public final class Storage implements Closeable {
             LOG.error("This server neither votes nor serves until it is repaired: {}", found.problem());
         }
         // A partial repair removes the bad bytes, and what is left of the hole must not pass for a torn tail.
-        mark.restAt(new FlushMark.Reading(found.lastZxid(), true));
+        flushed.restAt(new FlushedZxid.Reading(found.lastZxid(), true));
         storeEpochs(found.epochs());
         log.resumeAfter(Zxids.NONE, 0, 0);
         database.setlastProcessedZxid(Zxids.NONE);
@@ -421,7 +442,7 @@ public final class Storage implements Closeable {
         if (!flaws.isEmpty()) {
             storeEpochs(epochs);
         }
-        mark.mend(folder).ifPresent(flaws::add);
+        flushed.mend(folder).ifPresent(flaws::add);
         SnapshotEnds.mend(folder).ifPresent(flaws::add);
         flaws.addAll(lineage.mend());
         flaws.forEach(flaw -> noteRepair(flaw + "; rewrote it"));
@@ -436,8 +457,8 @@ public final class Storage implements Closeable {
         return damage;
     }
 
-    long flushedZxid() {
-        return mark.zxid();
+    public long flushedZxid() {
+        return flushed.zxid();
     }
 
     /** Logs and counts damage that has been healed. */
@@ -450,17 +471,6 @@ public final class Storage implements Closeable {
     /** The entries that follow the zxid, until they reach so many bytes, a hole or the end. */
     public List<Entry> entriesAfter(long zxid, int aboutBytes) {
         return database.entriesAfter(zxid, aboutBytes);
-    }
-
-    /** Hands queued records to the kernel, and returns a zxid up to which the files can be read. */
-    long writtenOut() throws IOException {
-        long zxid = log.lastZxid();
-        try {
-            log.write();
-        } catch (UncheckedIOException e) {
-            throw new IOException(e.getMessage(), e);
-        }
-        return zxid;
     }
 
     void suspectDamage() {
@@ -480,10 +490,10 @@ public final class Storage implements Closeable {
     @Override
     public synchronized void close() throws IOException {
         closed = true;
-        try (mark) {
+        try (flushed) {
             log.closeFiles();
             ring.erase();
-            mark.stop();
+            flushed.stop();
             lineage.save();
         }
     }

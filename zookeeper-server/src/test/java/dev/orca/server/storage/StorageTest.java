@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.orca.cad.Lineage.Fit;
+import dev.orca.server.storage.change.FolderChange;
+import dev.orca.server.storage.log.LogWriter;
+import dev.orca.server.storage.snapshot.SnapshotEnds;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -215,7 +218,7 @@ class StorageTest {
                 Files.copy(crashed.folder().resolve(name), crashed.folder().staged(name));
                 FolderChange change = crashed.storage()
                         .replaceHistory(name, new SnapshotEnds.Entry(zxid(1, 5), 0, zxid(1, 5)))
-                        .mark(zxid(1, 5));
+                        .flushedTo(zxid(1, 5));
                 change.writePlan();
                 steps = change.stepCount();
                 for (int step = 0; step < done; step++) {

@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.core.repair.Message;
+
 import dev.orca.server.repair.Frame;
 import dev.orca.server.repair.Healer;
 import java.nio.ByteBuffer;

@@ -1,0 +1,129 @@
+package dev.orca.server.storage;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMembers;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import dev.orca.server.storage.folder.SteadyFile;
+import dev.orca.server.storage.run.RunFile;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.apache.zookeeper.server.persistence.OrcaSnapLog;
+import org.junit.jupiter.api.Test;
+
+class StorageBordersTest {
+    private static final String DECISIONS = "dev.orca.core.repair";
+    private static final String[] ON_DISK = {
+        "dev.orca.server.storage..", "dev.orca.server.recovery", "dev.orca.server.repair"
+    };
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> location.contains("/dev/orca/") || location.contains("/OrcaSnapLog"))
+            .importPackages(
+                    DECISIONS,
+                    "dev.orca.server.storage",
+                    "dev.orca.server.recovery",
+                    "dev.orca.server.repair",
+                    "dev.orca.server.tree",
+                    "dev.orca.server.config",
+                    OrcaSnapLog.class.getPackageName());
+
+    @Test
+    void storageAndItsNeighboursHaveNoCycle() {
+        assertThat(CLASSES.contain(OrcaSnapLog.class)).isTrue();
+        slices().assignedFrom(new ByPackage()).should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void theDecisionsOfRepairArePure() {
+        classes()
+                .that()
+                .resideInAPackage(DECISIONS)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.orca.core..",
+                        "dev.orca.cad..",
+                        "org.jspecify..",
+                        "java.lang..",
+                        "java.nio",
+                        "java.time",
+                        "java.util",
+                        "java.util.function",
+                        "java.util.regex",
+                        "java.util.stream")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage(DECISIONS)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.lang\\.(System|Thread.*)|java\\.util\\.(.*Random|UUID)|java\\.time\\.(?!Duration).*")
+                .check(CLASSES);
+        noMembers()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage(DECISIONS)
+                .should()
+                .haveModifier(JavaModifier.SYNCHRONIZED)
+                .orShould()
+                .haveModifier(JavaModifier.VOLATILE)
+                .check(CLASSES);
+    }
+
+    /** Or a simulated disk would miss the call. The one {@code toFile} is for ZooKeeper's base class. */
+    @Test
+    void storageReachesItsDiskOnlyThroughThePathsThatItWasGiven() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ON_DISK)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.io\\.(File(In|Out)putStream|File(Reader|Writer)|RandomAccessFile)|java\\.nio\\.file\\.(Paths|FileSystems)")
+                .orShould()
+                .callMethod(Path.class, "of", String.class, String[].class)
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAnyPackage(ON_DISK)
+                .and()
+                .doNotBelongToAnyOf(Storage.class)
+                .should()
+                .callMethod(Path.class, "toFile")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAnyPackage(ON_DISK)
+                .and()
+                .doNotBelongToAnyOf(SteadyFile.class, RunFile.class)
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(FileChannel.class)
+                .check(CLASSES);
+    }
+
+    private static final class ByPackage implements SliceAssignment {
+        @Override
+        public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return CLASSES.contain(type.getName())
+                    ? SliceIdentifier.of(type.getPackageName())
+                    : SliceIdentifier.ignore();
+        }
+
+        @Override
+        public String getDescription() {
+            return "each package";
+        }
+    }
+}
