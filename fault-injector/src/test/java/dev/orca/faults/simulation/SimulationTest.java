@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SimulationTest {
@@ -26,17 +27,16 @@ class SimulationTest {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"NONE", "NO_INTACT_IN_RECONFIG"})
+            names = {"NONE", "NO_INTACT_IN_RECONFIG", "QUIET_FROM_OWN_ROLE"})
     void aPlantedBugIsCaught(Bug bug) throws InterruptedException {
         assertCaught(bug, run(1, 100_000, bug).failure());
     }
 
-    /** Only one schedule in tens of thousands shows it, so the search starts at a seed that is known to. */
-    @Test
-    void theRarestPlantedBugIsCaught() throws InterruptedException {
-        Bug bug = Bug.NO_INTACT_IN_RECONFIG;
-
-        assertCaught(bug, run(69_378, 300_000, bug).failure());
+    /** Only one schedule in tens of thousands shows these, so each search starts at a seed that is known to. */
+    @ParameterizedTest
+    @CsvSource({"NO_INTACT_IN_RECONFIG, 69378", "QUIET_FROM_OWN_ROLE, 54707"})
+    void aRarePlantedBugIsCaught(Bug bug, long firstSeed) throws InterruptedException {
+        assertCaught(bug, run(firstSeed, 300_000, bug).failure());
     }
 
     @Test
