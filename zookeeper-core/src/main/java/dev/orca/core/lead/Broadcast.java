@@ -1,5 +1,7 @@
 package dev.orca.core.lead;
 
+import java.util.Set;
+
 import dev.orca.core.role.Condition;
 import dev.orca.cad.Coordinator;
 import java.time.Duration;
@@ -86,7 +88,8 @@ final class Broadcast {
     }
 
     void membersChanged() {
-        epoch.membership().inform(coordinator, epoch.configurations().current().voters());
+        // A standalone server has no other whose mode it must allow for.
+        epoch.membership().inform(coordinator, alone ? Set.of() : epoch.configurations().current().voters());
     }
 
     /** @param wanted empty for whichever server is furthest */

@@ -1,5 +1,6 @@
 package dev.orca.core.lead;
 
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Collectors;
 import dev.orca.core.Configuration;
 import java.util.function.Consumer;
@@ -32,7 +33,6 @@ final class Candidacy {
     /** Before it accepts a loss, the leader gives absent servers this long to bring a more complete log. */
     private static final long LAST_CALL_NANOS = Duration.ofSeconds(3).toNanos();
 
-    /** Nobody has voted for a successor, so the others may be holding an election without it. */
     private static final long APPOINTED_PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
 
     /** Each moves only to the next. */
@@ -50,6 +50,9 @@ final class Candidacy {
 
     private record Syncing(long deadline, Set<Long> synced) implements Phase {}
 
+    /** In the place of all before, for a server that needs no new epoch. */
+    private record Unopposed() implements Phase {}
+
     private record Won() implements Phase {}
 
     private final Epoch shared;
@@ -57,7 +60,7 @@ final class Candidacy {
     private final long self;
     private final long patienceNanos;
     private final Position own;
-    private final Consumer<LeaderStore.Serving> onServing;
+    private final ObjLongConsumer<LeaderStore.Serving> onServing;
     private final Map<Long, Answer> answers = new TreeMap<>();
 
     private Phase phase;
@@ -67,7 +70,7 @@ final class Candidacy {
     private long askConsentAt;
     private @Nullable String waiting;
 
-    Candidacy(Epoch shared, Past past, Consumer<LeaderStore.Serving> onServing) {
+    Candidacy(Epoch shared, Past past, ObjLongConsumer<LeaderStore.Serving> onServing) {
         Settings settings = shared.around().settings();
         this.shared = shared;
         this.host = shared.around().host();
@@ -76,8 +79,8 @@ final class Candidacy {
         this.own = new Position(past.currentEpoch(), shared.around().database().lastZxid());
         this.onServing = onServing;
         this.epoch = past.acceptedEpoch() + 1;
-        long patience = past.appointed() ? Math.min(patienceNanos, APPOINTED_PATIENCE_NANOS) : patienceNanos;
-        this.phase = new Gathering(host.nanos() + patience, new TreeSet<>(Set.of(self)));
+        long patience = past.mandate() == Mandate.APPOINTED ? Math.min(patienceNanos, APPOINTED_PATIENCE_NANOS) : patienceNanos;
+        this.phase = past.mandate() == Mandate.ALONE ? new Unopposed() : new Gathering(host.nanos() + patience, new TreeSet<>(Set.of(self)));
     }
 
     /** The last zxid of the history that this leader has inherited. */
@@ -137,7 +140,9 @@ final class Candidacy {
     }
 
     void advance(long now) {
-        if (phase instanceof Gathering gathering) {
+        if (phase instanceof Unopposed) {
+            serve(own.zxid(), Set.of(self));
+        } else if (phase instanceof Gathering gathering) {
             if (shared.configurations().current().quorum().reachedBy(gathering.voters())) {
                 storePromise();
             } else {
@@ -147,7 +152,7 @@ final class Candidacy {
             judge(promising, now);
         } else if (phase instanceof Syncing syncing) {
             if (shared.configurations().quorum().reachedBy(syncing.synced())) {
-                serve(syncing.synced());
+                serve(Zxids.start(epoch), syncing.synced());
             } else {
                 waitUntil(syncing.deadline(), now, "too few servers synced with this leader");
             }
@@ -238,7 +243,7 @@ final class Candidacy {
                         });
     }
 
-    private void serve(Set<Long> synced) {
+    private void serve(long start, Set<Long> synced) {
         Configuration next = shared.configurations().proposed();
         long nextLeader = next.keepsThisLeader()
                 ? self
@@ -246,12 +251,11 @@ final class Candidacy {
                         .filter(server -> server != self && next.voters().contains(server))
                         .findFirst()
                         .orElse(self);
-        long chosen = epoch;
         phase = new Won();
-        shared.disk().inOrder(store -> store.serve(chosen, nextLeader), serving -> {
+        shared.disk().inOrder(store -> store.serve(start, nextLeader), serving -> {
             shared.useConfigurations(serving.configurations());
             shared.leadPassesTo(nextLeader);
-            onServing.accept(serving);
+            onServing.accept(serving, start);
         });
     }
 

@@ -27,9 +27,10 @@ public interface LeaderStore extends Store {
     /**
      * Puts the proposed configuration in force, and starts the server for clients.
      *
+     * @param start the zxid that the first proposal follows
      * @param nextLeader this server, unless that configuration names another
      */
-    Serving serve(long epoch, long nextLeader) throws IOException;
+    Serving serve(long start, long nextLeader) throws IOException;
 
     /** The log from its last entry at or below the zxid on, for a sync. Empty if that is more than a snapshot. */
     List<Entry> logForSync(long zxid);

@@ -29,6 +29,7 @@ public final class Leading implements Role {
     private final Host host;
     private final Candidacy candidacy;
     private final Ticker ticker;
+    private final boolean alone;
     private final Runnable onServing;
     private final List<Learner> joining = new ArrayList<>();
     private final List<Learner> live = new ArrayList<>();
@@ -45,24 +46,12 @@ public final class Leading implements Role {
         this.host = around.host();
         this.ticker = new Ticker(around);
         this.onServing = onServing;
+        this.alone = past.mandate().alone();
         this.candidacy = new Candidacy(epoch, past, this::won);
     }
 
-    private void won(LeaderStore.Serving serving) {
-        open(new Broadcast(epoch, serving, candidacy.offer().orElseThrow(), candidacy.base(), false));
-    }
-
-    /**
-     * For a standalone server, in place of the candidacy, as the first event.
-     *
-     * @param start the zxid of its tree, or the start of a new epoch
-     */
-    public void serveAlone(LeaderStore.Serving serving, long start) {
-        epoch.membership().established(start, false);
-        open(new Broadcast(epoch, serving, start, candidacy.base(), true));
-    }
-
-    private void open(Broadcast opened) {
+    private void won(LeaderStore.Serving serving, long start) {
+        Broadcast opened = new Broadcast(epoch, serving, start, candidacy.base(), alone);
         broadcast = Optional.of(opened);
         early.forEach(this::submitOwn);
         early.clear();

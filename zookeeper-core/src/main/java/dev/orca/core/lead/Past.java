@@ -10,7 +10,6 @@ import java.util.Optional;
  * @param removalNanos for how long leases may last that this server knows of; zero if it knows of none
  * @param configChangedAt when this server last saw the voters change
  * @param farewell of the last leader that left on purpose
- * @param appointed it leads because that leader said so, and not by an election
  */
 public record Past(
         long acceptedEpoch,
@@ -20,4 +19,4 @@ public record Past(
         long roleEndedAt,
         long configChangedAt,
         Optional<Farewell> farewell,
-        boolean appointed) {}
+        Mandate mandate) {}

@@ -7,9 +7,9 @@ import java.util.zip.CheckedOutputStream;
 import org.apache.zookeeper.server.persistence.SnapStream;
 
 /**
- * Gives a standalone server the promise of its mode. It runs on ZooKeeper's own storage, and answers in one order from
+ * Gives the promise of its mode to a server that an application builds from ZooKeeper's parts. It runs on ZooKeeper's own storage, and answers in one order from
  * one tree, so it keeps every mode's promise as soon as it forces what it writes. ZooKeeper's log and snapshot classes
- * are patched to ask here, which covers every way to start one.
+ * are patched to ask here.
  */
 public final class ForcedWrites {
     private ForcedWrites() {}

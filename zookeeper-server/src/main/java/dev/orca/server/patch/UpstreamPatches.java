@@ -58,7 +58,11 @@ public final class UpstreamPatches {
                     "<init>",
                     new CallPatch.Extend(QUORUM + "QuorumPeer", QUORUM + "OrcaPeer")),
             new Patch(SERVER + "embedded/ZooKeeperServerEmbeddedImpl", "<init>", READ_ZOO_CFG),
-            // A standalone server keeps the promise of its mode by forcing what it writes.
+            new Patch(
+                    SERVER + "ZooKeeperServerMain",
+                    "runFromConfig",
+                    new CallPatch.Factory(SERVER + "ZooKeeperServer", SERVER + "OrcaStandaloneServer", "create")),
+            // A server on ZooKeeper's own storage keeps the promise of its mode by forcing what it writes.
             new Patch(
                     SERVER + "persistence/FileTxnLog",
                     "<init>",

@@ -68,13 +68,12 @@ public final class LeadersFiles extends PeerStore implements LeaderStore {
     }
 
     @Override
-    public Serving serve(long epoch, long nextLeader) throws IOException {
-        long start = Zxids.start(epoch);
+    public Serving serve(long start, long nextLeader) throws IOException {
         peer.processReconfig(peer.getLastSeenQuorumVerifier(), nextLeader, start, true);
         replica.lineage().joined();
         replica.write(replica.recovery()::caughtUp);
         Lanes lanes = tenure.openLanes(replica.config().mode().reads());
-        startServer.accept(epoch);
+        startServer.accept(Zxids.epoch(start));
         return new Serving(configurations(), tenure.openLog(start, start), lanes);
     }
 

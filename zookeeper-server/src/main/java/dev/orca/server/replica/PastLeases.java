@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import dev.orca.core.lead.Mandate;
+
 import java.util.concurrent.atomic.AtomicReference;
 import dev.orca.server.engine.Clock;
 import dev.orca.core.Configurations;
@@ -88,7 +90,7 @@ public final class PastLeases {
                 : OptionalLong.empty();
     }
 
-    public Past forLeader(long acceptedEpoch, long currentEpoch, Configurations configurations, boolean appointed) {
+    public Past forLeader(long acceptedEpoch, long currentEpoch, Configurations configurations, Mandate mandate) {
         return new Past(
                 acceptedEpoch,
                 currentEpoch,
@@ -97,7 +99,7 @@ public final class PastLeases {
                 roleEndedAt,
                 configChangedAt,
                 Optional.ofNullable(farewell),
-                appointed);
+                mandate);
     }
 
     void close() {

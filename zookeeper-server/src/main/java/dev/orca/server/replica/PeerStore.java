@@ -16,33 +16,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.zookeeper.server.quorum.QuorumPeerConfig.ConfigException;
 
 /** The files that every member of an ensemble keeps, whatever its role. */
-public abstract class PeerStore implements Store {
+public abstract class PeerStore extends ServerFiles {
     /** The peer, with a way to put a configuration in force while the core owns the tree. */
     public interface Reconfigurable {
         /** Leaves {@code /zookeeper/config} to the transaction. */
         boolean activateUnderCore(QuorumVerifier next, long nextLeader, long zxid);
     }
 
-    protected final Replica replica;
     protected final QuorumPeer peer;
     private final Reconfigurable reconfigurable;
 
     <P extends QuorumPeer & Reconfigurable> PeerStore(Replica replica, P peer) {
-        this.replica = replica;
+        super(replica);
         this.peer = peer;
         this.reconfigurable = peer;
-    }
-
-    @Override
-    public final boolean acceptsLoss() {
-        return replica.recovery().acceptsLoss();
-    }
-
-    @Override
-    public final Roster saveRoster() throws IOException {
-        Roster atLeast = replica.roster().get();
-        replica.write(replica.roster()::save);
-        return atLeast;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+
 import dev.orca.server.storage.log.LogWriter;
 
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -59,6 +61,24 @@ public final class Replica implements ThreadedLog.Owner {
         this.roster = new RosterFile(storage.sideDir());
         this.leases = new PastLeases(storage.sideDir(), this::ownRemovalNanos);
         this.lineage = new LineageKeeper(this, storage);
+    }
+
+    /** In the place of ZooKeeper's own, on the same folders. */
+    public static Storage openStorage(FileTxnSnapLog stock, OrcaConfig config) throws IOException {
+        boolean unforced = System.getProperty("zookeeper.forceSync", "yes").equals("no");
+        boolean stockMode = config.mode().equals(Mode.STOCK);
+        if (unforced && !stockMode) {
+            LOG.warn("Ignoring forceSync=no: mode {} decides when to flush", config.mode().name());
+        }
+        if (config.mode().weak()) {
+            LOG.warn("Mode {} is unsafe: clients can read writes that are then lost", config.mode().name());
+        }
+        stock.close();
+        return Storage.open(
+                stock.getSnapDir().getParentFile().toPath(),
+                stock.getDataLogDir().getParentFile().toPath(),
+                !(unforced && stockMode),
+                config.runDir());
     }
 
     Settings settings() {

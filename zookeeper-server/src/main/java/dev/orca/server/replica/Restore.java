@@ -1,5 +1,9 @@
 package dev.orca.server.replica;
 
+import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import dev.orca.server.engine.Engine;
+
 
 import dev.orca.server.engine.Clock;
 
@@ -37,24 +41,22 @@ public final class Restore {
 
     private final Tenure tenure;
     private final Replica replica;
-    private final QuorumPeer peer;
 
-    public Restore(Tenure tenure, QuorumPeer peer) {
+    public Restore(Tenure tenure) {
         this.tenure = tenure;
         this.replica = tenure.replica();
-        this.peer = peer;
     }
 
     /** Only checks the snapshot, and returns its zxid: a learner's tree comes from the leader. */
     public long onLearner(InputStream snapshot) throws IOException {
         ZKDatabase backup = read(snapshot);
         LOG.warn(
-                "The snapshot is sound, but only a restore on the leader, server {}, changes data", peer.getLeaderId());
+                "The snapshot is sound, but only a restore on the leader, server {}, changes data", replica.peer().leader());
         return backup.getDataTreeLastProcessedZxid();
     }
 
     /** Returns the snapshot's zxid once a quorum serves its tree. */
-    public long onLeader(InputStream snapshot) throws IOException {
+    public long onLeader(InputStream snapshot, QuorumPeer peer) throws IOException {
         long start = Clock.now();
         ZKDatabase backup = read(snapshot);
         long zxid = backup.getDataTreeLastProcessedZxid();
@@ -62,11 +64,41 @@ public final class Restore {
         long epoch = Math.max(peer.getCurrentEpoch(), ZxidUtils.getEpochFromZxid(zxid));
         backup.setlastProcessedZxid(ZxidUtils.makeZxid(epoch, Zxids.LAST_COUNTER));
         try (StagedRestore staged = new StagedRestore(replica.storage(), backup)) {
-            replaceHistory(staged, epoch);
+            replaceHistory(() -> {
+                staged.install();
+                peer.setAcceptedEpoch(epoch);
+                peer.setCurrentEpoch(epoch);
+            });
         }
-        awaitLeadingAfter(epoch);
+        await(
+                () -> replica.storage().currentEpoch() > epoch && peer.getZabState() == QuorumPeer.ZabState.BROADCAST,
+                replica.peer().tick().multipliedBy(peer.getInitLimit()),
+                "no quorum has taken it within initLimit");
+        if (peer.getPeerState() != QuorumPeer.ServerState.LEADING) {
+            throw new IOException("the restore may be lost: server " + peer.getLeaderId() + " took the lead");
+        }
+        return finished(zxid, start);
+    }
+
+    /** Returns the snapshot's zxid once the server serves its tree. */
+    public long onStandalone(InputStream snapshot, BooleanSupplier serves) throws IOException {
+        long start = Clock.now();
+        ZKDatabase backup = read(snapshot);
+        long zxid = backup.getDataTreeLastProcessedZxid();
+        replaceHistory(() -> {
+            // Above all that a client can have seen, or the server would refuse that client.
+            backup.setlastProcessedZxid(Math.max(zxid, replica.log().lastZxid()) + 1);
+            try (StagedRestore staged = new StagedRestore(replica.storage(), backup)) {
+                staged.install();
+            }
+        });
+        await(serves, Duration.ofMinutes(1), "does not serve it yet");
+        return finished(zxid, start);
+    }
+
+    private static long finished(long zxid, long startNanos) {
         LOG.warn("Restored the ensemble from a snapshot of zxid 0x{}", Long.toHexString(zxid));
-        ServerMetrics.getMetrics().RESTORE_TIME.add(TimeUnit.NANOSECONDS.toMillis(Clock.now() - start));
+        ServerMetrics.getMetrics().RESTORE_TIME.add(TimeUnit.NANOSECONDS.toMillis(Clock.now() - startNanos));
         return zxid;
     }
 
@@ -82,31 +114,22 @@ public final class Restore {
     }
 
     /** The followers stay connected meanwhile, so that they do not elect a leader without the new tree. */
-    private void replaceHistory(StagedRestore staged, long epoch) throws IOException {
+    private void replaceHistory(Engine.Step install) throws IOException {
         // The peer's thread takes no new role before it has passed through the tenure's close, and so this monitor.
         synchronized (tenure) {
             if (tenure.engine().stopped()) {
                 throw new IOException("nothing was restored, because this server has stopped leading");
             }
             tenure.end();
-            try {
-                staged.install();
-                peer.setAcceptedEpoch(epoch);
-                peer.setCurrentEpoch(epoch);
-            } catch (IOException | UncheckedIOException e) {
-                throw replica.diskFailed(e);
-            }
+            replica.write(install);
         }
     }
 
-    private void awaitLeadingAfter(long epoch) throws IOException {
-        long deadline = Clock.now() + TimeUnit.MILLISECONDS.toNanos((long) peer.getInitLimit() * peer.getTickTime());
-        while (Clock.now() < deadline) {
-            if (peer.getCurrentEpoch() > epoch && peer.getZabState() == QuorumPeer.ZabState.BROADCAST) {
-                if (peer.getPeerState() != QuorumPeer.ServerState.LEADING) {
-                    throw new IOException("the restore may be lost: server " + peer.getLeaderId() + " took the lead");
-                }
-                return;
+    private static void await(BooleanSupplier served, Duration patience, String otherwise) throws IOException {
+        long deadline = Clock.now() + patience.toNanos();
+        while (!served.getAsBoolean()) {
+            if (Clock.now() >= deadline) {
+                throw new IOException("this server has the restored tree, but " + otherwise);
             }
             try {
                 Thread.sleep(POLL_MILLIS);
@@ -115,6 +138,5 @@ public final class Restore {
                 throw new InterruptedIOException("interrupted before a quorum had the restored tree");
             }
         }
-        throw new IOException("this server has the restored tree, but no quorum has taken it within initLimit");
     }
 }

@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import java.util.function.BooleanSupplier;
+
 import dev.orca.server.engine.Chores;
 import dev.orca.server.lane.Clients;
 import dev.orca.server.engine.Clock;
@@ -123,6 +125,15 @@ public final class Tenure {
             replica.keepHouse();
         }
         return !engine.stopped();
+    }
+
+    /** Works until the role has ended, or the condition no longer holds. */
+    public void workWhile(BooleanSupplier condition) throws InterruptedException {
+        long waitMillis = Math.max(1, replica.peer().tick().toMillis() / 2);
+        boolean goesOn = true;
+        while (goesOn) {
+            goesOn = work(waitMillis) && condition.getAsBoolean();
+        }
     }
 
     /** Gives up the lease or the lead before a clean stop, and waits briefly for the others to hear of it. */

@@ -46,7 +46,7 @@ public final class Vitals {
                 .orElseGet(() -> betweenRoles(replica));
     }
 
-    /** A standalone server forces each write and has the only tree, which keeps the promise of any mode. */
+    /** For a server that is built from ZooKeeper's own parts. It forces each write, which keeps the promise of any mode. */
     public static Map<String, Object> standalone() {
         Map<String, Object> vitals = new LinkedHashMap<>();
         Mode configured = OrcaConfig.fromSystemProperties().mode();

@@ -1,5 +1,8 @@
 package org.apache.zookeeper.server;
 
+import dev.orca.server.replica.Loops;
+import dev.orca.cad.Mode;
+
 import io.netty.channel.EventLoop;
 import java.util.List;
 
@@ -17,9 +20,25 @@ public interface OrcaFactory {
 
     void attach(Replica replica);
 
-    /** Null on a standalone server. */
+    /** Null on a server that an application has built from ZooKeeper's own parts. */
     @Nullable
     Replica replica();
+
+    static void attach(ServerCnxnFactory port, Replica replica) {
+        Mode mode = replica.config().mode();
+        if (port instanceof OrcaFactory orca) {
+            orca.attach(replica);
+        } else if (!mode.equals(Mode.STOCK)) {
+            throw new IllegalArgumentException("serverCnxnFactory: mode %s needs the Netty or NIO factory, not %s"
+                    .formatted(mode.name(), port.getClass().getName()));
+        }
+    }
+
+    static Loops loopsOf(List<ServerCnxnFactory> ports) {
+        return new Loops(ports.stream()
+                .map(port -> port instanceof OrcaFactory orca ? orca.loops() : List.<EventLoop>of())
+                .toList());
+    }
 
     /** Stands in for the look-up of {@code zookeeper.serverCnxnFactory}. */
     static String className(String property) {

@@ -50,7 +50,7 @@ final class OrcaFollowerServer extends FollowerZooKeeperServer implements Gated 
 
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
-        return new Restore(tenure, self).onLearner(snapshot);
+        return new Restore(tenure).onLearner(snapshot);
     }
 
     /** A request from an observer behind this server. */

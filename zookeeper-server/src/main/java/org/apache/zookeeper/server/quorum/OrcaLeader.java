@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.core.lead.Mandate;
+
 import org.apache.zookeeper.server.OrcaFields;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -80,10 +82,7 @@ final class OrcaLeader extends Leader {
             startRole();
             cnxAcceptor = new LearnerCnxAcceptor();
             cnxAcceptor.start();
-            boolean leads = true;
-            while (leads && peer.isRunning()) {
-                leads = tenure.work(Math.max(1, peer.getTickTime() / 2)) && !server.hasFailed();
-            }
+            tenure.workWhile(() -> peer.isRunning() && !server.hasFailed());
             shutdown("the role has ended");
         } finally {
             zk.unregisterJMX(this);
@@ -94,7 +93,7 @@ final class OrcaLeader extends Leader {
         LeadersFiles store = new LeadersFiles(tenure, peer, zk, this::startServer);
         Past past = peer.replica()
                 .leases()
-                .forLeader(peer.getAcceptedEpoch(), peer.getCurrentEpoch(), store.configurations(), peer.wasAppointed());
+                .forLeader(peer.getAcceptedEpoch(), peer.getCurrentEpoch(), store.configurations(), peer.wasAppointed() ? Mandate.APPOINTED : Mandate.ELECTED);
         Leading leading = new Leading(
                 tenure.surroundings(),
                 tenure.chores().diskOf(store),

@@ -84,7 +84,7 @@ final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
 
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
-        return new Restore(tenure, self).onLeader(snapshot);
+        return new Restore(tenure).onLeader(snapshot, self);
     }
 
     @Override

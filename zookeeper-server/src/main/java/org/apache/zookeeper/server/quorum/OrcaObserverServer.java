@@ -48,7 +48,7 @@ final class OrcaObserverServer extends ObserverZooKeeperServer implements Gated 
 
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
-        return new Restore(tenure, self).onLearner(snapshot);
+        return new Restore(tenure).onLearner(snapshot);
     }
 
     @Override

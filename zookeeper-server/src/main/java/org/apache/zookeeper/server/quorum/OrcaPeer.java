@@ -46,20 +46,8 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @Override
     public void setTxnFactory(FileTxnSnapLog stock) {
-        boolean unforced = System.getProperty("zookeeper.forceSync", "yes").equals("no");
-        boolean stockMode = config.mode().equals(Mode.STOCK);
-        if (unforced && !stockMode) {
-            LOG.warn(
-                    "Ignoring forceSync=no: mode {} decides when to flush",
-                    config.mode().name());
-        }
         try {
-            stock.close();
-            storage = Storage.open(
-                    stock.getSnapDir().getParentFile().toPath(),
-                    stock.getDataLogDir().getParentFile().toPath(),
-                    !(unforced && stockMode),
-                    config.runDir());
+            storage = Replica.openStorage(stock, config);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -74,16 +62,11 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @Override
     public synchronized void start() {
-        if (config.mode().weak()) {
-            LOG.warn(
-                    "Mode {} is unsafe: clients can read writes that are then lost",
-                    config.mode().name());
-        }
         List<ServerCnxnFactory> factories = Stream.of(cnxnFactory, secureCnxnFactory)
                 .filter(Objects::nonNull)
                 .toList();
         try {
-            replica = new Replica(new OrcaMember(this), config, Objects.requireNonNull(storage), loops(factories));
+            replica = new Replica(new OrcaMember(this), config, Objects.requireNonNull(storage), OrcaFactory.loopsOf(factories));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -91,14 +74,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
             // For all this process knows, the voters changed just before it started.
             replica.leases().configChanged();
         }
-        for (ServerCnxnFactory factory : factories) {
-            if (factory instanceof OrcaFactory orca) {
-                orca.attach(replica);
-            } else if (!config.mode().equals(Mode.STOCK)) {
-                throw new IllegalArgumentException("serverCnxnFactory: mode %s needs the Netty or NIO factory, not %s"
-                        .formatted(config.mode().name(), factory.getClass().getName()));
-            }
-        }
+        factories.forEach(factory -> OrcaFactory.attach(factory, replica()));
         OrcaRepair repairing = new OrcaRepair(this, replica);
         repair = repairing;
         replica.setHealer(repairing.healer());
@@ -106,12 +82,6 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         super.start();
         repairing.healer().start();
         Runtime.getRuntime().addShutdownHook(cleanStop);
-    }
-
-    private static Loops loops(List<ServerCnxnFactory> factories) {
-        return new Loops(factories.stream()
-                .map(factory -> factory instanceof OrcaFactory orca ? orca.loops() : List.<EventLoop>of())
-                .toList());
     }
 
     /** Acts once, when the log is whole and before this server votes. */

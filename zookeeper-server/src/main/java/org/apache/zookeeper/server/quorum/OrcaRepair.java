@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.server.replica.ReplicaMember;
+
 import java.util.OptionalLong;
 import dev.orca.server.replica.Tenure;
 
@@ -23,11 +25,10 @@ import org.slf4j.LoggerFactory;
 
 /** Joins the {@link Healer} to ZooKeeper's peer, its election and its election connections. Internal to Orca. */
 @NullMarked
-final class OrcaRepair implements Member, Wire {
+final class OrcaRepair extends ReplicaMember implements Wire {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaRepair.class);
 
     private final OrcaPeer peer;
-    private final Replica replica;
     private final Healer healer;
     /** Replaced when a reconfig restarts the election. */
     private volatile @Nullable OrcaElectionLinks links;
@@ -36,8 +37,8 @@ final class OrcaRepair implements Member, Wire {
     private boolean appointed;
 
     OrcaRepair(OrcaPeer peer, Replica replica) {
+        super(replica);
         this.peer = peer;
-        this.replica = replica;
         this.healer = new Healer(replica.storage(), this, this);
     }
 
@@ -173,64 +174,6 @@ final class OrcaRepair implements Member, Wire {
     @Override
     public boolean isQuorum(Set<Long> servers) {
         return peer.getQuorumVerifier().containsQuorum(servers);
-    }
-
-    @Override
-    public boolean looking() {
-        return replica.tenure() == null;
-    }
-
-    @Override
-    public boolean acceptsLoss() {
-        return replica.recovery().acceptsLoss();
-    }
-
-    @Override
-    public boolean discards() {
-        return replica.recovery().discards();
-    }
-
-    @Override
-    public void withdrawConsent() {
-        replica.recovery().withdrawConsent();
-    }
-
-    @Override
-    public boolean foundsByMajority() {
-        return replica.config().mode().equals(Mode.STOCK);
-    }
-
-    @Override
-    public long id() {
-        return peer.getMyId();
-    }
-
-    @Override
-    public void noteDurable() {
-        Tenure role = replica.tenure();
-        if (role != null) {
-            replica.lineage().note(role);
-        }
-    }
-
-    /** The next leader starts from the newest roster in its quorum, so this one outranks any of that epoch. */
-    @Override
-    public void oweSessionExpiry(long epoch) throws IOException {
-        long lateInEpoch = ZxidUtils.makeZxid(epoch, Integer.MAX_VALUE);
-        replica.roster().set(replica.roster().get().owingExpiryAbove(lateInEpoch));
-        replica.roster().save();
-    }
-
-    @Override
-    public void leaveRole(String reason) {
-        LOG.error("This server stops serving and will resync: {}", reason);
-        Leader leader = peer.leader;
-        Tenure role = replica.tenure();
-        if (leader != null) {
-            leader.shutdown(reason);
-        } else if (role != null) {
-            role.close();
-        }
     }
 
     @Override

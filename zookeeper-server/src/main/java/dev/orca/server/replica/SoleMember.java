@@ -1,0 +1,45 @@
+package dev.orca.server.replica;
+
+import java.util.Set;
+import dev.orca.server.repair.Wire;
+
+/** A standalone server, to its healer: it has no peers, and takes part in no election. */
+final class SoleMember extends ReplicaMember implements Wire {
+    SoleMember(Replica replica) {
+        super(replica);
+    }
+
+    @Override
+    public Set<Long> otherVoters() {
+        return Set.of();
+    }
+
+    @Override
+    public Set<Long> otherServers() {
+        return Set.of();
+    }
+
+    @Override
+    public boolean isVoter() {
+        return false;
+    }
+
+    @Override
+    public boolean isQuorum(Set<Long> servers) {
+        return servers.contains(id());
+    }
+
+    @Override
+    public boolean connected(long server) {
+        return false;
+    }
+
+    @Override
+    public void connect(long server) {}
+
+    @Override
+    public void send(long server, byte[] frame) {}
+
+    @Override
+    public void repeatVote() {}
+}
