@@ -64,26 +64,30 @@ class BackPressureTest {
         assertThat(leader.failure()).isEmpty();
     }
 
+    /** It misses more than the heap holds. */
     @Test
-    void aPausedFollowerIsDroppedAndCatchesUpLater() throws Exception {
+    void aPausedFollowerCatchesUpFromTheLeadersLog() throws Exception {
         Server leader = cluster.heal();
         Server paused = cluster.ensemble.followers().get(0);
         Client client = cluster.on(leader);
         String path = cluster.newPath();
         client.create(path, "").ok();
 
+        long syncs = syncsBy(leader);
         paused.pause();
-        String dropped = "Disconnecting server " + paused.id() + ": it is over";
-        // The sockets in between hold tens of megabytes before the leader has to.
-        for (int batches = 0; batches < 100 && !leader.log().contains(dropped); batches++) {
+        for (int batches = 0; batches < 70; batches++) {
             assertThatAllEndIn(Code.OK, write(client, path, new byte[16 << 10], 100));
         }
-        assertThat(leader.log()).contains(dropped);
         client.set(path, "last").ok();
         client.sync().ok();
         cluster.heal();
 
         assertThat(Client.answerTo(() -> cluster.on(paused).get(path))).isEqualTo("last");
+        assertThat(syncsBy(leader)).isEqualTo(syncs);
+    }
+
+    private static long syncsBy(Server leader) {
+        return leader.metric("zk_snap_count") + leader.metric("zk_diff_count");
     }
 
     private static void awaitNoMoreRequests(Server server) {

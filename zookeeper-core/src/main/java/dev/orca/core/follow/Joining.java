@@ -117,7 +117,7 @@ public final class Joining {
         }
         int currentEpoch = epoch == accepted ? -1 : (int) store.currentEpoch();
         if (epoch > accepted) {
-            store.promise(epoch);
+            store.storePromise(epoch);
         }
         // ZooKeeper reads no hello, but sends a snapshot to a server that claims to have no log.
         boolean noLog = (hello.wantsSnapshot() && orca.isEmpty()) || !lineage.fit().sharesZxids();

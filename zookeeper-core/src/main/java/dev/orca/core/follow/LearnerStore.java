@@ -24,7 +24,7 @@ public interface LearnerStore extends Store {
     void heard(Hello leader) throws IOException;
 
     /** Promises to ignore older leaders. */
-    void promise(long epoch) throws IOException;
+    void storePromise(long epoch) throws IOException;
 
     /** Whether to ask the next leader for a snapshot, whatever the log holds. */
     void wantSnapshot(boolean wanted);

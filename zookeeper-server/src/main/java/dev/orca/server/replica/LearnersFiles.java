@@ -58,7 +58,7 @@ final class LearnersFiles extends PeerStore implements LearnerStore {
     }
 
     @Override
-    public void promise(long epoch) throws IOException {
+    public void storePromise(long epoch) throws IOException {
         peer.setAcceptedEpoch(epoch);
     }
 

@@ -1,5 +1,8 @@
 package org.apache.zookeeper.server.quorum;
 
+import java.util.Comparator;
+import dev.orca.core.Zxids;
+
 import dev.orca.core.repair.Message;
 
 import dev.orca.server.repair.Frame;
@@ -17,6 +20,8 @@ final class OrcaElectionLinks extends QuorumCnxManager {
     private static final int STATE_LOOKING = 0;
     private static final int STATE_OBSERVING = 3;
     private static final long NOBODY = Long.MIN_VALUE;
+
+    private static final Comparator<ByteBuffer> BY_LOG = Comparator.<ByteBuffer>comparingLong(vote -> vote.getLong(28)).thenComparingLong(vote -> vote.getLong(12));
 
     private final QuorumPeer peer;
     private final Healer healer;
@@ -74,6 +79,9 @@ final class OrcaElectionLinks extends QuorumCnxManager {
         boolean looking = vote.getInt(0) == STATE_LOOKING;
         if (looking) {
             highestRound.accumulateAndGet(vote.getLong(20), Math::max);
+        }
+        if (looking && queueSendMap.get(server) instanceof Outgoing outgoing) {
+            outgoing.repeatIfBetterThan(vote);
         }
         boolean admitted = healer.gate().admitVote(server, looking, vote.getLong(12), vote.getLong(28));
         boolean backs = healer.gate().mayBack(vote.getLong(4), looking, vote.getLong(12), vote.getLong(28));
@@ -151,6 +159,21 @@ final class OrcaElectionLinks extends QuorumCnxManager {
         synchronized void repeatLookingVote() {
             if (lastVote != null && lastVote.getInt(0) == STATE_LOOKING) {
                 offer(lastVote);
+            }
+        }
+
+        /**
+         * A server that was still in its role when this one voted has dropped that vote. ZooKeeper would repeat it only
+         * after as long as the others take to settle on a worse one.
+         */
+        synchronized void repeatIfBetterThan(ByteBuffer theirs) {
+            ByteBuffer ours = lastVote;
+            if (ours != null
+                    && ours.getLong(20) == theirs.getLong(20)
+                    && theirs.getLong(12) != Zxids.NONE
+                    && BY_LOG.compare(ours, theirs) > 0
+                    && peer.getZabState() == QuorumPeer.ZabState.ELECTION) {
+                repeatLookingVote();
             }
         }
 
