@@ -1,5 +1,8 @@
 package dev.orca.compat;
 
+import dev.orca.ensemble.Ensemble;
+import org.junit.jupiter.api.Test;
+
 import static dev.orca.compat.Nodes.bytes;
 import static dev.orca.compat.Nodes.create;
 import static dev.orca.compat.Nodes.dump;
@@ -85,6 +88,28 @@ class AdminServerTest {
             ZooKeeper root = asRoot(seeded.server(2));
             assertThat(root.setData("/app", null, -1).getMzxid())
                     .isGreaterThan(root.exists("/app/second-epoch", false).getMzxid());
+        }
+    }
+
+    @Test
+    void aStandaloneServerRestoresASnapshotAndKeepsItThroughAKill() throws Exception {
+        EnsembleBuilder builder = Rig.builder(Rig.emptyFolder("admin-standalone")).voters(1).mode(Mode.LINEARIZABLE).config("standaloneEnabled", true);
+        withAdminServer(builder);
+        try (Ensemble ensemble = builder.start(); sessions) {
+            Server server = ensemble.server(1);
+            ZooKeeper root = guardRoot(server);
+            create(root, "/app");
+            create(root, "/app/kept");
+            answersEveryCommand(server);
+            Map<String, String> saved = dump(root, "/app");
+            byte[] snapshot = get(server, "snapshot").body();
+            create(root, "/app/later");
+
+            assertThat(restore(server, snapshot).statusCode()).isEqualTo(200);
+
+            assertThat(dump(asRoot(server), "/app")).isEqualTo(saved);
+            server.kill();
+            assertThat(dump(asRoot(server.start().awaitServing()), "/app")).isEqualTo(saved);
         }
     }
 

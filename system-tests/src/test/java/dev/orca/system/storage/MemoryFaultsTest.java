@@ -65,7 +65,7 @@ class MemoryFaultsTest {
     }
 
     @Test
-    void aStandaloneServerExitsInsteadAndStartsWhole() throws Exception {
+    void aStandaloneServerLoadsItsTreeAgainToo() throws Exception {
         try (Ensemble ensemble = start(Flavor.orca(Mode.LINEARIZABLE), 1)) {
             Server server = ensemble.server(1);
             Map<String, String> written = fill(server);
@@ -75,9 +75,8 @@ class MemoryFaultsTest {
                 flippers.get(server).flip(random.nextLong());
             }
 
-            assertThat(server.awaitExit()).isNotZero();
-            assertThat(server.log()).contains("damaged in memory");
-            assertThat(readOnceServed(server.start().awaitServing())).isEqualTo(written);
+            assertThat(readOnceServed(server)).isEqualTo(written);
+            assertThat(server.metric("zk_orca_repairs")).isPositive();
         }
     }
 

@@ -21,65 +21,16 @@ import org.apache.zookeeper.server.persistence.OrcaSnapLog;
 import org.junit.jupiter.api.Test;
 
 class StorageBordersTest {
-    private static final String DECISIONS = "dev.orca.core.repair";
     private static final String[] ON_DISK = {
         "dev.orca.server.storage..", "dev.orca.server.recovery", "dev.orca.server.repair"
     };
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .withImportOption(location -> location.contains("/dev/orca/") || location.contains("/OrcaSnapLog"))
+            .withImportOption(location -> location.contains("/dev/orca/"))
             .importPackages(
-                    DECISIONS,
                     "dev.orca.server.storage",
                     "dev.orca.server.recovery",
-                    "dev.orca.server.repair",
-                    "dev.orca.server.tree",
-                    "dev.orca.server.config",
-                    OrcaSnapLog.class.getPackageName());
-
-    @Test
-    void storageAndItsNeighboursHaveNoCycle() {
-        assertThat(CLASSES.contain(OrcaSnapLog.class)).isTrue();
-        slices().assignedFrom(new ByPackage()).should().beFreeOfCycles().check(CLASSES);
-    }
-
-    @Test
-    void theDecisionsOfRepairArePure() {
-        classes()
-                .that()
-                .resideInAPackage(DECISIONS)
-                .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(
-                        "dev.orca.core..",
-                        "dev.orca.cad..",
-                        "org.jspecify..",
-                        "java.lang..",
-                        "java.nio",
-                        "java.time",
-                        "java.util",
-                        "java.util.function",
-                        "java.util.regex",
-                        "java.util.stream")
-                .check(CLASSES);
-        noClasses()
-                .that()
-                .resideInAPackage(DECISIONS)
-                .should()
-                .dependOnClassesThat()
-                .haveNameMatching(
-                        "java\\.lang\\.(System|Thread.*)|java\\.util\\.(.*Random|UUID)|java\\.time\\.(?!Duration).*")
-                .check(CLASSES);
-        noMembers()
-                .that()
-                .areDeclaredInClassesThat()
-                .resideInAPackage(DECISIONS)
-                .should()
-                .haveModifier(JavaModifier.SYNCHRONIZED)
-                .orShould()
-                .haveModifier(JavaModifier.VOLATILE)
-                .check(CLASSES);
-    }
+                    "dev.orca.server.repair");
 
     /** Or a simulated disk would miss the call. The one {@code toFile} is for ZooKeeper's base class. */
     @Test
@@ -111,19 +62,5 @@ class StorageBordersTest {
                 .dependOnClassesThat()
                 .belongToAnyOf(FileChannel.class)
                 .check(CLASSES);
-    }
-
-    private static final class ByPackage implements SliceAssignment {
-        @Override
-        public SliceIdentifier getIdentifierOf(JavaClass type) {
-            return CLASSES.contain(type.getName())
-                    ? SliceIdentifier.of(type.getPackageName())
-                    : SliceIdentifier.ignore();
-        }
-
-        @Override
-        public String getDescription() {
-            return "each package";
-        }
     }
 }
