@@ -24,6 +24,7 @@ final class Cursor {
     /** Of the last one that was taken from the window or the log. */
     private long zxid;
 
+    private long sent;
     private boolean reading;
 
     Cursor(Window window, Disk<LeaderStore> disk, Host host, long zxid, Consumer<String> onLost) {
@@ -42,6 +43,7 @@ final class Cursor {
     /** Null if there is none, or none at hand yet; a burst then follows. */
     Window.@Nullable Slot next() {
         if (!borrowed.isEmpty()) {
+            sent = borrowed.element().zxid();
             return new Window.Slot(borrowed.remove(), false);
         }
         if (reading || zxid < window.droppedThrough()) {
@@ -51,6 +53,7 @@ final class Cursor {
         Window.Slot next = window.after(zxid);
         if (next != null) {
             zxid = next.zxid;
+            sent = zxid;
         }
         return next;
     }
@@ -81,6 +84,11 @@ final class Cursor {
     /** Whether all through this zxid has been taken. */
     boolean hasPassed(long other) {
         return borrowed.isEmpty() && zxid >= other;
+    }
+
+    /** Of the last one that {@link #next} gave. */
+    long sent() {
+        return sent;
     }
 
     /** The window may drop all through this. */

@@ -95,6 +95,7 @@ final class Feed {
             host.wakeBy(host.nanos() + Coordinator.COMMIT_DELAY_NANOS);
         }
         long announced = orca ? coordinator.committed() : coordinator.durable();
+        long before = cursor.sent();
         sendProposals(held == null ? window.newest() : held.afterZxid(), announced, proposes);
         announceThrough(announced);
         if (orca && current.version() != roster.version()) {
@@ -104,6 +105,8 @@ final class Feed {
         if (held != null && cursor.hasPassed(held.afterZxid())) {
             sendStatus(held.status());
             held = null;
+        } else if (orca && held != null && cursor.sent() > before) {
+            sendCommitsSoFar(held.status());
         }
         link.flush();
     }
@@ -136,6 +139,13 @@ final class Feed {
             owed.sendBeforeCommitOf(slot.zxid, link::send);
             link.send(learner.isOrca() || !learner.observer() ? slot.commit() : slot.inform());
         }
+    }
+
+    /** Or a learner that is far behind would hold all that it gets in memory until the status comes. It says no more. */
+    private void sendCommitsSoFar(Status next) {
+        long committed = Math.min(next.committed(), cursor.sent());
+        long durable = Math.min(next.durable(), committed);
+        sendStatus(new Status(0, committed, durable, 0, 0, Grant.NONE, next.writes(), next.fast(), false));
     }
 
     private void sendStatus(Status status) {

@@ -118,7 +118,7 @@ final class Flusher {
             owner.diskFailed(e);
         } catch (InternalError e) {
             // The JVM may report a failed store only after the log's writer has returned.
-            owner.diskFailed(new IOException("a store to the mapped flush mark failed", e));
+            owner.diskFailed(new IOException("a store to the mapped flushed zxid failed", e));
         }
     }
 

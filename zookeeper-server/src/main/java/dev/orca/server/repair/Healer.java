@@ -101,7 +101,7 @@ public final class Healer implements AutoCloseable {
     private void saveZxids() throws IOException {
         member.noteDurable();
         if (++saveTicks % SAVE_TICKS_PER_FSYNC == 0) {
-            storage.forceFlushMark();
+            storage.forceFlushedZxid();
             storage.lineage().save();
         } else {
             storage.lineage().write();

@@ -73,7 +73,6 @@ public final class Replica implements ThreadedLog.Owner {
         if (config.mode().weak()) {
             LOG.warn("Mode {} is unsafe: clients can read writes that are then lost", config.mode().name());
         }
-        stock.close();
         return Storage.open(
                 stock.getSnapDir().getParentFile().toPath(),
                 stock.getDataLogDir().getParentFile().toPath(),

@@ -236,7 +236,7 @@ public final class Storage implements Closeable {
     }
 
     /** Narrows the time in which a power cut can set the flushed zxid back. */
-    public void forceFlushMark() throws IOException {
+    public void forceFlushedZxid() throws IOException {
         flushed.force();
     }
 

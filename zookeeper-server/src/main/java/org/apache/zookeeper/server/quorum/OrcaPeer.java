@@ -47,6 +47,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     @Override
     public void setTxnFactory(FileTxnSnapLog stock) {
         try {
+            stock.close();
             storage = Replica.openStorage(stock, config);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
