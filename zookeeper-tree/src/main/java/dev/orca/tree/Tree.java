@@ -46,7 +46,7 @@ public final class Tree implements TreeView {
 
     /** In name order. The parent must exist. */
     public List<String> childNames(String parent) {
-        List<String> names = new ArrayList<>();
+        List<String> names = new ArrayList<>(Header.of(existing(parent)).childCount());
         eachChildName(parent).forEachRemaining(names::add);
         return names;
     }
