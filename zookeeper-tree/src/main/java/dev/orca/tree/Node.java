@@ -34,6 +34,11 @@ public final class Node {
         return header.value(cell, largeValue);
     }
 
+    /** A large value's own array, only to count the memory that this node keeps alive. Null for a small value. */
+    public byte @Nullable [] unverifiedArray() {
+        return largeValue;
+    }
+
     public Stat stat() {
         return Stat.of(header, owners);
     }
