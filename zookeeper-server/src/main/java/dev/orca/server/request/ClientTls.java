@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
@@ -37,6 +38,7 @@ public final class ClientTls extends ClientX509Util {
             return new WorkerHandshakes(super.createNettySslContextForServer(config, keys, trust));
         }
         SslContext context = super.createNettySslContextForServer(config);
+        keys = DecryptedKeys.of(Objects.requireNonNull(keys));
         loadedFrom = sources;
         return context;
     }
