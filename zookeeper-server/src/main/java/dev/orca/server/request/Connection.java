@@ -27,6 +27,8 @@ import org.slf4j.LoggerFactory;
 public final class Connection {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
     private static final int SESSIONLESS_MILLIS = 10_000;
+    /** To close a handshake that a crowd has slowed would waste it, and add one more to the crowd. */
+    private static final int PATIENCE_IN_A_CROWD = 4;
     /** Then other connections get the thread. */
     private static final int REQUESTS_IN_A_TURN = 256;
     /** A standalone server answers later, and no budget counts those replies until then. */
@@ -245,7 +247,7 @@ public final class Connection {
         boolean unheard = serving && notReading();
         // Output alone proves little, since a kernel takes it for a stopped process. It counts where nothing else can.
         boolean keptWaiting = unheard || !inbox.isEmpty();
-        silentMillis = heard || (took && (keptWaiting || !serving)) ? 0 : silentMillis + Patrol.ROUND_MILLIS;
+        silentMillis = heard || (took && (keptWaiting || !serving)) ? 0 : silentMillis + countedMillis();
         stalledRounds = socketFull && !took ? stalledRounds + 1 : 0;
         if (silentMillis > patienceMillis(unheard, socketFull)) {
             LOG.info("Closing {}: no sign of life for {} ms", transport, silentMillis);
@@ -259,6 +261,12 @@ public final class Connection {
             catchUpLater();
         }
         return true;
+    }
+
+    /** How much of a silent round is held against the client. */
+    private int countedMillis() {
+        boolean slowed = transport.sessionTimeoutMillis() == 0 && transport.inHandshakeCrowd();
+        return slowed ? Patrol.ROUND_MILLIS / PATIENCE_IN_A_CROWD : Patrol.ROUND_MILLIS;
     }
 
     private boolean tookOutput() {

@@ -30,6 +30,11 @@ public interface Transport extends Outbox.Wire {
     /** Zero until the client has asked for a session. */
     int sessionTimeoutMillis();
 
+    /** Whether it uses TLS, and a crowd of handshakes slows its own. */
+    default boolean inHandshakeCrowd() {
+        return false;
+    }
+
     /** Renews the session, as a request would. */
     void touchSession();
 

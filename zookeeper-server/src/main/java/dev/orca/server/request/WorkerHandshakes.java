@@ -18,7 +18,12 @@ final class WorkerHandshakes extends SslContext {
 
     @Override
     protected SslHandler newHandler(ByteBufAllocator allocator, boolean startTls) {
-        return context.newHandler(allocator, Workers.HANDSHAKES);
+        Handshakes.Handshake handshake = Handshakes.OF_PROCESS.next();
+        SslHandler handler = context.newHandler(allocator, handshake);
+        handler.handshakeFuture().addListener(handshake::end);
+        // The patrol keeps the time, and allows for a crowd.
+        handler.setHandshakeTimeoutMillis(0);
+        return handler;
     }
 
     @Override

@@ -11,25 +11,24 @@ import java.util.concurrent.TimeUnit;
  * reply is being made for it, which bounds that queue and makes clients take turns.
  */
 final class Workers {
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int IDLE_SECONDS = 30;
-    private static final int WAITING_HANDSHAKES = 4096;
 
     /** Two at least, so that one huge reply does not hold all others up. */
-    static final Executor REPLIES = pool("orca-replies", Math.max(2, CORES / 2), Integer.MAX_VALUE);
+    static final Executor REPLIES = pool("orca-replies", Math.max(2, CORES / 2));
 
-    /** A task outlives a client that gives up. Netty closes a connection whose task is refused. */
-    static final Executor HANDSHAKES = pool("orca-tls", CORES, WAITING_HANDSHAKES);
+    /** {@link Handshakes} keeps the queue, and gives each thread one task. */
+    static final Executor HANDSHAKES = pool("orca-tls", CORES);
 
     private Workers() {}
 
-    private static Executor pool(String name, int threads, int waiting) {
+    private static Executor pool(String name, int threads) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 threads,
                 threads,
                 IDLE_SECONDS,
                 TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(waiting),
+                new LinkedBlockingQueue<>(),
                 new DefaultThreadFactory(name, true));
         pool.allowCoreThreadTimeOut(true);
         return pool;

@@ -3,7 +3,9 @@ package org.apache.zookeeper.server;
 import dev.orca.server.exit.Fatal;
 import dev.orca.server.link.Records;
 import dev.orca.server.request.Connection;
+import dev.orca.server.request.FutileHandshakes;
 import dev.orca.server.request.Gated;
+import dev.orca.server.request.Handshakes;
 import dev.orca.server.request.Patrol;
 import dev.orca.server.request.ReplyCost;
 import io.netty.buffer.ByteBuf;
@@ -13,6 +15,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.nio.AbstractNioChannel.NioUnsafe;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.FastThreadLocal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -46,6 +49,9 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
         this.connection = new Connection(new ChannelTransport(), Gated.outputsOf(server), patrol);
         if (Boolean.getBoolean("zookeeper.clientTcpKeepAlive")) {
             setOption(ChannelOption.SO_KEEPALIVE, true);
+        }
+        if (!isZKServerRunning()) {
+            channel.pipeline().addFirst(new FutileHandshakes(Handshakes.OF_PROCESS, this::isZKServerRunning));
         }
         connection.open();
     }
@@ -208,6 +214,11 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
                 socket.forceFlush();
             }
             return unsent.totalPendingWriteBytes() - unsent.currentProgress();
+        }
+
+        @Override
+        public boolean inHandshakeCrowd() {
+            return channel.pipeline().get(SslHandler.class) != null && Handshakes.OF_PROCESS.crowded();
         }
 
         @Override

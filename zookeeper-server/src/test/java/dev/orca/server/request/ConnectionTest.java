@@ -104,6 +104,22 @@ class ConnectionTest {
     }
 
     @Test
+    void aHandshakeInACrowdGetsMoreTimeButNotForEver() {
+        int tenSeconds = 10_000 / Patrol.ROUND_MILLIS;
+        Peer alone = new Peer();
+        Peer slowed = new Peer();
+        slowed.inCrowd = true;
+
+        rounds(tenSeconds + 1);
+        assertThat(alone.closedFor).isEqualTo(DisconnectReason.CONNECTION_EXPIRED);
+        rounds(2 * tenSeconds);
+        assertThat(slowed.closedFor).isNull();
+
+        rounds(2 * tenSeconds);
+        assertThat(slowed.closedFor).isEqualTo(DisconnectReason.CONNECTION_EXPIRED);
+    }
+
+    @Test
     void aThrottledClientIsRenewedForAsLongAsItHearsFromUs() {
         Peer client = new Peer().established();
         client.connection.pause();
@@ -276,6 +292,7 @@ class ConnectionTest {
 
         DisconnectReason closedFor;
         boolean reading = true;
+        boolean inCrowd;
         int timeoutMillis;
         int touches;
         int asked;
@@ -380,6 +397,11 @@ class ConnectionTest {
         @Override
         public int sessionTimeoutMillis() {
             return timeoutMillis;
+        }
+
+        @Override
+        public boolean inHandshakeCrowd() {
+            return inCrowd;
         }
 
         @Override
