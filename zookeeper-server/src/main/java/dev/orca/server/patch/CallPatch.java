@@ -49,8 +49,29 @@ sealed interface CallPatch {
         }
     }
 
-    /** Calls a static factory with the constructor's arguments. */
-    record Factory(String original, String factoryClass, String factory) implements CallPatch {
+    /** One of the patched method's variables. */
+    record Variable(int slot, String descriptor) {
+        /** Makes it the last argument of the call that follows, and returns that call's new descriptor. */
+        String passTo(String call, MethodVisitor method) {
+            method.visitVarInsn(Opcodes.ALOAD, slot);
+            return call.replace(")", descriptor + ")");
+        }
+    }
+
+    /**
+     * Calls a static factory with the constructor's arguments.
+     *
+     * @param passed to pass as the last argument; or null
+     */
+    record Factory(
+            String original,
+            String factoryClass,
+            String factory,
+            @Nullable Variable passed) implements CallPatch {
+        Factory(String original, String factoryClass, String factory) {
+            this(original, factoryClass, factory, null);
+        }
+
         @Override
         public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
             return new MethodVisitor(OpenedClassReader.ASM_API, method) {
@@ -77,6 +98,9 @@ sealed interface CallPatch {
                     if (owner.equals(original) && name.equals("<init>")) {
                         changed.incrementAndGet();
                         String returning = type.replace(")V", ")L" + original + ";");
+                        if (passed != null) {
+                            returning = passed.passTo(returning, method);
+                        }
                         super.visitMethodInsn(Opcodes.INVOKESTATIC, factoryClass, factory, returning, false);
                     } else {
                         super.visitMethodInsn(opcode, owner, name, type, onInterface);
@@ -90,15 +114,13 @@ sealed interface CallPatch {
      * Calls a static method in place of an object's, with that object as the first argument.
      *
      * @param call the original's name and the start of its descriptor
-     * @param passed one of the patched method's variables, to pass as the last argument; or null
+     * @param passed to pass as the last argument; or null
      */
     record Intercept(
             String call,
             String targetClass,
             String target,
             @Nullable Variable passed) implements CallPatch {
-        record Variable(int slot, String descriptor) {}
-
         Intercept(String call, String targetClass, String target) {
             this(call, targetClass, target, null);
         }
@@ -115,8 +137,7 @@ sealed interface CallPatch {
                     changed.incrementAndGet();
                     String descriptor = "(L" + owner + ";" + type.substring(1);
                     if (passed != null) {
-                        super.visitVarInsn(Opcodes.ALOAD, passed.slot());
-                        descriptor = descriptor.replace(")", passed.descriptor() + ")");
+                        descriptor = passed.passTo(descriptor, method);
                     }
                     super.visitMethodInsn(Opcodes.INVOKESTATIC, targetClass, target, descriptor, false);
                 }

@@ -3,6 +3,7 @@ package dev.orca.server.patch;
 import dev.orca.server.patch.CallPatch.Construct;
 import dev.orca.server.patch.CallPatch.Intercept;
 import dev.orca.server.patch.CallPatch.Redirect;
+import dev.orca.server.patch.CallPatch.Variable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
@@ -143,8 +144,7 @@ public final class UpstreamPatches {
             new Patch(
                     SERVER + "util/SerializeUtils",
                     "deserializeSnapshot",
-                    new Intercept(
-                            "deserialize(", TREE_CALLS, "deserialize", new Intercept.Variable(2, "Ljava/util/Map;"))),
+                    new Intercept("deserialize(", TREE_CALLS, "deserialize", new Variable(2, "Ljava/util/Map;"))),
             new Patch(SERVER + "ZooKeeperServer", "takeSnapshot", new Intercept("save(", TREE_CALLS, "save")),
             new Patch(
                     SERVER + "ZooKeeperServer",
@@ -153,6 +153,15 @@ public final class UpstreamPatches {
                     2),
             new Patch(SERVER + "PrepRequestProcessor", "pRequestHelper", UNLESS_DAMAGE, 2),
             new Patch(SERVER + "FinalRequestProcessor", "processRequest", UNLESS_DAMAGE, 2),
+            // A value is verified where its reply is made, and is not copied on the way there.
+            new Patch(
+                    SERVER + "FinalRequestProcessor",
+                    "handleGetDataRequest",
+                    new CallPatch.Factory(
+                            "org/apache/zookeeper/data/Stat",
+                            SERVER + "OrcaReplies",
+                            "statFor",
+                            new Variable(2, "L" + SERVER + "ServerCnxn;"))),
             // mntr has something to say while there is no leader.
             new Patch(
                     SERVER + "command/CommandExecutor",

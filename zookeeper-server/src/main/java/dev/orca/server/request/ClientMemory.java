@@ -2,6 +2,7 @@ package dev.orca.server.request;
 
 import io.netty.util.internal.PlatformDependent;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,10 +45,10 @@ final class ClientMemory {
     private final AtomicLong copied = new AtomicLong();
 
     private final Set<Holder> holders = ConcurrentHashMap.newKeySet();
-    /** How many queued replies have each large body. ZooKeeper's cache gives all readers of a node the same one. */
+    /** How many queued replies have each shared array. All readers of a value or of a long listing get the same one. */
     private final IdentityHashMap<byte[], Integer> sharers = new IdentityHashMap<>();
 
-    /** When a socket last took a large write, or a large body was let go. */
+    /** When a socket last took a large write, or a shared array was let go. */
     private volatile long movedAt = System.nanoTime();
 
     ClientMemory(long heapBytes, long directBytes) {
@@ -76,21 +77,32 @@ final class ClientMemory {
         charge(bytes);
     }
 
-    void share(byte[] body) {
+    /** Charges for those that nobody held. Returns the length of them all. */
+    long share(List<byte[]> arrays) {
+        long bytes = 0;
         synchronized (sharers) {
-            if (sharers.merge(body, 1, Integer::sum) == 1) {
-                charge(body.length);
+            for (byte[] array : arrays) {
+                bytes += array.length;
+                if (sharers.merge(array, 1, Integer::sum) == 1) {
+                    charge(array.length);
+                }
             }
         }
+        return bytes;
     }
 
-    void unshare(byte[] body) {
+    long unshare(List<byte[]> arrays) {
+        long bytes = 0;
         synchronized (sharers) {
-            if (sharers.computeIfPresent(body, (same, count) -> count == 1 ? null : count - 1) == null) {
-                charge(-body.length);
-                movedAt = System.nanoTime();
+            for (byte[] array : arrays) {
+                bytes += array.length;
+                if (sharers.computeIfPresent(array, (same, count) -> count == 1 ? null : count - 1) == null) {
+                    charge(-array.length);
+                    movedAt = System.nanoTime();
+                }
             }
         }
+        return bytes;
     }
 
     long usedBytes() {
@@ -107,7 +119,7 @@ final class ClientMemory {
         return usedBytes() > heapBytes / 4;
     }
 
-    /** Serialising a reply takes twice its size. */
+    /** Making a reply can take twice its size. */
     long largestReplyBytes() {
         return Math.min(heapBytes / 4, Integer.MAX_VALUE / 2);
     }

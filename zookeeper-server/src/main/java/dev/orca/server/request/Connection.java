@@ -4,7 +4,6 @@ import dev.orca.server.exit.Fatal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.server.NIOServerCnxnFactory;
@@ -88,7 +87,7 @@ public final class Connection {
         if (closing) {
             return;
         }
-        if (inbox.isEmpty() && !paused && !outbox.congested()) {
+        if (inbox.isEmpty() && !paused && !outbox.congested() && !patrol.crowded()) {
             transport.run(header, body);
             return;
         }
@@ -116,32 +115,28 @@ public final class Connection {
         }
     }
 
-    /**
-     * Keeps a reply's place among the others, and has a worker serialise it.
-     *
-     * @param header the reply's header, serialised
-     * @param reply gives the length, that header again and the body, from what no later write changes
-     */
-    public void sendDear(byte[] header, ReplyCost cost, Callable<ByteBuffer[]> reply) {
+    /** Keeps a reply's place among the others, and has a worker make it. */
+    void sendDear(byte[] header, ReplyCost cost, UnmadeReply reply) {
         if (cost.leastBytes() > memory.largestReplyBytes()) {
             LOG.warn("Closing {}: it asks for a reply of over {} bytes", transport, memory.largestReplyBytes());
             callbacks.drop();
             return;
         }
-        Outbox.Message place = outbox.reserve(ByteBuffer.wrap(header));
-        Workers.REPLIES.execute(Fatal.guarded(() -> make(place, reply)));
+        Message place = outbox.reserve(ByteBuffer.wrap(header), reply);
+        memory.enforce();
+        patrol.makeOnWorker(() -> make(place, cost, reply));
     }
 
-    private void make(Outbox.Message place, Callable<ByteBuffer[]> reply) {
+    private void make(Message place, ReplyCost cost, UnmadeReply reply) {
         try {
             if (outbox.isOpen()) {
-                memory.awaitRoom();
-                ByteBuffer[] parts = reply.call();
-                ServerMetrics.getMetrics().RESPONSE_BYTES.add(parts[0].getInt(0));
-                outbox.fill(place, parts[0], parts[2]);
+                if (cost.copiedBytes() > ClientMemory.GRAIN_BYTES) {
+                    memory.awaitRoom();
+                }
+                outbox.fill(place, reply.make());
                 afterOutput();
             }
-        } catch (Exception e) {
+        } catch (RuntimeException e) {
             LOG.warn("Closing {}: its reply could not be made", transport, e);
             callbacks.drop();
         }

@@ -1,7 +1,8 @@
 package dev.orca.server.request;
 
 import static dev.orca.server.request.ClientMemory.GRAIN_BYTES;
-import static dev.orca.server.request.ClientMemory.MESSAGE_OVERHEAD_BYTES;
+import static dev.orca.server.request.Message.BODY_AT;
+import static dev.orca.server.request.Message.HEADER_AT;
 
 import dev.orca.server.exit.Fatal;
 import java.nio.ByteBuffer;
@@ -30,6 +31,11 @@ public final class Outbox {
 
         /** The same for a large write, which takes its turn behind those of other connections. */
         void sendInTurn(Runnable task);
+
+        /** The same for a small write that starts with a watch event. */
+        default void announceInTurn(Runnable task) {
+            sendLater(task);
+        }
     }
 
     /** What the connection must act on. Never called under the outbox's monitor. */
@@ -51,48 +57,10 @@ public final class Outbox {
     private static final long CONGESTED_BYTES = 4L << 20;
     private static final int BATCH_BYTES = 64 * 1024;
 
-    private static final ByteBuffer[] CLOSE = {};
-
-    /** A reply that a worker has yet to make has only its header. */
-    static final class Message {
-        private final boolean event;
-        private final long hold;
-        private ByteBuffer[] parts = CLOSE;
-        private boolean unmade;
-        private int bytes;
-        private int unwritten;
-
-        private Message(boolean event, long hold) {
-            this.event = event;
-            this.hold = hold;
-        }
-
-        private Message with(ByteBuffer... content) {
-            parts = content;
-            bytes = 0;
-            for (ByteBuffer part : content) {
-                bytes += part.remaining();
-            }
-            unwritten = bytes;
-            return this;
-        }
-
-        private boolean closes() {
-            return parts.length == 0;
-        }
-
-        private boolean large() {
-            return unwritten > GRAIN_BYTES;
-        }
-
-        private byte @Nullable [] largeBody() {
-            return bytes > GRAIN_BYTES && parts.length == 3 ? parts[2].array() : null;
-        }
-    }
-
     private enum Send {
         NONE,
         SMALL,
+        EVENT,
         LARGE
     }
 
@@ -107,7 +75,7 @@ public final class Outbox {
     private int unmadeReplies;
     private long replyBytes;
     private long eventBytes;
-    /** The part of the queue that is charged as shared bodies. */
+    /** The part of the queue that is charged as shared arrays. */
     private long sharedBytes;
 
     private long chargedBytes;
@@ -132,42 +100,31 @@ public final class Outbox {
         this.memory = memory;
     }
 
-    /** Takes a message as ZooKeeper serialises it. A reply or an event is a length, a header and a body. */
     void add(ByteBuffer[] parts) {
-        boolean event = parts.length == 3 && parts[1].getInt(0) == ClientCnxn.NOTIFICATION_XID;
-        if (!event && parts.length > 1) {
-            stamp(parts[1]);
+        boolean event = parts.length > BODY_AT && parts[HEADER_AT].getInt(0) == ClientCnxn.NOTIFICATION_XID;
+        if (!event && parts.length > HEADER_AT) {
+            stamp(parts[HEADER_AT]);
         }
         enqueue(held(event).with(parts));
     }
 
     /** Takes a reply now, with what it reveals, whose length and body {@link #fill} brings later. */
-    Message reserve(ByteBuffer header) {
+    Message reserve(ByteBuffer header, UnmadeReply reply) {
         stamp(header);
-        Message place = held(false).with(header);
-        place.unmade = true;
+        Message place = held(false).awaiting(header, reply);
         enqueue(place);
         return place;
     }
 
-    void fill(Message place, ByteBuffer length, ByteBuffer body) {
-        Send due;
-        boolean relieved;
+    void fill(Message place, ByteBuffer[] parts) {
         synchronized (this) {
             if (closed) {
                 return;
             }
             count(place, -1);
-            place.unmade = false;
-            count(place.with(length, place.parts[0], body), 1);
-            settle();
-            relieved = relieve();
-            due = claimSend();
+            count(place.madeAs(parts), 1);
         }
-        arrange(due);
-        if (relieved) {
-            listener.congestionEnded();
-        }
+        carryOn();
     }
 
     private void stamp(ByteBuffer header) {
@@ -279,12 +236,17 @@ public final class Outbox {
             return Send.NONE;
         }
         sendQueued = true;
-        return next.large() ? Send.LARGE : Send.SMALL;
+        if (next.large()) {
+            return Send.LARGE;
+        }
+        return next.event ? Send.EVENT : Send.SMALL;
     }
 
     private void arrange(Send due) {
         if (due == Send.SMALL) {
             wire.sendLater(sendSmall);
+        } else if (due == Send.EVENT) {
+            wire.announceInTurn(sendSmall);
         } else if (due == Send.LARGE) {
             wire.sendInTurn(sendLarge);
         }
@@ -292,8 +254,6 @@ public final class Outbox {
 
     private void send(int largeWrites) {
         boolean finished;
-        boolean relieved;
-        Send due;
         synchronized (this) {
             sendQueued = false;
             writeReleased(largeWrites);
@@ -302,25 +262,30 @@ public final class Outbox {
             if (finished) {
                 discard();
             }
-            settle();
-            relieved = relieve();
-            due = claimSend();
         }
-        arrange(due);
         if (finished) {
             listener.finished();
-        } else if (relieved) {
-            listener.congestionEnded();
+        } else {
+            carryOn();
         }
     }
 
-    /** Returns whether a congestion has just ended. */
-    private boolean relieve() {
-        boolean relieved = congested && !tooManyReplies();
-        if (relieved) {
-            congested = false;
+    /** After the queue has changed: ends a congestion that is over, and arranges the next write. */
+    private void carryOn() {
+        boolean relieved;
+        Send due;
+        synchronized (this) {
+            settle();
+            relieved = congested && !tooManyReplies();
+            if (relieved) {
+                congested = false;
+            }
+            due = claimSend();
         }
-        return relieved;
+        arrange(due);
+        if (relieved) {
+            listener.congestionEnded();
+        }
     }
 
     /** Stops at a full socket, at a held message, at the close, or when it has made that many large writes. */
@@ -331,9 +296,8 @@ public final class Outbox {
                 return;
             }
             int limit = next.large() ? memory.largestWriteBytes() : GRAIN_BYTES;
-            if (next.unwritten > limit) {
-                next.unwritten -= limit;
-                write(List.<ByteBuffer[]>of(takeFront(next.parts, limit)), limit, 0);
+            if (next.unwrittenBytes() > limit) {
+                write(List.<ByteBuffer[]>of(next.takeFront(limit)), limit, 0);
             } else {
                 writeBatch(limit);
             }
@@ -344,11 +308,11 @@ public final class Outbox {
         List<ByteBuffer[]> batch = new ArrayList<>(2);
         int size = 0;
         for (Message next = releasable();
-                next != null && !next.closes() && size < BATCH_BYTES && next.unwritten <= limit;
+                next != null && !next.closes() && size < BATCH_BYTES && next.unwrittenBytes() <= limit;
                 next = releasable()) {
             count(queue.remove(), -1);
-            batch.add(next.parts);
-            size += next.unwritten;
+            batch.add(next.unwrittenParts());
+            size += next.unwrittenBytes();
         }
         write(batch, size, batch.size());
     }
@@ -373,43 +337,26 @@ public final class Outbox {
         return bytes - bytes % GRAIN_BYTES;
     }
 
-    private static ByteBuffer[] takeFront(ByteBuffer[] parts, int bytes) {
-        ByteBuffer[] front = new ByteBuffer[parts.length];
-        int wanted = bytes;
-        for (int i = 0; i < parts.length; i++) {
-            int taken = Math.min(wanted, parts[i].remaining());
-            front[i] = parts[i].slice(parts[i].position(), taken);
-            parts[i].position(parts[i].position() + taken);
-            wanted -= taken;
-        }
-        return front;
-    }
-
     private @Nullable Message releasable() {
         Message next = queue.peek();
-        return next == null || next.unmade || (next.hold > 0 && gate != null && next.hold > gate.durable())
+        return next == null || next.unmade() || (next.hold > 0 && gate != null && next.hold > gate.durable())
                 ? null
                 : next;
     }
 
     /** @param sign 1 for a message that joins the queue, and -1 for one that leaves it */
     private void count(Message message, int sign) {
-        long weight = sign * ((long) message.bytes + MESSAGE_OVERHEAD_BYTES);
+        long weight = sign * message.weight();
         if (message.event) {
             eventBytes += weight;
         } else {
             replies += sign;
-            unmadeReplies += message.unmade ? sign : 0;
+            unmadeReplies += message.unmade() ? sign : 0;
             replyBytes += weight;
         }
-        byte[] body = message.largeBody();
-        if (body != null) {
-            sharedBytes += (long) sign * body.length;
-            if (sign > 0) {
-                memory.share(body);
-            } else {
-                memory.unshare(body);
-            }
+        List<byte[]> shared = message.sharedArrays();
+        if (!shared.isEmpty()) {
+            sharedBytes += sign > 0 ? memory.share(shared) : -memory.unshare(shared);
         }
     }
 

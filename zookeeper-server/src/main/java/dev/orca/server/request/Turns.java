@@ -6,6 +6,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 
 /**
@@ -18,6 +19,7 @@ final class Turns implements Executor {
     private final ScheduledExecutorService thread;
     private final LongSupplier clock;
     private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger backlog = new AtomicInteger();
     private final AtomicBoolean roundQueued = new AtomicBoolean();
     private final Runnable roundTask = this::round;
 
@@ -28,8 +30,14 @@ final class Turns implements Executor {
 
     @Override
     public void execute(Runnable task) {
+        backlog.incrementAndGet();
         waiting.add(task);
         startIfIdle();
+    }
+
+    /** How many tasks have yet to start. */
+    int backlog() {
+        return backlog.get();
     }
 
     private void startIfIdle() {
@@ -43,6 +51,7 @@ final class Turns implements Executor {
         boolean spent = false;
         try {
             while (!spent && !waiting.isEmpty()) {
+                backlog.decrementAndGet();
                 waiting.remove().run();
                 spent = clock.getAsLong() - start >= ROUND_NANOS;
             }

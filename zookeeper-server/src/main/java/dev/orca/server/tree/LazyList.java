@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A list that ZooKeeper's code asks for and often does not read, so it is decoded only then. One pass from front to
  * back keeps no element, so the collector never has a long listing to copy. For one thread.
  */
-final class LazyList<T> extends AbstractList<T> implements RandomAccess {
+sealed class LazyList<T> extends AbstractList<T> implements RandomAccess permits Listing {
     private final LiveTree tree;
     private final int size;
     private final Supplier<Iterator<T>> source;

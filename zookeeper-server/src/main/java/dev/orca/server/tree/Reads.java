@@ -12,12 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Clients' reads, with the watches that they set. The caller keeps a write from falling between the two. */
 public record Reads(LiveTree tree, Watches watches) {
+    /** Leaves the value unread in a {@link StatWithValue}, and then returns null. */
     public byte @Nullable [] value(String path, @Nullable Stat stat, @Nullable Watcher watcher) throws NoNodeException {
         Node node = existing(path, stat);
-        byte[] value = tree.checked(node::value);
         if (watcher != null) {
             watches.onData().addWatch(path, watcher);
         }
+        if (stat instanceof StatWithValue carrier) {
+            carrier.carry(tree, node);
+            Usage.read(path, carrier.getDataLength());
+            return null;
+        }
+        byte[] value = tree.checked(node::value);
         Usage.read(path, value == null ? 0 : value.length);
         return value;
     }
@@ -45,7 +51,7 @@ public record Reads(LiveTree tree, Watches watches) {
             watches.onChildren().addWatch(path, watcher);
         }
         Usage.read(path, node.childNameChars());
-        return new LazyList<>(tree, node.childCount(), () -> version.eachChildName(path));
+        return new Listing(tree, version, path, node);
     }
 
     public List<ACL> acl(String path, @Nullable Stat stat) throws NoNodeException {

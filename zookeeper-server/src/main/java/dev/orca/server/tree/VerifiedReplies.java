@@ -1,5 +1,6 @@
 package dev.orca.server.tree;
 
+import java.lang.ref.WeakReference;
 import java.util.zip.CRC32C;
 import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.server.ResponseCache;
@@ -11,10 +12,36 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A path's hash chooses a pair of slots, of which the first was used last. Keeping one order of all entries would cost
  * more than serialising a small reply. Replies do not change, so threads that race can only lose one.
+ *
+ * <p>No budget counts the cache, so a long listing stays only until the collector finds that no connection holds it.
  */
 public final class VerifiedReplies extends ResponseCache {
+    private static final int KEPT_BYTES = 256 << 10;
+
     @SuppressWarnings("ArrayRecordComponent")
-    private record Reply(int pathHash, String path, Stat stat, byte[] body, long checksum) {
+    private record Reply(
+            int pathHash,
+            String path,
+            Stat stat,
+            byte @Nullable [] kept,
+            @Nullable WeakReference<byte[]> lent,
+            long checksum) {
+        static Reply of(String path, Stat stat, byte[] body) {
+            boolean keep = body.length <= KEPT_BYTES;
+            return new Reply(
+                    path.hashCode(),
+                    path,
+                    stat,
+                    keep ? body : null,
+                    keep ? null : new WeakReference<>(body),
+                    checksumOf(body));
+        }
+
+        byte @Nullable [] verifiedBody() {
+            byte[] body = lent == null ? kept : lent.get();
+            return body != null && checksum == checksumOf(body) ? body : null;
+        }
+
         boolean isOf(String other) {
             return pathHash == other.hashCode() && path.equals(other);
         }
@@ -30,7 +57,7 @@ public final class VerifiedReplies extends ResponseCache {
     @Override
     public void put(String path, byte[] body, Stat stat) {
         if (slots.length > 0) {
-            putFirst(pairOf(path), new Reply(path.hashCode(), path, stat, body, checksum(body)));
+            putFirst(pairOf(path), Reply.of(path, stat, body));
         }
     }
 
@@ -46,7 +73,7 @@ public final class VerifiedReplies extends ResponseCache {
                 if (at != first) {
                     putFirst(first, reply);
                 }
-                return reply.stat().equals(stat) && reply.checksum() == checksum(reply.body()) ? reply.body() : null;
+                return reply.stat().equals(stat) ? reply.verifiedBody() : null;
             }
         }
         return null;
@@ -64,7 +91,7 @@ public final class VerifiedReplies extends ResponseCache {
         return 2 * Math.floorMod(path.hashCode(), slots.length / 2);
     }
 
-    private static long checksum(byte[] body) {
+    private static long checksumOf(byte[] body) {
         CRC32C crc = new CRC32C();
         crc.update(body);
         return crc.getValue();

@@ -7,7 +7,6 @@ import dev.orca.server.request.FutileHandshakes;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Handshakes;
 import dev.orca.server.request.Patrol;
-import dev.orca.server.request.ReplyCost;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -81,14 +80,9 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
             @Nullable Stat stat,
             int opCode)
             throws IOException {
-        ReplyCost cost = ReplyCost.of(body);
-        if (!cost.dear()) {
-            return super.sendResponse(header, body, tag, cacheKey, stat, opCode);
-        }
-        connection.sendDear(
-                Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
-        decrOutstandingAndCheckThrottle(header);
-        return 0;
+        return OrcaReplies.send(this, connection, header, body)
+                ? 0
+                : super.sendResponse(header, body, tag, cacheKey, stat, opCode);
     }
 
     @Override
@@ -186,6 +180,11 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
         @Override
         public void sendInTurn(Runnable task) {
             patrol.writeInTurn(task);
+        }
+
+        @Override
+        public void announceInTurn(Runnable task) {
+            patrol.announceInTurn(task);
         }
 
         @Override

@@ -1,10 +1,8 @@
 package org.apache.zookeeper.server;
 
-import dev.orca.server.link.Records;
 import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Patrol;
-import dev.orca.server.request.ReplyCost;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -72,14 +70,9 @@ final class OrcaNioCnxn extends NIOServerCnxn {
             @Nullable String cacheKey,
             @Nullable Stat stat,
             int opCode) {
-        ReplyCost cost = ReplyCost.of(body);
-        if (!cost.dear()) {
-            return super.sendResponse(header, body, tag, cacheKey, stat, opCode);
-        }
-        connection.sendDear(
-                Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
-        decrOutstandingAndCheckThrottle(header);
-        return 0;
+        return OrcaReplies.send(this, connection, header, body)
+                ? 0
+                : super.sendResponse(header, body, tag, cacheKey, stat, opCode);
     }
 
     @Override

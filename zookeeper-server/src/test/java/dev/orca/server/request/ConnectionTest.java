@@ -9,9 +9,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.zookeeper.ClientCnxn;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.server.RequestRecord;
@@ -52,9 +53,9 @@ class ConnectionTest {
     void aDearReplyPutsOffItsOwnConnectionAndNoOther() throws Exception {
         Peer lister = new Peer().established();
         Peer bystander = new Peer().established();
-        CountDownLatch slowWorker = new CountDownLatch(1);
-        lister.connection.sendDear(new byte[16], new ReplyCost(1000, 0), () -> {
-            slowWorker.await();
+        Semaphore slowWorker = new Semaphore(0);
+        lister.connection.sendDear(new byte[16], new ReplyCost(1000, 0, 0), () -> {
+            slowWorker.acquireUninterruptibly();
             return message(0, new byte[MEGABYTE]);
         });
 
@@ -64,17 +65,61 @@ class ConnectionTest {
         assertThat(lister.ran).isEmpty();
         assertThat(bystander.ran).containsExactly(1);
         lister.closeNow(DisconnectReason.CHANNEL_DISCONNECTED);
-        slowWorker.countDown();
+        slowWorker.release();
+    }
+
+    @Test
+    void valuesThatWaitForAWorkerAreChargedOnce() {
+        List<byte[]> values = List.of(new byte[MEGABYTE], new byte[MEGABYTE]);
+        Semaphore slowWorker = new Semaphore(0);
+        UnmadeReply reply = new UnmadeReply() {
+            @Override
+            public ByteBuffer[] make() {
+                slowWorker.acquireUninterruptibly();
+                return message(0, values.get(0));
+            }
+
+            @Override
+            public List<byte[]> heldArrays() {
+                return values;
+            }
+        };
+        List<Peer> readers = List.of(new Peer().established(), new Peer().established());
+
+        readers.forEach(reader -> reader.connection.sendDear(new byte[16], ReplyCost.ofValue(2 * MEGABYTE), reply));
+        long waiting = memory.usedBytes();
+        readers.forEach(reader -> reader.closeNow(DisconnectReason.CHANNEL_DISCONNECTED));
+        slowWorker.release(readers.size());
+
+        assertThat(waiting).isEqualTo(2 * MEGABYTE);
+        assertThat(memory.usedBytes()).isZero();
     }
 
     @Test
     void aReplyThatTheHeapCannotHoldIsNeverMade() {
         Peer greedy = new Peer().established();
 
-        greedy.connection.sendDear(new byte[16], new ReplyCost(0, HEAP), () -> fail("it was made"));
+        greedy.connection.sendDear(new byte[16], new ReplyCost(0, HEAP, 0), () -> fail("it was made"));
         thread.runPendingTasks();
 
         assertThat(greedy.closedFor).isEqualTo(DisconnectReason.CONNECTION_CLOSE_FORCED);
+    }
+
+    @Test
+    void requestsTakeTurnsWhileACrowdOfLargeWritesWaits() throws IOException {
+        byte[] shared = new byte[MEGABYTE];
+        List<Peer> crowd = Stream.generate(() -> new Peer().established())
+                .limit(Patrol.CROWD_OF_LARGE_REPLIES + 2)
+                .toList();
+        for (Peer reader : crowd) {
+            reader.bodies = xid -> shared;
+            reader.connection.receive(new RequestHeader(1, 0), RequestRecord.fromBytes(new byte[0]));
+        }
+        assertThat(crowd).filteredOn(reader -> reader.ran.isEmpty()).hasSize(1);
+
+        thread.runPendingTasks();
+
+        assertThat(crowd).allMatch(reader -> reader.ran.equals(List.of(1)));
     }
 
     @Test

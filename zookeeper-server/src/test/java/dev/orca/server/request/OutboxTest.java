@@ -59,22 +59,34 @@ class OutboxTest {
 
     @Test
     void aReplyThatAWorkerMakesKeepsItsPlaceAndItsHold() {
-        List<Outbox.Message> place = new ArrayList<>();
+        List<Message> place = new ArrayList<>();
         reply(1, 0);
         engine.run(() -> {
             outputs.repliesReveal(5);
-            place.add(outbox.reserve(message(2, 0)[1]));
+            place.add(outbox.reserve(message(2, 0)[1], () -> message(2, MEGABYTE)));
         });
         reply(EVENT, 0);
         assertThat(socket.sent()).containsExactly(1);
         assertThat(outbox.congested()).isTrue();
 
-        outbox.fill(place.get(0), ByteBuffer.allocate(Integer.BYTES), ByteBuffer.allocate(MEGABYTE));
+        outbox.fill(place.get(0), message(2, MEGABYTE));
         assertThat(socket.sent()).containsExactly(1);
         assertThat(socket.reliefs).isOne();
 
         durableThrough(5);
         assertThat(socket.sent()).containsExactly(1, 2, EVENT);
+    }
+
+    @Test
+    void anEventWaitsForATurnAndAReplyDoesNot() {
+        reply(1, 0);
+        assertThat(socket.sent()).containsExactly(1);
+        assertThat(socket.announcements).isZero();
+
+        reply(EVENT, 0);
+
+        assertThat(socket.sent()).containsExactly(1, EVENT);
+        assertThat(socket.announcements).isOne();
     }
 
     @Test
@@ -184,6 +196,7 @@ class OutboxTest {
     private final class Socket implements Outbox.Wire, Outbox.Listener {
         int reliefs;
         int turns;
+        int announcements;
         boolean full;
         boolean closed;
         private final List<Integer> xids = new ArrayList<>();
@@ -206,6 +219,12 @@ class OutboxTest {
         @Override
         public void sendLater(Runnable task) {
             tasks.add(task);
+        }
+
+        @Override
+        public void announceInTurn(Runnable task) {
+            announcements++;
+            sendLater(task);
         }
 
         @Override
