@@ -4,7 +4,6 @@ import dev.orca.server.exit.Fatal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.server.NIOServerCnxnFactory;
@@ -27,6 +26,8 @@ import org.slf4j.LoggerFactory;
 public final class Connection {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
     private static final int SESSIONLESS_MILLIS = 10_000;
+    /** To close a handshake that a crowd has slowed would waste it, and add one more to the crowd. */
+    private static final int PATIENCE_IN_A_CROWD = 4;
     /** Then other connections get the thread. */
     private static final int REQUESTS_IN_A_TURN = 256;
     /** A standalone server answers later, and no budget counts those replies until then. */
@@ -86,7 +87,7 @@ public final class Connection {
         if (closing) {
             return;
         }
-        if (inbox.isEmpty() && !paused && !outbox.congested()) {
+        if (inbox.isEmpty() && !paused && !outbox.congested() && !patrol.crowded()) {
             transport.run(header, body);
             return;
         }
@@ -114,32 +115,28 @@ public final class Connection {
         }
     }
 
-    /**
-     * Keeps a reply's place among the others, and has a worker serialise it.
-     *
-     * @param header the reply's header, serialised
-     * @param reply gives the length, that header again and the body, from what no later write changes
-     */
-    public void sendDear(byte[] header, ReplyCost cost, Callable<ByteBuffer[]> reply) {
+    /** Keeps a reply's place among the others, and has a worker make it. */
+    void sendDear(byte[] header, ReplyCost cost, UnmadeReply reply) {
         if (cost.leastBytes() > memory.largestReplyBytes()) {
             LOG.warn("Closing {}: it asks for a reply of over {} bytes", transport, memory.largestReplyBytes());
             callbacks.drop();
             return;
         }
-        Outbox.Message place = outbox.reserve(ByteBuffer.wrap(header));
-        Workers.REPLIES.execute(Fatal.guarded(() -> make(place, reply)));
+        Message place = outbox.reserve(ByteBuffer.wrap(header), reply);
+        memory.enforce();
+        patrol.makeOnWorker(() -> make(place, cost, reply));
     }
 
-    private void make(Outbox.Message place, Callable<ByteBuffer[]> reply) {
+    private void make(Message place, ReplyCost cost, UnmadeReply reply) {
         try {
             if (outbox.isOpen()) {
-                memory.awaitRoom();
-                ByteBuffer[] parts = reply.call();
-                ServerMetrics.getMetrics().RESPONSE_BYTES.add(parts[0].getInt(0));
-                outbox.fill(place, parts[0], parts[2]);
+                if (cost.copiedBytes() > ClientMemory.GRAIN_BYTES) {
+                    memory.awaitRoom();
+                }
+                outbox.fill(place, reply.make());
                 afterOutput();
             }
-        } catch (Exception e) {
+        } catch (RuntimeException e) {
             LOG.warn("Closing {}: its reply could not be made", transport, e);
             callbacks.drop();
         }
@@ -245,7 +242,7 @@ public final class Connection {
         boolean unheard = serving && notReading();
         // Output alone proves little, since a kernel takes it for a stopped process. It counts where nothing else can.
         boolean keptWaiting = unheard || !inbox.isEmpty();
-        silentMillis = heard || (took && (keptWaiting || !serving)) ? 0 : silentMillis + Patrol.ROUND_MILLIS;
+        silentMillis = heard || (took && (keptWaiting || !serving)) ? 0 : silentMillis + countedMillis();
         stalledRounds = socketFull && !took ? stalledRounds + 1 : 0;
         if (silentMillis > patienceMillis(unheard, socketFull)) {
             LOG.info("Closing {}: no sign of life for {} ms", transport, silentMillis);
@@ -259,6 +256,12 @@ public final class Connection {
             catchUpLater();
         }
         return true;
+    }
+
+    /** How much of a silent round is held against the client. */
+    private int countedMillis() {
+        boolean slowed = transport.sessionTimeoutMillis() == 0 && transport.inHandshakeCrowd();
+        return slowed ? Patrol.ROUND_MILLIS / PATIENCE_IN_A_CROWD : Patrol.ROUND_MILLIS;
     }
 
     private boolean tookOutput() {

@@ -3,9 +3,10 @@ package org.apache.zookeeper.server;
 import dev.orca.server.exit.Fatal;
 import dev.orca.server.link.Records;
 import dev.orca.server.request.Connection;
+import dev.orca.server.request.FutileHandshakes;
 import dev.orca.server.request.Gated;
+import dev.orca.server.request.Handshakes;
 import dev.orca.server.request.Patrol;
-import dev.orca.server.request.ReplyCost;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -13,6 +14,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.nio.AbstractNioChannel.NioUnsafe;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.FastThreadLocal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -47,6 +49,9 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
         if (Boolean.getBoolean("zookeeper.clientTcpKeepAlive")) {
             setOption(ChannelOption.SO_KEEPALIVE, true);
         }
+        if (!isZKServerRunning()) {
+            channel.pipeline().addFirst(new FutileHandshakes(Handshakes.OF_PROCESS, this::isZKServerRunning));
+        }
         connection.open();
     }
 
@@ -75,14 +80,9 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
             @Nullable Stat stat,
             int opCode)
             throws IOException {
-        ReplyCost cost = ReplyCost.of(body);
-        if (!cost.dear()) {
-            return super.sendResponse(header, body, tag, cacheKey, stat, opCode);
-        }
-        connection.sendDear(
-                Records.serialise(header), cost, () -> serialize(header, body, tag, cacheKey, stat, opCode));
-        decrOutstandingAndCheckThrottle(header);
-        return 0;
+        return OrcaReplies.send(this, connection, header, body)
+                ? 0
+                : super.sendResponse(header, body, tag, cacheKey, stat, opCode);
     }
 
     @Override
@@ -183,6 +183,11 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
         }
 
         @Override
+        public void announceInTurn(Runnable task) {
+            patrol.announceInTurn(task);
+        }
+
+        @Override
         public void stopReading() {
             stopped = true;
             OrcaNettyCnxn.super.disableRecv(false);
@@ -208,6 +213,11 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
                 socket.forceFlush();
             }
             return unsent.totalPendingWriteBytes() - unsent.currentProgress();
+        }
+
+        @Override
+        public boolean inHandshakeCrowd() {
+            return channel.pipeline().get(SslHandler.class) != null && Handshakes.OF_PROCESS.crowded();
         }
 
         @Override
