@@ -1,8 +1,5 @@
 package dev.orca.compat;
 
-import dev.orca.ensemble.Ensemble;
-import org.junit.jupiter.api.Test;
-
 import static dev.orca.compat.Nodes.bytes;
 import static dev.orca.compat.Nodes.create;
 import static dev.orca.compat.Nodes.dump;
@@ -11,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.cad.Mode;
+import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
 import dev.orca.ensemble.Server;
 import java.io.IOException;
@@ -28,6 +26,7 @@ import java.util.stream.Stream;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.server.admin.Commands;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -93,9 +92,13 @@ class AdminServerTest {
 
     @Test
     void aStandaloneServerRestoresASnapshotAndKeepsItThroughAKill() throws Exception {
-        EnsembleBuilder builder = Rig.builder(Rig.emptyFolder("admin-standalone")).voters(1).mode(Mode.LINEARIZABLE).config("standaloneEnabled", true);
+        EnsembleBuilder builder = Rig.builder(Rig.emptyFolder("admin-standalone"))
+                .voters(1)
+                .mode(Mode.LINEARIZABLE)
+                .config("standaloneEnabled", true);
         withAdminServer(builder);
-        try (Ensemble ensemble = builder.start(); sessions) {
+        try (Ensemble ensemble = builder.start();
+                sessions) {
             Server server = ensemble.server(1);
             ZooKeeper root = guardRoot(server);
             create(root, "/app");

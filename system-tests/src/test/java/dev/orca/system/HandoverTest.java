@@ -1,13 +1,12 @@
 package dev.orca.system;
 
-import dev.orca.ensemble.Flavor;
-import java.util.List;
-import dev.orca.cad.Mode;
-import dev.orca.ensemble.Server;
-import org.junit.jupiter.api.Test;
-
-import static dev.orca.system.Cluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orca.cad.Mode;
+import dev.orca.ensemble.Flavor;
+import dev.orca.ensemble.Server;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** A leader that stops names its successor, and the others hold no election. */
 class HandoverTest {
@@ -19,7 +18,8 @@ class HandoverTest {
             for (int round = 0; round < 2; round++) {
                 Server leader = cluster.heal();
                 List<Server> heirs = cluster.ensemble.followers();
-                List<Integer> logged = heirs.stream().map(heir -> heir.log().length()).toList();
+                List<Integer> logged =
+                        heirs.stream().map(heir -> heir.log().length()).toList();
                 WriteLoad load = new WriteLoad(cluster, cluster.ensemble.servers()).awaitMore(100);
 
                 leader.stop();

@@ -1,23 +1,23 @@
 package dev.orca.system;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.CompletableFuture;
-import dev.orca.ensemble.Flavor;
-import java.io.IOException;
-import java.util.List;
+import static dev.orca.system.Cluster.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.orca.cad.Mode;
+import dev.orca.ensemble.Flavor;
 import dev.orca.ensemble.Server;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.Watcher;
-
-import static dev.orca.system.Cluster.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** Clients on different loops of one server, each of which reads a version of its own. */
 class LanesTest {
@@ -52,7 +52,9 @@ class LanesTest {
         clients.get(0).create(path, "").ok();
 
         for (int value = 0; value < 300; value++) {
-            clients.get(value % clients.size()).set(path, Integer.toString(value)).ok();
+            clients.get(value % clients.size())
+                    .set(path, Integer.toString(value))
+                    .ok();
             List<Reply> reads = clients.stream().map(client -> client.get(path)).toList();
             assertThat(reads).map(Reply::ok).containsOnly(Integer.toString(value));
         }
@@ -66,8 +68,9 @@ class LanesTest {
         String path = cluster.newPath();
         writer.create(path, "0").ok();
         int last = 500;
-        List<Watching> watchers =
-                oneOnEachLoop(follower).stream().map(client -> new Watching(client, path, last)).toList();
+        List<Watching> watchers = oneOnEachLoop(follower).stream()
+                .map(client -> new Watching(client, path, last))
+                .toList();
         watchers.forEach(Watching::read);
 
         for (int value = 1; value <= last; value++) {
@@ -75,7 +78,9 @@ class LanesTest {
         }
 
         for (Watching watcher : watchers) {
-            assertThat(watcher.changesSeen.orTimeout(Cluster.LIMIT.toSeconds(), TimeUnit.SECONDS).join())
+            assertThat(watcher.changesSeen
+                            .orTimeout(Cluster.LIMIT.toSeconds(), TimeUnit.SECONDS)
+                            .join())
                     .isPositive();
         }
     }
@@ -91,7 +96,10 @@ class LanesTest {
 
         assertThat(leader.metric("zk_watch_count")).isEqualTo(LOOPS);
         assertThat(leader.command("wchs")).contains(LOOPS + " connections watching 1 paths");
-        assertThat(leader.command("wchp").lines()).containsOnlyOnce(path).filteredOn(line -> line.startsWith("\t0x")).hasSize(LOOPS);
+        assertThat(leader.command("wchp").lines())
+                .containsOnlyOnce(path)
+                .filteredOn(line -> line.startsWith("\t0x"))
+                .hasSize(LOOPS);
         for (Client client : clients) {
             client.zk().close();
         }
@@ -122,13 +130,18 @@ class LanesTest {
         }
 
         void read() {
-            client.zk().getData(path, this, (code, at, context, data, stat) -> take(Integer.parseInt(new String(data, UTF_8))), null);
+            client.zk()
+                    .getData(
+                            path,
+                            this,
+                            (code, at, context, data, stat) -> take(Integer.parseInt(new String(data, UTF_8))),
+                            null);
         }
 
         private void take(int value) {
             if (seen >= 0 && (value != seen) != told) {
-                changesSeen.completeExceptionally(
-                        new AssertionError("read " + value + " after " + seen + (told ? " and an event" : " and no event")));
+                changesSeen.completeExceptionally(new AssertionError(
+                        "read " + value + " after " + seen + (told ? " and an event" : " and no event")));
                 return;
             }
             changes += told ? 1 : 0;

@@ -1,22 +1,21 @@
 package dev.orca.system;
 
-import java.util.Map;
-import java.util.regex.Pattern;
-
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.core.domain.JavaModifier;
-import com.tngtech.archunit.core.domain.JavaClass;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMembers;
-import static org.assertj.core.api.Assertions.assertThat;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMembers;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class ModuleBordersTest {
@@ -29,7 +28,8 @@ class ModuleBordersTest {
     private static final String ENSEMBLE = "dev.orca.ensemble..";
     private static final String ANNOTATIONS = "org.jspecify..";
 
-    private static final Pattern SEAM_FILE = Pattern.compile(".*/(Orca\\w+|InlinePrep|ChannelListener|LearnerStart|MembershipConfig)(\\$.*)?\\.class");
+    private static final Pattern SEAM_FILE =
+            Pattern.compile(".*/(Orca\\w+|InlinePrep|ChannelListener|LearnerStart|MembershipConfig)(\\$.*)?\\.class");
 
     private static final JavaClasses ORCA = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -76,7 +76,7 @@ class ModuleBordersTest {
                 .onlyDependOnClassesThat()
                 .haveNameMatching("(\\[+L)?(dev\\.orca\\.(core|cad|saucr)|org\\.jspecify|java\\.lang)\\..*"
                         + "|java\\.util\\.((function|regex|stream)\\.)?[^.]*|java\\.time\\.Duration"
-                        + "|java\\.nio\\.(\\w*Buffer\\w*|charset\\..*)|java\\.io\\.IOException|\\[+[BJ]")
+                        + "|java\\.nio\\.(\\w*Buffer\\w*|charset\\..*)|java\\.io\\.IOException|\\[+[BIJ]")
                 .check(ORCA);
         noMembers()
                 .that()
@@ -96,11 +96,13 @@ class ModuleBordersTest {
                     @Override
                     public SliceIdentifier getIdentifierOf(JavaClass type) {
                         String name = type.getName().replaceAll(".*\\.|\\$.*", "");
-                        if (!ORCA.contain(type.getName()) || !type.getName().matches("(org|dev.orca.(core|server))\\..*")) {
+                        if (!ORCA.contain(type.getName())
+                                || !type.getName().matches("(org|dev.orca.(core|server))\\..*")) {
                             return SliceIdentifier.ignore();
                         }
                         boolean seam = type.getName().startsWith("org.");
-                        return SliceIdentifier.of(seam ? SEAM_HOMES.getOrDefault(name, "seams") : type.getPackageName());
+                        return SliceIdentifier.of(
+                                seam ? SEAM_HOMES.getOrDefault(name, "seams") : type.getPackageName());
                     }
 
                     @Override

@@ -1,17 +1,17 @@
 package dev.orca.system;
 
-import org.apache.zookeeper.CreateMode;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orca.cad.Mode;
 import dev.orca.ensemble.Damage;
 import dev.orca.ensemble.Flavor;
+import dev.orca.ensemble.Server;
+import dev.orca.server.recovery.LossConsent;
 import java.io.IOException;
 import java.util.List;
-import dev.orca.cad.Mode;
-import dev.orca.ensemble.Server;
-import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
-import dev.orca.server.recovery.LossConsent;
+import org.junit.jupiter.api.Test;
 
 /** One server, with the modes and the storage checks of an ensemble. */
 class StandaloneServerTest {
@@ -62,9 +62,13 @@ class StandaloneServerTest {
             assertThat(server.start().awaitExit()).isNotZero();
             assertThat(server.log()).contains("data is damaged", "orca recover --accept-loss");
             LossConsent.grant(server.dataDir());
-            assertThat(cluster.newClient(server.start().awaitServing()).children("/").ok()).isEqualTo("kept,zookeeper");
+            assertThat(cluster.newClient(server.start().awaitServing())
+                            .children("/")
+                            .ok())
+                    .isEqualTo("kept,zookeeper");
             server.setFlavor(Flavor.ZOOKEEPER).restart();
-            assertThat(cluster.newClient(server.awaitServing()).get("/kept").ok()).isEqualTo("by ZooKeeper");
+            assertThat(cluster.newClient(server.awaitServing()).get("/kept").ok())
+                    .isEqualTo("by ZooKeeper");
         }
     }
 }

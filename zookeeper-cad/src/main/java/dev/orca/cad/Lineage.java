@@ -103,6 +103,15 @@ public record Lineage(EnsembleId id, List<Opening> openings, Set<Long> voters, l
         return fit != Fit.FOREIGN && leader.epoch() < epochOf(durable) ? Fit.LACKING : fit;
     }
 
+    /** Why this server must not follow a leader with that lineage, in its own words. */
+    public String explain(Fit fit, long leader, Lineage leaders) {
+        return fit == Fit.FOREIGN
+                ? "server %d has the data of another ensemble, %s, and this server that of %s"
+                        .formatted(leader, leaders.id.name(), id.name())
+                : "the history of server %d lacks transaction 0x%x, which this server knows to be durable"
+                        .formatted(leader, durable);
+    }
+
     /** True if this server has been in that leader's epoch, and since in a later one. */
     public boolean hasLeft(Lineage leader) {
         return epoch() > leader.epoch()

@@ -1,11 +1,11 @@
 package dev.orca.core;
 
+import dev.orca.cad.LostRanges;
+import dev.orca.core.wire.Packet;
 import java.io.IOException;
 import java.util.List;
-import dev.orca.cad.LostRanges;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.orca.core.wire.Packet;
 
 /** The tree and the sessions. */
 public interface Database {

@@ -1,7 +1,7 @@
 package dev.orca.core;
 
-import java.util.function.Consumer;
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /** Runs what may block away from the core, and brings the result back as an event. A job that fails ends the role. */
 public interface Disk<S extends Store> {

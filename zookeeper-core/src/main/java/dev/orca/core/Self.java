@@ -1,13 +1,12 @@
 package dev.orca.core;
 
-import dev.orca.saucr.Standing;
-
 import dev.orca.cad.EnsembleId;
-import dev.orca.core.wire.Hello;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
 import dev.orca.cad.Roster;
+import dev.orca.core.wire.Hello;
+import dev.orca.saucr.Standing;
+import org.jspecify.annotations.Nullable;
 
 /** What a server keeps in memory from role to role, and shows to its operator. */
 public interface Self {

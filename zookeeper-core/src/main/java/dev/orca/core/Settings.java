@@ -1,8 +1,8 @@
 package dev.orca.core;
 
-import java.time.Duration;
 import dev.orca.cad.LeaseTimes;
 import dev.orca.cad.Mode;
+import java.time.Duration;
 
 /**
  * What the core needs of a server's configuration.

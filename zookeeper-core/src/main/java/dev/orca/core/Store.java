@@ -1,7 +1,7 @@
 package dev.orca.core;
 
-import java.io.IOException;
 import dev.orca.cad.Roster;
+import java.io.IOException;
 
 /** One server's files. Each method may block, and returns once what it wrote would outlive a power cut. */
 public interface Store {

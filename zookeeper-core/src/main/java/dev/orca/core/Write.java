@@ -1,7 +1,7 @@
 package dev.orca.core;
 
-import org.jspecify.annotations.Nullable;
 import dev.orca.core.wire.Packet;
+import org.jspecify.annotations.Nullable;
 
 /** A request for a transaction. */
 public interface Write {

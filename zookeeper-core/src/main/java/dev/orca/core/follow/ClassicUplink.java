@@ -1,15 +1,15 @@
 package dev.orca.core.follow;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import java.io.IOException;
 import dev.orca.cad.Mode;
-import dev.orca.core.wire.Packet;
-import dev.orca.core.role.Pipeline;
 import dev.orca.cad.Progress;
 import dev.orca.cad.ReadGate;
-import dev.orca.core.wire.SessionPackets;
 import dev.orca.cad.WriteRule;
+import dev.orca.core.role.Pipeline;
+import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.SessionPackets;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
 
 /**
  * The exchange in ZooKeeper's own protocol: with a ZooKeeper leader, or with an observer master.

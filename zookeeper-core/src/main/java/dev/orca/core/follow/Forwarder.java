@@ -1,21 +1,21 @@
 package dev.orca.core.follow;
 
-import java.util.HashMap;
 import dev.orca.core.Host;
-import java.io.IOException;
-import dev.orca.core.wire.Link;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
-import dev.orca.core.wire.Packet;
-import dev.orca.core.role.Pipeline;
 import dev.orca.core.Proposal;
+import dev.orca.core.Write;
+import dev.orca.core.lane.Submission;
+import dev.orca.core.role.Pipeline;
 import dev.orca.core.role.Resumption;
 import dev.orca.core.role.Resumptions;
+import dev.orca.core.wire.Link;
+import dev.orca.core.wire.Packet;
 import dev.orca.core.wire.SessionPackets;
-import dev.orca.core.lane.Submission;
-import dev.orca.core.Write;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Takes writes and resumed sessions to the leader, this server's and its observers', and knows their answers again. */
 public final class Forwarder {

@@ -1,25 +1,26 @@
 package dev.orca.core.follow;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
-import dev.orca.core.wire.Control;
-import dev.orca.core.wire.Hello;
-import dev.orca.core.Host;
-import java.io.IOException;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
-import dev.orca.core.wire.Packet;
+import dev.orca.core.Host;
 import dev.orca.core.Proposal;
 import dev.orca.core.Self;
 import dev.orca.core.Settings;
 import dev.orca.core.Surroundings;
 import dev.orca.core.Zxids;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Hello;
+import dev.orca.core.wire.Packet;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A learner's side of ZooKeeper's epoch handshake and sync. A server that joins serves nobody, so this alone calls its
@@ -120,7 +121,8 @@ public final class Joining {
             store.storePromise(epoch);
         }
         // ZooKeeper reads no hello, but sends a snapshot to a server that claims to have no log.
-        boolean noLog = (hello.wantsSnapshot() && orca.isEmpty()) || !lineage.fit().sharesZxids();
+        boolean noLog =
+                (hello.wantsSnapshot() && orca.isEmpty()) || !lineage.fit().sharesZxids();
         store.wantSnapshot(false);
         leader.accept(Packet.ofInt(Packet.ACK_EPOCH, noLog ? Zxids.NONE : store.lastLoggedZxid(), currentEpoch));
         return new Offer(Zxids.start(epoch), orca);

@@ -1,14 +1,14 @@
 package dev.orca.core.follow;
 
-import dev.orca.core.Configurations;
-import dev.orca.core.wire.Hello;
-import java.io.IOException;
 import dev.orca.cad.Lineage;
+import dev.orca.core.Configurations;
+import dev.orca.core.Proposal;
+import dev.orca.core.Store;
+import dev.orca.core.wire.Hello;
+import dev.orca.core.wire.Refusal;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.core.Proposal;
-import dev.orca.core.wire.Refusal;
-import dev.orca.core.Store;
 
 /** What only a learner does with its files. */
 public interface LearnerStore extends Store {

@@ -1,19 +1,18 @@
 package dev.orca.core.follow;
 
-import dev.orca.core.wire.Control;
 import dev.orca.cad.EnsembleId;
-import dev.orca.core.wire.Hello;
-import java.io.IOException;
 import dev.orca.cad.Lineage;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.orca.cad.Lineage.Fit;
+import dev.orca.core.Self;
+import dev.orca.core.Zxids;
+import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Hello;
 import dev.orca.core.wire.Packet;
 import dev.orca.core.wire.Refusal;
-import dev.orca.core.Self;
+import java.io.IOException;
+import java.util.Optional;
 import java.util.Set;
-import dev.orca.core.Zxids;
-
-import dev.orca.cad.Lineage.Fit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A learner's side of the {@link Lineage}, for one handshake. A leader that keeps a lineage does the judging. Any other
@@ -68,7 +67,7 @@ final class LineageCheck {
 
     private void judge(Lineage leader, Fit found) throws IOException {
         if (found.refuses()) {
-            String reason = Refusal.explain(found, own, seat.leader(), leader);
+            String reason = own.explain(found, seat.leader(), leader);
             // It may be a deposed leader that has yet to notice. One of those is gone by the next try.
             boolean mayBeDeposed = own.hasLeft(leader) && !store.lastRefusal().equals(Optional.of(reason));
             throw refuse(new Refusal(reason, !mayBeDeposed));
@@ -96,7 +95,7 @@ final class LineageCheck {
                 // ZooKeeper's leader tells of a commit before it applies it, and syncs from what it has applied.
                 throw new IOException("the leader has yet to apply " + Zxids.hex(own.durable()) + "; joining again");
             }
-            throw refuse(new Refusal(Refusal.explain(Fit.LACKING, own, seat.leader(), Lineage.NONE), true));
+            throw refuse(new Refusal(own.explain(Fit.LACKING, seat.leader(), Lineage.NONE), true));
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.orca.core.follow;
 
+import dev.orca.cad.ReadGate;
+import dev.orca.core.Proposal;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import dev.orca.core.Proposal;
-import dev.orca.cad.ReadGate;
 
 /**
  * Keeps an observer master's answers in their place among the commits. A ZooKeeper observer matches both to one queue

@@ -13,5 +13,7 @@ public interface Observers {
     default void activated(Entry reconfig, long nextLeader) {}
 
     /** Passes the leader's verdict on a session on, and returns true, if an observer has asked for it. */
-    default boolean takeVerdict(Packet verdict) { return false; }
+    default boolean takeVerdict(Packet verdict) {
+        return false;
+    }
 }

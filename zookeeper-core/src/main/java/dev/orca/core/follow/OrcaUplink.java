@@ -1,18 +1,18 @@
 package dev.orca.core.follow;
 
-import java.util.function.Consumer;
-import dev.orca.core.wire.Control;
-import dev.orca.core.Host;
-import java.io.IOException;
-import dev.orca.core.role.Journal;
 import dev.orca.cad.Mode;
-import dev.orca.core.wire.Packet;
-import dev.orca.core.role.Pipeline;
 import dev.orca.cad.Progress;
 import dev.orca.cad.Reporter;
 import dev.orca.cad.Status;
-import dev.orca.core.Surroundings;
 import dev.orca.cad.WriteRule;
+import dev.orca.core.Host;
+import dev.orca.core.Surroundings;
+import dev.orca.core.role.Journal;
+import dev.orca.core.role.Pipeline;
+import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Packet;
+import java.io.IOException;
+import java.util.function.Consumer;
 
 /** The exchange with an Orca leader: a status down for each batch, and a report up when one is needed. */
 final class OrcaUplink implements Uplink {

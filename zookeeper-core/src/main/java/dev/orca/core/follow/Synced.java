@@ -1,10 +1,10 @@
 package dev.orca.core.follow;
 
-import dev.orca.core.wire.Hello;
-import java.util.List;
 import dev.orca.cad.Mode;
-import java.util.Optional;
+import dev.orca.core.wire.Hello;
 import dev.orca.core.wire.Packet;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * What a learner has agreed with its leader.

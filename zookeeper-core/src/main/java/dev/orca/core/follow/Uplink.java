@@ -1,8 +1,8 @@
 package dev.orca.core.follow;
 
-import java.io.IOException;
 import dev.orca.cad.Mode;
 import dev.orca.core.wire.Packet;
+import java.io.IOException;
 
 /** How a learner and its leader speak of progress: Orca's way or ZooKeeper's. */
 sealed interface Uplink permits OrcaUplink, ClassicUplink {

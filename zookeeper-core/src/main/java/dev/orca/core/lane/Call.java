@@ -1,7 +1,7 @@
 package dev.orca.core.lane;
 
-import dev.orca.core.Commit;
 import dev.orca.cad.Footprint;
+import dev.orca.core.Commit;
 import dev.orca.core.Write;
 
 /** A client's request. */

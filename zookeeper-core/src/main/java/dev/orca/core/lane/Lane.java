@@ -1,20 +1,20 @@
 package dev.orca.core.lane;
 
-import java.util.ArrayDeque;
-import dev.orca.core.Commit;
 import dev.orca.cad.Footprint;
-import java.util.HashMap;
+import dev.orca.cad.Mode;
+import dev.orca.cad.Question;
+import dev.orca.cad.ReadGate;
+import dev.orca.core.Commit;
 import dev.orca.core.Invariant;
+import dev.orca.core.Time;
+import dev.orca.core.Version;
+import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.orca.cad.Mode;
 import java.util.Objects;
-import dev.orca.cad.Question;
-import dev.orca.cad.ReadGate;
 import java.util.Set;
-import dev.orca.core.Time;
-import dev.orca.core.Version;
 
 /**
  * Runs the requests of one loop's clients, in the order of each connection. Writes go to the core at once, also from

@@ -1,13 +1,13 @@
 package dev.orca.core.lane;
 
-import java.util.ArrayList;
-import dev.orca.core.Commit;
 import dev.orca.cad.Footprint;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.orca.core.Commit;
 import dev.orca.core.Proposal;
-import java.util.function.Supplier;
 import dev.orca.core.Version;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The core's side of all lanes: calls the home lane, and collects the others' updates until they are published. */
 public final class Lanes {

@@ -1,10 +1,10 @@
 package dev.orca.core.lane;
 
-import dev.orca.core.Commit;
 import dev.orca.cad.Footprint;
 import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
+import dev.orca.core.Commit;
 import dev.orca.core.Version;
+import org.jspecify.annotations.Nullable;
 
 /** What the core tells the lanes, in order. */
 public sealed interface Update {

@@ -1,23 +1,22 @@
 package dev.orca.core.lead;
 
-import java.util.Set;
-
-import dev.orca.core.role.Condition;
 import dev.orca.cad.Coordinator;
-import java.time.Duration;
-import dev.orca.saucr.FastQuorum;
+import dev.orca.cad.Mode;
+import dev.orca.cad.ReadGate;
+import dev.orca.cad.WriteRule;
 import dev.orca.core.Host;
 import dev.orca.core.Invariant;
-import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
+import dev.orca.core.Proposal;
+import dev.orca.core.Settings;
+import dev.orca.core.role.Condition;
+import dev.orca.core.role.Pipeline;
+import dev.orca.core.role.Role;
+import dev.orca.saucr.FastQuorum;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.core.role.Pipeline;
-import dev.orca.core.Proposal;
-import dev.orca.cad.ReadGate;
-import dev.orca.core.role.Role;
-import dev.orca.core.Settings;
-import dev.orca.cad.WriteRule;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A leader that a quorum has synced with: carries out the {@link Coordinator}'s decisions. */
 final class Broadcast {
@@ -89,7 +88,10 @@ final class Broadcast {
 
     void membersChanged() {
         // A standalone server has no other whose mode it must allow for.
-        epoch.membership().inform(coordinator, alone ? Set.of() : epoch.configurations().current().voters());
+        epoch.membership()
+                .inform(
+                        coordinator,
+                        alone ? Set.of() : epoch.configurations().current().voters());
     }
 
     /** @param wanted empty for whichever server is furthest */

@@ -1,30 +1,28 @@
 package dev.orca.core.lead;
 
-import java.util.function.ObjLongConsumer;
-import java.util.stream.Collectors;
-import dev.orca.core.Configuration;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.orca.saucr.EpochRule;
-import dev.orca.core.wire.Hello;
-import dev.orca.core.Host;
 import dev.orca.cad.Lineage;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
 import dev.orca.cad.Quorum;
-import java.util.Set;
+import dev.orca.core.Configuration;
+import dev.orca.core.Host;
 import dev.orca.core.Settings;
-import dev.orca.saucr.Sizes;
 import dev.orca.core.StepDown;
 import dev.orca.core.Store;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import dev.orca.core.Zxids;
-
+import dev.orca.core.wire.Hello;
+import dev.orca.saucr.EpochRule;
 import dev.orca.saucr.EpochRule.Answer;
 import dev.orca.saucr.EpochRule.Position;
 import dev.orca.saucr.EpochRule.Verdict;
+import dev.orca.saucr.Sizes;
+import java.time.Duration;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A would-be leader's way to an epoch that a quorum has promised and synced with. */
 final class Candidacy {
@@ -79,8 +77,11 @@ final class Candidacy {
         this.own = new Position(past.currentEpoch(), shared.around().database().lastZxid());
         this.onServing = onServing;
         this.epoch = past.acceptedEpoch() + 1;
-        long patience = past.mandate() == Mandate.APPOINTED ? Math.min(patienceNanos, APPOINTED_PATIENCE_NANOS) : patienceNanos;
-        this.phase = past.mandate() == Mandate.ALONE ? new Unopposed() : new Gathering(host.nanos() + patience, new TreeSet<>(Set.of(self)));
+        long patience =
+                past.mandate() == Mandate.APPOINTED ? Math.min(patienceNanos, APPOINTED_PATIENCE_NANOS) : patienceNanos;
+        this.phase = past.mandate() == Mandate.ALONE
+                ? new Unopposed()
+                : new Gathering(host.nanos() + patience, new TreeSet<>(Set.of(self)));
     }
 
     /** The last zxid of the history that this leader has inherited. */

@@ -1,13 +1,13 @@
 package dev.orca.core.lead;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
 import dev.orca.core.Disk;
 import dev.orca.core.Entry;
 import dev.orca.core.Host;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.orca.core.Zxids;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One learner's place in the history: in the {@link Window}, or in the log while it is behind that. */
 final class Cursor {
@@ -74,8 +74,8 @@ final class Cursor {
                 }
             }
             if (zxid == after) {
-                onLost.accept("it is behind the leader's memory, and the log cannot give what follows "
-                        + Zxids.hex(after));
+                onLost.accept(
+                        "it is behind the leader's memory, and the log cannot give what follows " + Zxids.hex(after));
             }
             host.wake();
         });

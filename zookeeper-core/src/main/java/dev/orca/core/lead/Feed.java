@@ -1,15 +1,15 @@
 package dev.orca.core.lead;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import dev.orca.core.wire.Control;
 import dev.orca.cad.Coordinator;
-import dev.orca.core.Host;
-import dev.orca.core.wire.Link;
-import org.jspecify.annotations.Nullable;
-import dev.orca.core.wire.Packet;
 import dev.orca.cad.Roster;
 import dev.orca.cad.Status;
+import dev.orca.core.Host;
+import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Link;
+import dev.orca.core.wire.Packet;
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The leader's stream to one learner. An Orca server is sent proposals and one status for each batch. ZooKeeper is

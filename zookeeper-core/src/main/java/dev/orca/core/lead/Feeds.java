@@ -1,15 +1,15 @@
 package dev.orca.core.lead;
 
-import java.util.function.Consumer;
 import dev.orca.cad.Coordinator;
+import dev.orca.cad.Roster;
 import dev.orca.core.Disk;
 import dev.orca.core.Host;
+import dev.orca.core.Proposal;
+import dev.orca.core.Surroundings;
 import dev.orca.core.wire.Link;
 import java.util.List;
-import dev.orca.core.Proposal;
-import dev.orca.cad.Roster;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.orca.core.Surroundings;
 
 /** The window, and at most one feed from it for each server. */
 final class Feeds {

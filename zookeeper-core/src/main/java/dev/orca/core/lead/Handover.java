@@ -1,18 +1,18 @@
 package dev.orca.core.lead;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.orca.core.Configuration;
 import dev.orca.cad.Coordinator;
-import java.time.Duration;
+import dev.orca.core.Configuration;
 import dev.orca.core.Farewell;
 import dev.orca.core.Host;
-import java.util.List;
-import java.util.OptionalLong;
-import dev.orca.core.wire.Packet;
-import java.util.Set;
 import dev.orca.core.StepDown;
 import dev.orca.core.Zxids;
+import dev.orca.core.wire.Packet;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A leader's way out. It stops proposing, lets what is under way commit, gives up its lease, and names a successor that

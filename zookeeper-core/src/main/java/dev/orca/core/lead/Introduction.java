@@ -1,12 +1,12 @@
 package dev.orca.core.lead;
 
-import java.nio.ByteBuffer;
+import dev.orca.core.Zxids;
 import dev.orca.core.wire.Control;
 import dev.orca.core.wire.Hello;
-import java.io.IOException;
-import java.util.Optional;
 import dev.orca.core.wire.Packet;
-import dev.orca.core.Zxids;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /**
  * What a learner says of itself in its first packet.
@@ -15,7 +15,12 @@ import dev.orca.core.Zxids;
  * @param readAt when the leader read it
  */
 record Introduction(
-        long server, boolean observer, long acceptedEpoch, long configurationVersion, Optional<Hello> orca, long readAt) {
+        long server,
+        boolean observer,
+        long acceptedEpoch,
+        long configurationVersion,
+        Optional<Hello> orca,
+        long readAt) {
     static Introduction parse(Packet info, long now) throws IOException {
         boolean observer = info.type() == Packet.OBSERVER_INFO;
         if (!observer && info.type() != Packet.FOLLOWER_INFO) {

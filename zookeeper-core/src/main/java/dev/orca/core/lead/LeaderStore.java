@@ -1,14 +1,14 @@
 package dev.orca.core.lead;
 
+import dev.orca.cad.Lineage;
 import dev.orca.core.Configurations;
 import dev.orca.core.Entry;
-import java.io.IOException;
-import dev.orca.core.lane.Lanes;
-import dev.orca.cad.Lineage;
-import java.util.List;
 import dev.orca.core.Log;
 import dev.orca.core.Self;
 import dev.orca.core.Store;
+import dev.orca.core.lane.Lanes;
+import java.io.IOException;
+import java.util.List;
 
 /** What only a leader does with its files. */
 public interface LeaderStore extends Store {

@@ -1,24 +1,24 @@
 package dev.orca.core.lead;
 
-import java.util.ArrayList;
-import dev.orca.core.role.Condition;
+import dev.orca.cad.Question;
 import dev.orca.core.Disk;
-import java.util.HashSet;
 import dev.orca.core.Host;
+import dev.orca.core.StepDown;
+import dev.orca.core.Surroundings;
+import dev.orca.core.Write;
+import dev.orca.core.lane.Submission;
+import dev.orca.core.role.Condition;
+import dev.orca.core.role.Resumption;
+import dev.orca.core.role.Role;
+import dev.orca.core.role.Ticker;
 import dev.orca.core.wire.Link;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.cad.Question;
-import dev.orca.core.role.Resumption;
-import dev.orca.core.role.Role;
 import java.util.Set;
-import dev.orca.core.StepDown;
-import dev.orca.core.lane.Submission;
-import dev.orca.core.Surroundings;
-import dev.orca.core.role.Ticker;
 import java.util.TreeSet;
-import dev.orca.core.Write;
 
 /** The leader's role: a {@link Candidacy} until a quorum has synced, and a {@link Broadcast} from then on. */
 public final class Leading implements Role {
@@ -112,8 +112,8 @@ public final class Leading implements Role {
 
     /** Passes the lead to this server. Returns false, with nothing changed, if that cannot be done without an election. */
     public boolean handOverTo(long server) {
-        boolean possible = broadcast.isPresent()
-                && Handover.heirs(epoch).stream().anyMatch(feed -> feed.server() == server);
+        boolean possible =
+                broadcast.isPresent() && Handover.heirs(epoch).stream().anyMatch(feed -> feed.server() == server);
         if (possible) {
             serving().handOver(OptionalLong.of(server));
         }

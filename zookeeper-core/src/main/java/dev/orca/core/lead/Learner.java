@@ -1,27 +1,27 @@
 package dev.orca.core.lead;
 
-import java.nio.ByteBuffer;
-import dev.orca.core.wire.Control;
-import dev.orca.core.Database;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orca.cad.EnsembleId;
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Roster;
+import dev.orca.core.Database;
 import dev.orca.core.Entry;
 import dev.orca.core.Host;
-import java.io.IOException;
-import dev.orca.cad.Lineage;
+import dev.orca.core.Settings;
+import dev.orca.core.Version;
+import dev.orca.core.Zxids;
+import dev.orca.core.wire.Control;
 import dev.orca.core.wire.Link;
+import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.Refusal;
+import dev.orca.saucr.EpochRule.Position;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.core.wire.Packet;
-import dev.orca.core.wire.Refusal;
-import dev.orca.cad.Roster;
-import dev.orca.core.Settings;
 import java.util.function.Supplier;
-import dev.orca.core.Version;
-import dev.orca.core.Zxids;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.orca.saucr.EpochRule.Position;
 
 /** The leader's side of one connection, through ZooKeeper's epoch handshake and sync. A fault ends only that connection. */
 final class Learner implements Link.Receiver {
@@ -117,7 +117,8 @@ final class Learner implements Link.Receiver {
     /** A learner can store a configuration that this leader has committed sooner than this leader does. */
     private boolean isActivating(Introduction who) {
         return broadcast.get().isPresent()
-                && who.configurationVersion() == epoch.configurations().proposed().version();
+                && who.configurationVersion()
+                        == epoch.configurations().proposed().version();
     }
 
     private boolean refuse(Introduction who) {
@@ -176,8 +177,9 @@ final class Learner implements Link.Receiver {
 
     private void offer(Introduction who) {
         candidacy.offeredTo(who);
-        byte[] version =
-                ByteBuffer.allocate(Integer.BYTES).putInt(Packet.PROTOCOL_VERSION).array();
+        byte[] version = ByteBuffer.allocate(Integer.BYTES)
+                .putInt(Packet.PROTOCOL_VERSION)
+                .array();
         byte[] data =
                 who.isOrca() ? Control.append(version, epoch.around().self().hello(true)) : version;
         link.send(Packet.of(Packet.LEADER_INFO, epochStart(), data));

@@ -1,13 +1,13 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.wire.Control;
 import dev.orca.cad.Coordinator;
-import java.io.IOException;
-import dev.orca.core.wire.Packet;
 import dev.orca.cad.Report;
-import dev.orca.core.wire.SessionPackets;
 import dev.orca.core.Surroundings;
 import dev.orca.core.Write;
+import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.SessionPackets;
+import java.io.IOException;
 
 /** What the leader does with each packet from one synced learner. */
 final class LearnerInput {
@@ -35,7 +35,8 @@ final class LearnerInput {
             case Packet.PING -> ping(packet);
             case Packet.REVALIDATE -> broadcast.moves().toLearner(feed, SessionPackets.resume(packet), packet.zxid());
             case Packet.FAREWELL -> feed.drop("it is stopping");
-            default -> around.host().warn("Ignoring a packet of type " + packet.type() + " from server " + feed.server());
+            default ->
+                around.host().warn("Ignoring a packet of type " + packet.type() + " from server " + feed.server());
         }
     }
 
@@ -61,7 +62,8 @@ final class LearnerInput {
             around.database().renewSession(renewal.session(), renewal.timeoutMillis());
         }
         if (!feed.learner().isOrca() && packet.zxid() > 0) {
-            coordinator.echoed(feed.server(), packet.zxid(), broadcast.pipeline().leaseTime());
+            coordinator.echoed(
+                    feed.server(), packet.zxid(), broadcast.pipeline().leaseTime());
         }
     }
 }

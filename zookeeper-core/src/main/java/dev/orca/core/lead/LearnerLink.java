@@ -1,8 +1,8 @@
 package dev.orca.core.lead;
 
+import dev.orca.core.Version;
 import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
-import dev.orca.core.Version;
 
 /** A leader's link to one learner, with ZooKeeper's books on it. */
 public interface LearnerLink extends Link {

@@ -1,21 +1,20 @@
 package dev.orca.core.lead;
 
+import dev.orca.cad.EnsembleId;
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Lineage.Fit;
+import dev.orca.cad.Naming;
+import dev.orca.cad.Quorum;
 import dev.orca.core.Configurations;
 import dev.orca.core.Disk;
-import dev.orca.cad.EnsembleId;
 import dev.orca.core.Host;
-import dev.orca.cad.Lineage;
-import dev.orca.cad.Naming;
-import org.jspecify.annotations.Nullable;
+import dev.orca.core.Self;
+import dev.orca.core.Surroundings;
+import dev.orca.core.wire.Refusal;
 import java.util.Objects;
 import java.util.Optional;
-import dev.orca.cad.Quorum;
-import dev.orca.core.wire.Refusal;
-import dev.orca.core.Self;
 import java.util.function.Supplier;
-import dev.orca.core.Surroundings;
-
-import dev.orca.cad.Lineage.Fit;
+import org.jspecify.annotations.Nullable;
 
 /** The leader's side of the {@link Lineage}: turns away learners with another, and names the ensemble. */
 final class LineageGate {
@@ -54,7 +53,7 @@ final class LineageGate {
         // A learner that has been in this very epoch and in a later one shows that this leader is deposed.
         boolean hasQuorum = offered != null && (fit == Fit.FOREIGN || !learner.hasLeft(offered));
         return Optional.of(
-                new Refusal(Refusal.explain(fit, learner, id, offered == null ? self.lineage() : offered), hasQuorum));
+                new Refusal(learner.explain(fit, id, offered == null ? self.lineage() : offered), hasQuorum));
     }
 
     /** A server has promised to ignore older leaders. */

@@ -1,17 +1,17 @@
 package dev.orca.core.lead;
 
 import dev.orca.cad.Coordinator;
-import dev.orca.core.Disk;
-import dev.orca.core.wire.Hello;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.orca.cad.QuietPeriod;
 import dev.orca.cad.Roster;
+import dev.orca.core.Disk;
 import dev.orca.core.Self;
-import java.util.Set;
 import dev.orca.core.Store;
 import dev.orca.core.Surroundings;
+import dev.orca.core.wire.Hello;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the leader concludes from who has joined: the roster, the write rule, and the quiet period. */
 final class Membership {

@@ -1,8 +1,7 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.wire.Packet;
-
 import dev.orca.cad.Question;
+import dev.orca.core.wire.Packet;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
 

@@ -1,14 +1,14 @@
 package dev.orca.core.lead;
 
-import java.util.ArrayDeque;
 import dev.orca.cad.Coordinator;
-import org.jspecify.annotations.Nullable;
-import dev.orca.core.role.Pipeline;
 import dev.orca.core.Proposal;
 import dev.orca.core.StepDown;
-import dev.orca.core.lane.Submission;
 import dev.orca.core.Write;
 import dev.orca.core.Zxids;
+import dev.orca.core.lane.Submission;
+import dev.orca.core.role.Pipeline;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /** Turns writes into proposals, as fast as the backlog has room. */
 final class Proposer {
@@ -21,7 +21,8 @@ final class Proposer {
     private sealed interface Waiting {}
 
     /** @param origin the learner whose client waits, if any */
-    private record Asked(Write write, @Nullable Submission own, @Nullable Feed origin) implements Waiting {}
+    private record Asked(
+            Write write, @Nullable Submission own, @Nullable Feed origin) implements Waiting {}
 
     private record Turn(Runnable action) implements Waiting {}
 
@@ -139,8 +140,10 @@ final class Proposer {
         byte[] text = proposal.configuration();
         if (text == null) {
             propose(proposal, asked.own(), asked.origin());
-            boolean foreign = asked.origin() != null && !asked.origin().learner().isOrca();
-            if (coordinator.writes().acknowledgesEarly() && (foreign || asked.write().needsDurability(proposal))) {
+            boolean foreign =
+                    asked.origin() != null && !asked.origin().learner().isOrca();
+            if (coordinator.writes().acknowledgesEarly()
+                    && (foreign || asked.write().needsDurability(proposal))) {
                 // The flush can travel with the proposal, since the reply is sure to wait for it.
                 coordinator.demand(proposal.zxid());
             }

@@ -1,12 +1,12 @@
 package dev.orca.core.lead;
 
-import java.util.Comparator;
+import dev.orca.cad.Coordinator;
 import dev.orca.core.Configuration;
 import dev.orca.core.Configurations;
-import dev.orca.cad.Coordinator;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.orca.core.role.Pipeline;
+import java.util.Comparator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The one change of configuration that may be under way: proposed, then committed and being stored, then in force. */
 final class Reconfigs {

@@ -2,13 +2,13 @@ package dev.orca.core.lead;
 
 import dev.orca.cad.Coordinator;
 import dev.orca.core.Database;
-import java.util.OptionalLong;
-import dev.orca.core.wire.Packet;
+import dev.orca.core.Zxids;
 import dev.orca.core.role.Pipeline;
 import dev.orca.core.role.Resumption;
 import dev.orca.core.role.Resumptions;
+import dev.orca.core.wire.Packet;
 import dev.orca.core.wire.SessionPackets;
-import dev.orca.core.Zxids;
+import java.util.OptionalLong;
 
 /** The leader's part when a session resumes: a new owner, and the zxid to wait for. */
 final class SessionMoves {

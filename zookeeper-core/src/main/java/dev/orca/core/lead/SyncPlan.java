@@ -1,10 +1,10 @@
 package dev.orca.core.lead;
 
-import java.util.ArrayList;
 import dev.orca.core.Entry;
-import java.util.List;
-import dev.orca.core.wire.Packet;
 import dev.orca.core.Zxids;
+import dev.orca.core.wire.Packet;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * How to bring a learner to the leader's committed history.

@@ -1,12 +1,12 @@
 package dev.orca.core.lead;
 
-import java.nio.ByteBuffer;
 import dev.orca.core.Entry;
 import dev.orca.core.Invariant;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.orca.core.wire.Packet;
 import dev.orca.core.Proposal;
+import dev.orca.core.wire.Packet;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The epoch's newest proposals, encoded once for all learners. */
 final class Window {
@@ -32,7 +32,9 @@ final class Window {
         }
 
         Packet commit() {
-            return reconfig ? Packet.ofLong(Packet.COMMIT_AND_ACTIVATE, zxid, nextLeader) : Packet.of(Packet.COMMIT, zxid);
+            return reconfig
+                    ? Packet.ofLong(Packet.COMMIT_AND_ACTIVATE, zxid, nextLeader)
+                    : Packet.of(Packet.COMMIT, zxid);
         }
 
         /** Both at once, for a ZooKeeper observer. */

@@ -1,12 +1,12 @@
 package dev.orca.core.role;
 
+import dev.orca.cad.Progress;
+import dev.orca.cad.WriteRule;
 import dev.orca.core.Entry;
 import dev.orca.core.Invariant;
 import dev.orca.core.Log;
-import dev.orca.saucr.Marker;
-import dev.orca.cad.Progress;
 import dev.orca.core.Settings;
-import dev.orca.cad.WriteRule;
+import dev.orca.saucr.Marker;
 
 /** Chooses when the log is flushed, and keeps the marker. */
 public final class Journal {

@@ -1,30 +1,30 @@
 package dev.orca.core.role;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import dev.orca.cad.Footprint;
-import java.util.HashMap;
-import dev.orca.core.Host;
-import dev.orca.core.Invariant;
-import java.util.Iterator;
-import dev.orca.core.lane.Lane;
-import dev.orca.core.lane.Lanes;
 import dev.orca.cad.LeaseClock;
-import java.util.List;
-import dev.orca.core.Log;
-import java.util.Map;
 import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.orca.cad.Progress;
-import dev.orca.core.Proposal;
 import dev.orca.cad.Question;
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.ReadRule;
-import dev.orca.core.lane.Submission;
-import dev.orca.core.Surroundings;
-import dev.orca.core.lane.Update;
 import dev.orca.cad.WriteRule;
+import dev.orca.core.Host;
+import dev.orca.core.Invariant;
+import dev.orca.core.Log;
+import dev.orca.core.Proposal;
+import dev.orca.core.Surroundings;
+import dev.orca.core.lane.Lane;
+import dev.orca.core.lane.Lanes;
+import dev.orca.core.lane.Submission;
+import dev.orca.core.lane.Update;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The way of a proposal on one server: into the log, into the tree, and out to the lanes. */
 public final class Pipeline {
@@ -186,7 +186,8 @@ public final class Pipeline {
         log.snapshotIfDue();
         if (!awaited.isEmpty()) {
             long here = Math.min(gate.durable(), journal.progress().persisted());
-            List<Awaited> due = awaited.stream().filter(next -> next.zxid() <= here).toList();
+            List<Awaited> due =
+                    awaited.stream().filter(next -> next.zxid() <= here).toList();
             awaited.removeAll(due);
             due.forEach(next -> next.action().run());
         }

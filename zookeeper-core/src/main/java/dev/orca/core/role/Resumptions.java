@@ -1,16 +1,16 @@
 package dev.orca.core.role;
 
+import dev.orca.cad.ReadGate;
+import dev.orca.core.Surroundings;
+import dev.orca.core.Zxids;
+import dev.orca.core.lane.Lanes;
+import dev.orca.core.lane.Update;
+import dev.orca.core.wire.SessionPackets;
 import java.time.Duration;
 import java.util.HashMap;
-import dev.orca.core.lane.Lanes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.orca.cad.ReadGate;
-import dev.orca.core.wire.SessionPackets;
-import dev.orca.core.Surroundings;
-import dev.orca.core.lane.Update;
-import dev.orca.core.Zxids;
 
 /**
  * Makes a session's move a barrier. The leader has changed the session's owner by the time of its verdict, so the old

@@ -1,9 +1,9 @@
 package dev.orca.core.role;
 
-import java.io.IOException;
-import dev.orca.core.lane.Lane;
-import java.util.Optional;
 import dev.orca.core.Write;
+import dev.orca.core.lane.Lane;
+import java.io.IOException;
+import java.util.Optional;
 
 /** One server's time as a leader, a follower or an observer. Each method is an event, and an exception ends the role. */
 public interface Role extends Lane.Upstream {

@@ -132,7 +132,8 @@ public final class Control {
                 .map(LineageCodec::encode)
                 .map(lineage -> ByteBuffer.allocate(lineage.length + Long.BYTES + 1)
                         .put(lineage)
-                        .putLong(hello.roleEndedNanos()).put(flag(hello.takesHandover()))
+                        .putLong(hello.roleEndedNanos())
+                        .put(flag(hello.takesHandover()))
                         .array())
                 .orElse(new byte[0]);
         ByteBuffer out = ByteBuffer.allocate(
@@ -169,7 +170,16 @@ public final class Control {
         Roster roster = getRoster(in);
         Optional<Lineage> lineage = in.hasRemaining() ? Optional.of(getLineage(in)) : Optional.empty();
         long roleEndedNanos = lineage.isPresent() ? in.getLong() : 0;
-        return new Hello(mode, standing, acceptsLoss, wantsSnapshot, removalNanos, roster, lineage, roleEndedNanos, in.hasRemaining() && flag(in));
+        return new Hello(
+                mode,
+                standing,
+                acceptsLoss,
+                wantsSnapshot,
+                removalNanos,
+                roster,
+                lineage,
+                roleEndedNanos,
+                in.hasRemaining() && flag(in));
     }
 
     private static <T> T decode(String what, byte @Nullable [] data, Function<ByteBuffer, T> reader)

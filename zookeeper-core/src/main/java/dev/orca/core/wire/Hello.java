@@ -25,12 +25,13 @@ public record Hello(
         Roster roster,
         Optional<Lineage> lineage,
         long roleEndedNanos,
- boolean takesHandover) {
+        boolean takesHandover) {
     /** Stands for a server that sent no hello. */
     public static final Hello ZOOKEEPER =
             new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0, false);
 
     public Hello accepting(boolean loss) {
-        return new Hello(mode, standing, loss, wantsSnapshot, removalNanos, roster, lineage, roleEndedNanos, takesHandover);
+        return new Hello(
+                mode, standing, loss, wantsSnapshot, removalNanos, roster, lineage, roleEndedNanos, takesHandover);
     }
 }

@@ -1,8 +1,8 @@
 package dev.orca.core.wire;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param identities those of the client whose write it carries
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-public record Packet(int type, long zxid, byte @Nullable [] data, @Nullable List<Identity> identities) {
-    public record Identity(@Nullable String scheme, @Nullable String id) {}
+public record Packet(
+        int type,
+        long zxid,
+        byte @Nullable [] data,
+        @Nullable List<Identity> identities) {
+    public record Identity(
+            @Nullable String scheme, @Nullable String id) {}
 
     public static final int REQUEST = 1;
     public static final int PROPOSAL = 2;

@@ -1,8 +1,8 @@
 package dev.orca.core.wire;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;

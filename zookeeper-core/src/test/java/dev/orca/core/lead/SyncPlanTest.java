@@ -1,13 +1,11 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.Entry;
-import dev.orca.core.wire.Packet;
-import dev.orca.core.Zxids;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.orca.core.Entry;
+import dev.orca.core.Zxids;
+import dev.orca.core.wire.Packet;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;

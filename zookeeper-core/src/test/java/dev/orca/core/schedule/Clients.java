@@ -1,13 +1,13 @@
 package dev.orca.core.schedule;
 
-import java.util.Arrays;
-import dev.orca.core.lane.Call;
-import dev.orca.core.Commit;
-import dev.orca.cad.Footprint;
-import java.util.List;
-import dev.orca.cad.Mode;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orca.cad.Footprint;
+import dev.orca.cad.Mode;
+import dev.orca.core.Commit;
+import dev.orca.core.lane.Call;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Sessions that each count up a counter of their own, and read everyone's, on any loop of any server. Each sends a read

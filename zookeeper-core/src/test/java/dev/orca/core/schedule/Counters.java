@@ -1,19 +1,19 @@
 package dev.orca.core.schedule;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import dev.orca.cad.Footprint;
+import dev.orca.cad.LostRanges;
 import dev.orca.core.Commit;
 import dev.orca.core.Database;
 import dev.orca.core.Entry;
-import dev.orca.cad.Footprint;
-import java.util.List;
-import dev.orca.cad.LostRanges;
-import java.util.Map;
-import dev.orca.core.wire.Packet;
 import dev.orca.core.Proposal;
-import java.util.TreeMap;
 import dev.orca.core.Version;
 import dev.orca.core.Write;
+import dev.orca.core.wire.Packet;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A database of counters, each of which a write sets. */
 final class Counters implements Database {
@@ -107,7 +107,11 @@ final class Counters implements Database {
 
         @Override
         public Packet forwarded(int asTag, boolean moved) {
-            ByteBuffer data = ByteBuffer.allocate(24).putLong(session).putInt(asTag).putInt(0).putLong(value);
+            ByteBuffer data = ByteBuffer.allocate(24)
+                    .putLong(session)
+                    .putInt(asTag)
+                    .putInt(0)
+                    .putLong(value);
             return Packet.of(Packet.REQUEST, -1, data.array());
         }
 
@@ -136,7 +140,12 @@ final class Counters implements Database {
     }
 
     private Change change(long zxid, long session, int tag, long value) {
-        return new Change(ByteBuffer.allocate(100).putLong(zxid).putLong(session).putInt(tag).putLong(value).array());
+        return new Change(ByteBuffer.allocate(100)
+                .putLong(zxid)
+                .putLong(session)
+                .putInt(tag)
+                .putLong(value)
+                .array());
     }
 
     void load(Values snapshot) {

@@ -1,34 +1,35 @@
 package dev.orca.core.schedule;
 
-import java.util.ArrayList;
+import dev.orca.cad.EnsembleId;
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Mode;
+import dev.orca.cad.Quorum;
+import dev.orca.cad.Roster;
 import dev.orca.core.Configuration;
 import dev.orca.core.Configurations;
-import dev.orca.cad.EnsembleId;
 import dev.orca.core.Entry;
 import dev.orca.core.Farewell;
-import dev.orca.core.wire.Hello;
-import dev.orca.core.lead.LeaderStore;
+import dev.orca.core.Proposal;
+import dev.orca.core.Self;
+import dev.orca.core.Settings;
 import dev.orca.core.follow.LearnerStore;
-import dev.orca.cad.Lineage;
-import java.util.List;
+import dev.orca.core.lead.LeaderStore;
 import dev.orca.core.lead.Mandate;
-import dev.orca.cad.Mode;
+import dev.orca.core.lead.Past;
+import dev.orca.core.wire.Hello;
+import dev.orca.core.wire.Refusal;
+import dev.orca.saucr.Standing;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.core.lead.Past;
-import dev.orca.core.Proposal;
-import dev.orca.cad.Quorum;
-import dev.orca.core.wire.Refusal;
-import dev.orca.cad.Roster;
-import dev.orca.core.Self;
 import java.util.Set;
-import dev.orca.core.Settings;
-import dev.orca.saucr.Standing;
 import java.util.function.LongFunction;
 
 /** What one server has on disk and keeps between its roles. Nothing here is ever lost. */
 final class Files implements LeaderStore, LearnerStore, Self {
-    private static final Configuration MAJORITY = new Configuration(0, Quorum.majority(World.VOTERS), Set.of(), true, "");
+    private static final Configuration MAJORITY =
+            new Configuration(0, Quorum.majority(World.VOTERS), Set.of(), true, "");
     private static final Configurations CONFIGURATIONS = new Configurations(MAJORITY, MAJORITY);
 
     final Counters counters = new Counters();
@@ -66,7 +67,8 @@ final class Files implements LeaderStore, LearnerStore, Self {
 
     Past past(long now, Mandate mandate) {
         long removal = settings.leaseTimes().removal().toNanos();
-        return new Past(acceptedEpoch, currentEpoch, CONFIGURATIONS, removal, now, Long.MIN_VALUE / 2, farewell, mandate);
+        return new Past(
+                acceptedEpoch, currentEpoch, CONFIGURATIONS, removal, now, Long.MIN_VALUE / 2, farewell, mandate);
     }
 
     @Override

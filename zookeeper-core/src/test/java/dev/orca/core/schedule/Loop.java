@@ -1,14 +1,14 @@
 package dev.orca.core.schedule;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import dev.orca.cad.ReadGate;
 import dev.orca.core.Commit;
+import dev.orca.core.Version;
 import dev.orca.core.lane.Lane;
 import dev.orca.core.lane.Lanes;
-import java.util.List;
-import dev.orca.cad.ReadGate;
 import dev.orca.core.lane.Update;
-import dev.orca.core.Version;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A client loop. Away from home it takes the core's updates late, unless a request makes it look. */
 final class Loop implements Lane.Clients, Lanes.Away {
@@ -81,5 +81,4 @@ final class Loop implements Lane.Clients, Lanes.Away {
     void close() {
         closed = true;
     }
-
 }

@@ -1,17 +1,17 @@
 package dev.orca.core.schedule;
 
-import java.util.Comparator;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orca.cad.LeaseTimes;
+import dev.orca.cad.Mode;
+import dev.orca.core.lead.Mandate;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
-import dev.orca.cad.LeaseTimes;
-import java.util.List;
-import dev.orca.core.lead.Mandate;
-import dev.orca.cad.Mode;
 import net.jqwik.api.Property;
-import java.util.stream.Stream;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The core as it ships, with no thread, socket, file or clock under it. Every read of every schedule is checked. */
 class ScheduleTest {
@@ -141,12 +141,15 @@ class ScheduleTest {
         assertThat(old.leading().handOverTo(chosen.id())).isTrue();
         world.runUntil("the farewell", () -> world.servers.stream().allMatch(Server::isLooking));
         assertThat(world.servers)
-                .allSatisfy(server -> assertThat(server.files.farewell.orElseThrow().successor()).hasValue(chosen.id()));
+                .allSatisfy(
+                        server -> assertThat(server.files.farewell.orElseThrow().successor())
+                                .hasValue(chosen.id()));
         clients.giveUpWaiting();
         leader = world.elect(chosen, Mandate.APPOINTED, old);
         write(5);
 
-        assertThat(Duration.ofNanos(world.now() - began)).isLessThan(LeaseTimes.DEFAULT.lease().dividedBy(2));
+        assertThat(Duration.ofNanos(world.now() - began))
+                .isLessThan(LeaseTimes.DEFAULT.lease().dividedBy(2));
         rejoin(old);
         assertAllAgree();
     }

@@ -1,35 +1,35 @@
 package dev.orca.core.schedule;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.orca.core.Disk;
-import dev.orca.core.Entry;
-import dev.orca.core.follow.Following;
-import dev.orca.core.Host;
-import java.io.IOException;
-import dev.orca.core.follow.Joining;
-import dev.orca.core.lane.Lane;
-import dev.orca.core.lane.Lanes;
-import dev.orca.core.lead.LeaderStore;
-import dev.orca.core.lead.Leading;
-import dev.orca.core.wire.Link;
-import java.util.List;
-import dev.orca.core.Log;
-import dev.orca.core.lead.Mandate;
-import dev.orca.saucr.Marker;
-import dev.orca.core.follow.Observers;
-import dev.orca.core.wire.Packet;
 import dev.orca.cad.Question;
 import dev.orca.cad.ReadGate;
-import dev.orca.core.role.Role;
-import dev.orca.core.follow.Seat;
+import dev.orca.core.Disk;
+import dev.orca.core.Entry;
+import dev.orca.core.Host;
+import dev.orca.core.Log;
 import dev.orca.core.Settings;
 import dev.orca.core.StepDown;
 import dev.orca.core.Store;
-import dev.orca.core.lane.Submission;
 import dev.orca.core.Surroundings;
+import dev.orca.core.follow.Following;
+import dev.orca.core.follow.Joining;
+import dev.orca.core.follow.Observers;
+import dev.orca.core.follow.Seat;
 import dev.orca.core.follow.Synced;
+import dev.orca.core.lane.Lane;
+import dev.orca.core.lane.Lanes;
+import dev.orca.core.lane.Submission;
+import dev.orca.core.lead.LeaderStore;
+import dev.orca.core.lead.Leading;
+import dev.orca.core.lead.Mandate;
+import dev.orca.core.role.Role;
+import dev.orca.core.wire.Link;
+import dev.orca.core.wire.Packet;
+import dev.orca.saucr.Marker;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Hosts the core for one server, with a home lane and one that lags as a thread of its own would. */
 final class Server implements Host, Lane.Upstream {
@@ -104,7 +104,8 @@ final class Server implements Host, Lane.Upstream {
     }
 
     private Lanes openLanes(boolean leads) {
-        loops.add(new Loop(world, this, Lane.HOME, new ReadGate(settings.mode().reads(), leads, files.counters.lastZxid())));
+        loops.add(new Loop(
+                world, this, Lane.HOME, new ReadGate(settings.mode().reads(), leads, files.counters.lastZxid())));
         loops.add(new Loop(world, this, 1, new ReadGate(settings.mode().reads(), false, files.counters.lastZxid())));
         return new Lanes(loops.get(0).lane, loops.get(1), files.counters::version);
     }

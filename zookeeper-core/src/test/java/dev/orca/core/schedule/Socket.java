@@ -1,10 +1,10 @@
 package dev.orca.core.schedule;
 
-import java.util.ArrayDeque;
-import java.io.IOException;
+import dev.orca.core.Version;
 import dev.orca.core.lead.LearnerLink;
 import dev.orca.core.wire.Packet;
-import dev.orca.core.Version;
+import java.io.IOException;
+import java.util.ArrayDeque;
 
 /** One end of a connection that delivers in order, and has room for a few packets on their way. */
 final class Socket implements LearnerLink {

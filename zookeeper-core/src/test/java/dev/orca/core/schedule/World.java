@@ -1,17 +1,17 @@
 package dev.orca.core.schedule;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.Comparator;
-import java.time.Duration;
 import dev.orca.cad.LeaseTimes;
-import java.util.List;
-import dev.orca.core.lead.Mandate;
 import dev.orca.cad.Mode;
+import dev.orca.core.Settings;
+import dev.orca.core.lead.Mandate;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
-import dev.orca.core.Settings;
+import java.util.function.BooleanSupplier;
 
 /** Three voters in one thread, on a clock that jumps from event to event. The seed decides every delay. */
 final class World {
@@ -31,7 +31,8 @@ final class World {
     World(long seed, Mode mode, long windowBytes) {
         random = new Random(seed);
         for (long id = 1; id <= VOTERS.size(); id++) {
-            Settings settings = new Settings(id, mode, LeaseTimes.DEFAULT, Duration.ofSeconds(2), 10, 5, 1 << 20, windowBytes);
+            Settings settings =
+                    new Settings(id, mode, LeaseTimes.DEFAULT, Duration.ofSeconds(2), 10, 5, 1 << 20, windowBytes);
             servers.add(new Server(this, settings));
         }
     }
@@ -69,9 +70,12 @@ final class World {
     /** Stands in for ZooKeeper's election, among the servers that have no role. */
     Server elect(Server leader, Mandate mandate, Server... absent) {
         leader.lead(mandate);
-        List<Server> others = servers.stream().filter(server -> server.isLooking() && !List.of(absent).contains(server)).toList();
+        List<Server> others = servers.stream()
+                .filter(server -> server.isLooking() && !List.of(absent).contains(server))
+                .toList();
         others.forEach(server -> server.follow(leader));
-        runUntil("a leader that serves", () -> leader.serves() && others.stream().allMatch(Server::serves));
+        runUntil(
+                "a leader that serves", () -> leader.serves() && others.stream().allMatch(Server::serves));
         return leader;
     }
 

@@ -1,16 +1,16 @@
 package dev.orca.server.engine;
 
-import java.util.concurrent.BlockingQueue;
-import java.util.function.Consumer;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import dev.orca.core.Disk;
+import dev.orca.core.Store;
+import dev.orca.server.exit.Fatal;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import dev.orca.server.exit.Fatal;
-import java.io.IOException;
 import java.util.concurrent.LinkedBlockingQueue;
-import dev.orca.core.Store;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /**
  * What a role needs done that may block. The thread that waits for the role's end does it, so none outlasts the role. The

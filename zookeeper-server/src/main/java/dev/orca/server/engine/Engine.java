@@ -1,21 +1,21 @@
 package dev.orca.server.engine;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import io.netty.channel.EventLoop;
-import dev.orca.server.exit.Fatal;
 import dev.orca.core.Host;
-import java.io.IOException;
 import dev.orca.core.Invariant;
+import dev.orca.server.exit.Fatal;
+import io.netty.channel.EventLoop;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.RejectedExecutionException;
-import java.security.SecureRandom;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Owns one role of the core. Every event runs on its event loop, and one burst follows each round of them.

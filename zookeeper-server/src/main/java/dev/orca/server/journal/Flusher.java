@@ -1,11 +1,7 @@
 package dev.orca.server.journal;
 
-
-import dev.orca.server.engine.Clock;
-
-import dev.orca.server.engine.Engine;
-
 import dev.orca.saucr.Marker;
+import dev.orca.server.engine.Clock;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.storage.log.LogWriter;
 import io.netty.util.concurrent.DefaultThreadFactory;

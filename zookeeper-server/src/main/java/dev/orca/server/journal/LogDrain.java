@@ -1,9 +1,5 @@
 package dev.orca.server.journal;
 
-
-import dev.orca.server.engine.Engine;
-
-
 import dev.orca.server.storage.log.LogWriter;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.Semaphore;

@@ -1,14 +1,13 @@
 package dev.orca.server.journal;
 
-import dev.orca.server.storage.log.LogWriter;
-
-import java.time.Duration;
 import dev.orca.core.Entry;
-import java.io.IOException;
 import dev.orca.core.Log;
 import dev.orca.saucr.Marker;
 import dev.orca.server.recovery.Recovery;
+import dev.orca.server.storage.log.LogWriter;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 
 /** The core's {@link Log}: a queue, and the two threads that empty it. */
 public final class ThreadedLog implements Log {

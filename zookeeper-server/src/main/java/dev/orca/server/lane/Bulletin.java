@@ -1,13 +1,13 @@
 package dev.orca.server.lane;
 
+import dev.orca.core.lane.Lanes;
+import dev.orca.core.lane.Update;
+import dev.orca.server.txn.TreeCommit;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import dev.orca.core.lane.Lanes;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.orca.server.txn.TreeCommit;
-import dev.orca.core.lane.Update;
 
 /**
  * The core's stream of updates to the lanes on other threads. It is one list for all, so a batch reaches every lane with

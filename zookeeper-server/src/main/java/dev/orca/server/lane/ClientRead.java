@@ -1,11 +1,10 @@
 package dev.orca.server.lane;
 
-import dev.orca.core.lane.Call;
 import dev.orca.cad.Footprint;
+import dev.orca.core.lane.Call;
 import dev.orca.server.txn.Footprints;
-import org.apache.zookeeper.server.Request;
-
 import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.server.Request;
 
 /** A request that needs no transaction, or that ZooKeeper's throttler has refused. */
 record ClientRead(Request request, Replies replies) implements Call.Read {

@@ -1,10 +1,9 @@
 package dev.orca.server.lane;
 
-import java.util.Optional;
 import dev.orca.core.role.Resumption;
+import java.util.Optional;
 import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZooKeeperServer;
-
 import org.apache.zookeeper.server.quorum.UpgradeableSessionTracker;
 
 /** A {@link Resumption} on one of ZooKeeper's connections. */

@@ -1,14 +1,13 @@
 package dev.orca.server.lane;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.orca.core.lane.Call;
 import dev.orca.core.Commit;
-import org.apache.zookeeper.server.Request;
+import dev.orca.core.lane.Call;
 import dev.orca.server.txn.RequestWrite;
 import dev.orca.server.txn.ServerDatabase;
 import dev.orca.server.txn.TreeCommit;
-
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.zookeeper.server.OrcaRequests;
+import org.apache.zookeeper.server.Request;
 
 /** A write whose client waits on this server. Its bytes count against the server's intake until it is answered. */
 final class ClientWrite extends RequestWrite implements Call.Change {

@@ -1,33 +1,31 @@
 package dev.orca.server.lane;
 
-import org.apache.zookeeper.server.OrcaSessions;
-import org.apache.zookeeper.server.NettyServerCnxn;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.orca.server.engine.Engine;
-import io.netty.channel.EventLoop;
-import java.util.IdentityHashMap;
-import dev.orca.core.lane.Lanes;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.orca.server.request.OutputGate;
 import dev.orca.cad.ReadRule;
-import org.apache.zookeeper.server.Request;
-import org.apache.zookeeper.server.RequestProcessor;
-import dev.orca.server.txn.RequestWrite;
+import dev.orca.core.Write;
+import dev.orca.core.lane.Lanes;
 import dev.orca.core.role.Resumption;
 import dev.orca.core.role.Role;
-import org.apache.zookeeper.server.ServerCnxn;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.request.OutputGate;
+import dev.orca.server.txn.RequestWrite;
 import dev.orca.server.txn.ServerDatabase;
+import io.netty.channel.EventLoop;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import dev.orca.core.Write;
+import org.apache.zookeeper.server.OrcaSessions;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.RequestProcessor;
+import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZooKeeperServer;
-
-import org.apache.zookeeper.server.OrcaNettyFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Takes each request of one role's clients to the lane of its connection, and the server's own writes to the core. */
 public final class Clients implements RequestProcessor {
-    private static final long MAX_BEHIND_BYTES = Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 32);
+    private static final long MAX_BEHIND_BYTES =
+            Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 32);
 
     /** What all lanes of a role share. */
     public record Context(

@@ -1,6 +1,5 @@
 package dev.orca.server.lane;
 
-
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.RequestThrottler;
 import org.apache.zookeeper.server.ZooKeeperServer;

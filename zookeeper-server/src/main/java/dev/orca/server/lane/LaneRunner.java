@@ -1,37 +1,35 @@
 package dev.orca.server.lane;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.orca.core.Commit;
-import java.util.function.Consumer;
-import dev.orca.server.engine.Engine;
-import io.netty.channel.EventLoop;
-import java.io.IOException;
-import org.apache.zookeeper.KeeperException;
-import dev.orca.core.lane.Lane;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.orca.server.request.OutputGate;
-import dev.orca.server.link.PacketCodec;
 import dev.orca.cad.Question;
 import dev.orca.cad.ReadGate;
-import java.io.Reader;
-import java.util.concurrent.RejectedExecutionException;
-import org.apache.zookeeper.server.Request;
-import dev.orca.server.txn.RequestWrite;
-import dev.orca.core.lane.Submission;
-import dev.orca.server.txn.TreeCommit;
-import dev.orca.server.txn.TreeVersion;
-import dev.orca.core.lane.Update;
+import dev.orca.core.Commit;
 import dev.orca.core.Version;
 import dev.orca.core.Write;
-import org.apache.zookeeper.server.ZooKeeperServer;
-
+import dev.orca.core.lane.Lane;
+import dev.orca.core.lane.Submission;
+import dev.orca.core.lane.Update;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.link.PacketCodec;
+import dev.orca.server.request.OutputGate;
+import dev.orca.server.txn.RequestWrite;
+import dev.orca.server.txn.TreeCommit;
+import dev.orca.server.txn.TreeVersion;
+import io.netty.channel.EventLoop;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.OrcaTree;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.quorum.QuorumZooKeeperServer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs one {@link Lane} on its loop. */
 final class LaneRunner implements Lane.Clients, Lane.Upstream {
@@ -85,9 +83,13 @@ final class LaneRunner implements Lane.Clients, Lane.Upstream {
     static LaneRunner away(
             Clients.Context context, AtomicLong unansweredWriteBytes, int number, EventLoop loop, Bulletin bulletin) {
         LaneRunner runner = new LaneRunner(
-                context, unansweredWriteBytes, number, loop, context.database().tree().newView());
-        Runnable takeUpdates = () -> runner.guarded(
-                () -> Objects.requireNonNull(runner.updates).answerSignal(runner.follower));
+                context,
+                unansweredWriteBytes,
+                number,
+                loop,
+                context.database().tree().newView());
+        Runnable takeUpdates = () ->
+                runner.guarded(() -> Objects.requireNonNull(runner.updates).answerSignal(runner.follower));
         runner.updates = bulletin.newReader(() -> runner.later(takeUpdates));
         return runner;
     }

@@ -1,16 +1,15 @@
 package dev.orca.server.lane;
 
 import dev.orca.cad.Mode;
-import dev.orca.server.request.OutputGate;
 import dev.orca.cad.ReadGate;
-import org.apache.zookeeper.server.Request;
-import java.util.function.Supplier;
+import dev.orca.server.request.OutputGate;
 import dev.orca.server.txn.TreeCommit;
-import org.apache.zookeeper.server.ZooKeeperServer;
-
+import java.util.function.Supplier;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.OrcaLaneServer;
 import org.apache.zookeeper.server.OrcaTree;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ZooKeeperServer;
 
 /** Has ZooKeeper answer one lane's requests, and tells the connections what each reply must wait for. */
 final class Replies {

@@ -1,28 +1,28 @@
 package dev.orca.server.link;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.engine.Chores;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.exit.Fatal;
 import io.netty.buffer.ByteBuf;
-import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundBuffer;
-import dev.orca.server.engine.Chores;
-import dev.orca.server.engine.Engine;
-import dev.orca.server.exit.Fatal;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.util.ReferenceCountUtil;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.netty.channel.socket.nio.NioSocketChannel;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import dev.orca.core.wire.Packet;
-import java.nio.channels.SocketChannel;
-import io.netty.buffer.Unpooled;
-import io.netty.util.ReferenceCountUtil;
 
 /** A plain socket, moved onto the engine's loop, so that no packet changes threads. */
 final class ChannelLink extends SocketLink {

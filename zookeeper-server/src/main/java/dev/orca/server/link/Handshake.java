@@ -1,21 +1,21 @@
 package dev.orca.server.link;
 
-import org.apache.jute.BinaryInputArchive;
-import org.apache.jute.BinaryOutputArchive;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.engine.Engine;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import dev.orca.server.engine.Engine;
 import java.io.IOException;
-import org.apache.jute.InputArchive;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.apache.jute.OutputArchive;
 import java.io.OutputStream;
-import dev.orca.core.wire.Packet;
-import org.apache.zookeeper.server.quorum.QuorumPacket;
-import javax.net.ssl.SSLSocket;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
+import javax.net.ssl.SSLSocket;
+import org.apache.jute.BinaryInputArchive;
+import org.apache.jute.BinaryOutputArchive;
+import org.apache.jute.InputArchive;
+import org.apache.jute.OutputArchive;
+import org.apache.zookeeper.server.quorum.QuorumPacket;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An authenticated quorum connection while it still blocks. */
 public final class Handshake {

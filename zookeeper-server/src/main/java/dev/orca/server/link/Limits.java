@@ -9,7 +9,8 @@ public final class Limits {
             Integer.MAX_VALUE,
             (long) BinaryInputArchive.maxBuffer
                     + Math.max(
-                            1024, Integer.getInteger("zookeeper.jute.maxbuffer.extrasize", BinaryInputArchive.maxBuffer)));
+                            1024,
+                            Integer.getInteger("zookeeper.jute.maxbuffer.extrasize", BinaryInputArchive.maxBuffer)));
 
     private Limits() {}
 }

@@ -1,9 +1,8 @@
 package dev.orca.server.link;
 
-import dev.orca.core.wire.Packet;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.orca.core.wire.Packet;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.util.ArrayList;

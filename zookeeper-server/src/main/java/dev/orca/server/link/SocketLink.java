@@ -1,14 +1,14 @@
 package dev.orca.server.link;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.io.BufferedOutputStream;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import dev.orca.server.engine.Engine;
-import java.io.IOException;
 import dev.orca.core.wire.Link;
-import java.io.OutputStream;
 import dev.orca.core.wire.Packet;
+import dev.orca.server.engine.Engine;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.commons.io.output.ProxyOutputStream;
 
 /** A {@link Link} on a socket. The engine's loop uses it, and any thread may close it. */

@@ -1,14 +1,14 @@
 package dev.orca.server.link;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.orca.core.wire.Packet;
 import dev.orca.server.engine.Engine;
 import java.io.IOException;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import dev.orca.core.wire.Packet;
-import java.util.Queue;
-import java.util.concurrent.Semaphore;
 
 /** A TLS socket. It can only block, so it gets a thread for each direction. */
 final class StreamLink extends SocketLink {

@@ -1,14 +1,14 @@
 package dev.orca.server.replica;
 
-import java.util.function.BiConsumer;
-import org.apache.zookeeper.proto.ConnectRequest;
-import java.io.File;
-import java.io.IOException;
 import dev.orca.server.lane.Intake;
 import dev.orca.server.request.OutputGate;
+import java.io.File;
+import java.io.IOException;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ServerCnxn;
-import java.util.function.Supplier;
 import org.apache.zookeeper.server.ZooKeeperServer;
 
 /** What each of ZooKeeper's servers, whatever its role, hands to Orca. */

@@ -1,30 +1,30 @@
 package dev.orca.server.replica;
 
-import java.util.ArrayList;
-import java.io.BufferedInputStream;
-import java.net.ConnectException;
-import java.util.function.Consumer;
 import dev.orca.core.follow.Following;
 import dev.orca.core.follow.Forwarder;
-import dev.orca.server.link.Handshake;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.io.InterruptedIOException;
 import dev.orca.core.follow.Joining;
-import org.apache.zookeeper.server.quorum.LearnerZooKeeperServer;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.orca.core.follow.Observers;
-import dev.orca.core.wire.Packet;
-import org.apache.zookeeper.server.quorum.QuorumPeer;
 import dev.orca.core.follow.Seat;
-import java.util.Set;
+import dev.orca.core.follow.Synced;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.link.Handshake;
+import dev.orca.server.link.SocketLink;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
-import dev.orca.server.link.SocketLink;
-import dev.orca.core.follow.Synced;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.apache.zookeeper.server.quorum.LearnerZooKeeperServer;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
+import org.jspecify.annotations.Nullable;
 
 /** A learner's connection to one leader, from the handshake to its end. The peer's thread drives it. */
 public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigurable> {
@@ -159,7 +159,8 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
 
     /** Brings the core something from an observer behind this server. Any thread may call this. */
     public void relay(Consumer<Forwarder> event) {
-        Following role = Objects.requireNonNull(live, "this server has not synced yet").role();
+        Following role =
+                Objects.requireNonNull(live, "this server has not synced yet").role();
         tenure.engine().execute(() -> event.accept(role.forwarder()));
     }
 

@@ -1,28 +1,29 @@
 package dev.orca.server.replica;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orca.cad.Lineage;
 import dev.orca.core.Configurations;
 import dev.orca.core.Entry;
-import java.io.IOException;
+import dev.orca.core.Zxids;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.lead.LeaderStore;
-import dev.orca.cad.Lineage;
+import dev.orca.server.txn.ServerDatabase;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
-import org.apache.zookeeper.server.quorum.QuorumPeer;
-import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
-import dev.orca.server.txn.ServerDatabase;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.ZooKeeperServer;
-import dev.orca.core.Zxids;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.quorum.QuorumPeer.ZabState;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
 
 /** The core's {@link LeaderStore} on a member of an ensemble. */
 public final class LeadersFiles extends PeerStore implements LeaderStore {
     /** More than this is not read from the log into memory; a snapshot is sent instead. */
-    private static final long MAX_SYNC_BYTES = Math.min(128L << 20, Runtime.getRuntime().maxMemory() / 8);
+    private static final long MAX_SYNC_BYTES =
+            Math.min(128L << 20, Runtime.getRuntime().maxMemory() / 8);
 
     private final Tenure tenure;
     private final ZooKeeperServer server;
@@ -83,7 +84,8 @@ public final class LeadersFiles extends PeerStore implements LeaderStore {
         List<Entry> entries = new ArrayList<>();
         if (database.isTxnLogSyncEnabled()) {
             long configured = database.calculateTxnLogSizeLimit();
-            database.getProposalsFromTxnLog(zxid, configured == 0 ? MAX_SYNC_BYTES : Math.min(configured, MAX_SYNC_BYTES))
+            database.getProposalsFromTxnLog(
+                            zxid, configured == 0 ? MAX_SYNC_BYTES : Math.min(configured, MAX_SYNC_BYTES))
                     .forEachRemaining(logged -> entries.add(ServerDatabase.entry(logged)));
         }
         return entries;

@@ -1,23 +1,22 @@
 package dev.orca.server.replica;
 
-import dev.orca.server.link.Handshake;
-import dev.orca.core.wire.Hello;
-import java.io.IOException;
-import dev.orca.core.follow.LearnerStore;
-import org.apache.zookeeper.server.quorum.LearnerZooKeeperServer;
 import dev.orca.cad.Lineage;
+import dev.orca.core.Proposal;
+import dev.orca.core.Zxids;
+import dev.orca.core.follow.LearnerStore;
+import dev.orca.core.wire.Hello;
+import dev.orca.core.wire.Refusal;
+import dev.orca.server.link.Handshake;
+import dev.orca.server.storage.Storage;
+import dev.orca.server.txn.ServerDatabase;
+import dev.orca.server.txn.Transaction;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.core.Proposal;
-import org.apache.zookeeper.server.quorum.QuorumPeer;
-import dev.orca.core.wire.Refusal;
 import org.apache.zookeeper.server.Request;
-import dev.orca.server.txn.ServerDatabase;
-import dev.orca.server.storage.Storage;
-import dev.orca.server.txn.Transaction;
-import java.io.UncheckedIOException;
-import dev.orca.core.Zxids;
-
+import org.apache.zookeeper.server.quorum.LearnerZooKeeperServer;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.quorum.QuorumPeer.SyncMode;
 
 /** The core's {@link LearnerStore}. */

@@ -1,12 +1,7 @@
 package dev.orca.server.replica;
 
-
-
-
 import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
-import dev.orca.cad.Lineage.Fit;
-import dev.orca.core.Zxids;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.storage.folder.LineageFiles;
 import java.io.IOException;

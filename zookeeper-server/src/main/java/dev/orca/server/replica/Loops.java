@@ -6,8 +6,6 @@ import io.netty.channel.EventLoopGroup;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-import org.apache.zookeeper.server.OrcaNettyFactory;
-
 /** Which event loop runs the core, and which serve clients. */
 public final class Loops {
     private final List<EventLoop> clients;

@@ -1,22 +1,21 @@
 package dev.orca.server.replica;
 
-import dev.orca.core.lead.Mandate;
-
-import java.util.concurrent.atomic.AtomicReference;
-import dev.orca.server.engine.Clock;
-import dev.orca.core.Configurations;
-import java.time.Duration;
 import dev.orca.cad.EarlierLeases;
+import dev.orca.core.Configurations;
 import dev.orca.core.Farewell;
+import dev.orca.core.lead.Mandate;
+import dev.orca.core.lead.Past;
 import dev.orca.core.wire.Hello;
+import dev.orca.server.engine.Clock;
+import dev.orca.server.recovery.RemovalFile;
 import java.io.IOException;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.core.lead.Past;
-import java.nio.file.Path;
-import dev.orca.server.recovery.RemovalFile;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a server knows of leases from before its present role, which a new leader must wait for. Safe for any thread. */
 public final class PastLeases {

@@ -1,19 +1,17 @@
 package dev.orca.server.replica;
 
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orca.cad.Quorum;
 import dev.orca.core.Configuration;
 import dev.orca.core.Configurations;
 import java.io.IOException;
-import dev.orca.cad.Quorum;
-import org.apache.zookeeper.server.quorum.flexible.QuorumMaj;
-import org.apache.zookeeper.server.quorum.QuorumPeer;
-import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
-import dev.orca.cad.Roster;
 import java.util.Set;
-import dev.orca.core.Store;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.quorum.QuorumPeerConfig.ConfigException;
+import org.apache.zookeeper.server.quorum.flexible.QuorumMaj;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
 
 /** The files that every member of an ensemble keeps, whatever its role. */
 public abstract class PeerStore extends ServerFiles {

@@ -1,34 +1,32 @@
 package dev.orca.server.replica;
 
-import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
-
-import dev.orca.server.storage.log.LogWriter;
-
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.orca.server.engine.Clock;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import dev.orca.server.engine.Engine;
-import org.apache.zookeeper.server.ExitCode;
-import dev.orca.server.repair.Healer;
-import dev.orca.core.wire.Hello;
-import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.orca.core.Settings;
+import dev.orca.core.wire.Hello;
 import dev.orca.server.config.OrcaConfig;
+import dev.orca.server.engine.Clock;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.journal.ThreadedLog;
 import dev.orca.server.lane.ReadCounts;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.recovery.RosterFile;
-import org.apache.zookeeper.util.ServiceUtils;
-import dev.orca.core.Settings;
+import dev.orca.server.repair.Healer;
 import dev.orca.server.storage.Storage;
-import dev.orca.server.journal.ThreadedLog;
+import dev.orca.server.storage.log.LogWriter;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.zookeeper.server.ExitCode;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.apache.zookeeper.util.ServiceUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What one server keeps from role to role. Any thread may use it. */
 public final class Replica implements ThreadedLog.Owner {
@@ -68,10 +66,14 @@ public final class Replica implements ThreadedLog.Owner {
         boolean unforced = System.getProperty("zookeeper.forceSync", "yes").equals("no");
         boolean stockMode = config.mode().equals(Mode.STOCK);
         if (unforced && !stockMode) {
-            LOG.warn("Ignoring forceSync=no: mode {} decides when to flush", config.mode().name());
+            LOG.warn(
+                    "Ignoring forceSync=no: mode {} decides when to flush",
+                    config.mode().name());
         }
         if (config.mode().weak()) {
-            LOG.warn("Mode {} is unsafe: clients can read writes that are then lost", config.mode().name());
+            LOG.warn(
+                    "Mode {} is unsafe: clients can read writes that are then lost",
+                    config.mode().name());
         }
         return Storage.open(
                 stock.getSnapDir().getParentFile().toPath(),

@@ -1,11 +1,11 @@
 package dev.orca.server.replica;
 
+import dev.orca.cad.Mode;
+import dev.orca.core.Zxids;
+import dev.orca.server.repair.Member;
 import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.orca.server.repair.Member;
-import dev.orca.cad.Mode;
-import dev.orca.core.Zxids;
 
 /** What the healer needs of a replica, whoever its peers are. */
 public abstract class ReplicaMember implements Member {

@@ -1,28 +1,21 @@
 package dev.orca.server.replica;
 
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import dev.orca.server.engine.Engine;
-
-
-import dev.orca.server.engine.Clock;
-
-
 import dev.orca.core.Zxids;
+import dev.orca.server.engine.Clock;
+import dev.orca.server.engine.Engine;
 import dev.orca.server.storage.StagedRestore;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.zip.Adler32;
 import java.util.zip.CheckedInputStream;
 import org.apache.jute.BinaryInputArchive;
-import org.apache.zookeeper.server.ExitCode;
 import org.apache.zookeeper.server.ServerMetrics;
 import org.apache.zookeeper.server.ZKDatabase;
-import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.util.ZxidUtils;
 import org.slf4j.Logger;
@@ -51,7 +44,8 @@ public final class Restore {
     public long onLearner(InputStream snapshot) throws IOException {
         ZKDatabase backup = read(snapshot);
         LOG.warn(
-                "The snapshot is sound, but only a restore on the leader, server {}, changes data", replica.peer().leader());
+                "The snapshot is sound, but only a restore on the leader, server {}, changes data",
+                replica.peer().leader());
         return backup.getDataTreeLastProcessedZxid();
     }
 

@@ -1,16 +1,16 @@
 package dev.orca.server.replica;
 
 import dev.orca.cad.EnsembleId;
-import dev.orca.core.Farewell;
-import dev.orca.core.wire.Hello;
 import dev.orca.cad.Lineage;
+import dev.orca.cad.Mode;
+import dev.orca.cad.Roster;
+import dev.orca.core.Farewell;
+import dev.orca.core.Self;
+import dev.orca.core.wire.Hello;
+import dev.orca.saucr.Standing;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
-import dev.orca.cad.Roster;
-import dev.orca.core.Self;
-import dev.orca.saucr.Standing;
 
 /** What one role reads of its replica, and tells it. */
 final class RoleSelf implements Self {

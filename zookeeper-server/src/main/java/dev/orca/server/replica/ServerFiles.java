@@ -1,8 +1,8 @@
 package dev.orca.server.replica;
 
-import java.io.IOException;
 import dev.orca.cad.Roster;
 import dev.orca.core.Store;
+import java.io.IOException;
 
 /** The files that every server keeps, in an ensemble or alone. */
 public abstract class ServerFiles implements Store {

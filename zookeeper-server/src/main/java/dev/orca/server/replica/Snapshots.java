@@ -1,23 +1,23 @@
 package dev.orca.server.replica;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.orca.core.role.Role;
 import dev.orca.server.engine.Clock;
-import java.util.concurrent.CountDownLatch;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.storage.PendingSnapshot;
 import dev.orca.tree.DamagedTreeException;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import dev.orca.server.engine.Engine;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.orca.server.storage.PendingSnapshot;
-import java.util.concurrent.locks.ReentrantLock;
-import dev.orca.core.role.Role;
-import org.apache.zookeeper.server.ServerMetrics;
-import java.util.function.Supplier;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Takes snapshots in the background. One is published only when all in it is durable and in this server's forced log:

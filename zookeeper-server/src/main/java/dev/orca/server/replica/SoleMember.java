@@ -1,7 +1,7 @@
 package dev.orca.server.replica;
 
-import java.util.Set;
 import dev.orca.server.repair.Wire;
+import java.util.Set;
 
 /** A standalone server, to its healer: it has no peers, and takes part in no election. */
 final class SoleMember extends ReplicaMember implements Wire {

@@ -1,31 +1,31 @@
 package dev.orca.server.replica;
 
-import java.util.concurrent.CompletableFuture;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import java.time.Duration;
+import dev.orca.core.lead.Leading;
+import dev.orca.core.lead.Mandate;
+import dev.orca.core.lead.Past;
+import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.repair.ElectionGate;
-import java.util.concurrent.ExecutionException;
 import dev.orca.server.repair.Healer;
+import dev.orca.server.storage.Storage;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import dev.orca.core.lead.Leading;
-import java.util.concurrent.locks.LockSupport;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.orca.core.lead.Mandate;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import dev.orca.server.config.OrcaConfig;
-import dev.orca.core.lead.Past;
-import org.apache.zookeeper.server.Request;
-import org.apache.zookeeper.server.ServerCnxn;
 import java.util.Set;
-import dev.orca.server.storage.Storage;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZooKeeperServer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A server that leads an ensemble of one, with no election and no port but its clients'. When its role ends, as it does
@@ -91,9 +91,10 @@ public final class Standalone implements Peer {
         }
         while (storage.fenced().isPresent()) {
             if (!replica.recovery().acceptsLoss() || replica.isOut()) {
-                throw new IOException("This server's data is damaged: " + storage.fenced().get()
-                        + ". Put a good copy of the data folder back, or run `orca recover --accept-loss` to drop all"
-                        + " from the damage on");
+                throw new IOException(
+                        "This server's data is damaged: " + storage.fenced().get()
+                                + ". Put a good copy of the data folder back, or run `orca recover --accept-loss` to drop all"
+                                + " from the damage on");
             }
             // The healer acts on the consent during a round, and then interrupts it.
             gate.beginRound();

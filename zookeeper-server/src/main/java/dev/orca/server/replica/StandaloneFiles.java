@@ -1,23 +1,23 @@
 package dev.orca.server.replica;
 
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Quorum;
 import dev.orca.core.Configuration;
 import dev.orca.core.Configurations;
 import dev.orca.core.Entry;
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.orca.core.Zxids;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.lead.LeaderStore;
-import dev.orca.cad.Lineage;
-import java.util.List;
-import dev.orca.server.recovery.MarkerFile;
-import java.nio.file.Path;
-import dev.orca.cad.Quorum;
-import java.util.Set;
-import dev.orca.server.storage.folder.SideFile;
 import dev.orca.saucr.Standing;
+import dev.orca.server.recovery.MarkerFile;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.folder.SideFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 import org.apache.zookeeper.server.ZooKeeperServer;
-import dev.orca.core.Zxids;
 
 /** The core's {@link LeaderStore} on a server that has no learners and no configuration. */
 final class StandaloneFiles extends ServerFiles implements LeaderStore {

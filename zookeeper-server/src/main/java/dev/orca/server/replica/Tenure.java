@@ -1,36 +1,35 @@
 package dev.orca.server.replica;
 
-import java.util.function.BooleanSupplier;
-
-import dev.orca.server.engine.Chores;
-import dev.orca.server.lane.Clients;
-import dev.orca.server.engine.Clock;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.orca.core.role.Condition;
-import dev.orca.server.engine.Engine;
-import dev.orca.server.link.Handshake;
-import java.io.IOException;
-import dev.orca.core.lane.Lanes;
-import dev.orca.core.Log;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import dev.orca.cad.ReadRule;
-import dev.orca.core.role.Role;
-import dev.orca.server.txn.ServerDatabase;
-import org.apache.zookeeper.server.ServerMetrics;
-import java.util.Set;
-import dev.orca.server.link.SocketLink;
+import dev.orca.core.Log;
 import dev.orca.core.StepDown;
 import dev.orca.core.Surroundings;
+import dev.orca.core.lane.Lanes;
+import dev.orca.core.role.Condition;
+import dev.orca.core.role.Role;
+import dev.orca.server.engine.Chores;
+import dev.orca.server.engine.Clock;
+import dev.orca.server.engine.Engine;
 import dev.orca.server.journal.ThreadedLog;
-import java.util.concurrent.TimeUnit;
+import dev.orca.server.lane.Clients;
+import dev.orca.server.link.Handshake;
+import dev.orca.server.link.SocketLink;
+import dev.orca.server.txn.ServerDatabase;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import org.apache.zookeeper.server.ZooKeeperServer;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One role of the core on this server, with its engine, its log's threads and its lanes, from their start to their end. */
 public final class Tenure {

@@ -1,20 +1,16 @@
 package dev.orca.server.replica;
 
-import dev.orca.core.role.Condition;
-import java.util.Optional;
-
-
-
 import dev.orca.cad.Mode;
-import dev.orca.cad.ReadGate;
 import dev.orca.cad.Roster;
 import dev.orca.cad.WriteRule;
+import dev.orca.core.role.Condition;
 import dev.orca.saucr.Standing;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.repair.Healer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.zookeeper.metrics.MetricsContext;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -81,8 +77,7 @@ public final class Vitals {
         Mode configured = replica.config().mode();
         WriteRule writes = replica.roster()
                 .get()
-                .writesInForce(
-                        configured.writes(), replica.peer().voters());
+                .writesInForce(configured.writes(), replica.peer().voters());
         Map<String, Object> vitals = common(replica, new Mode(writes, configured.reads()));
         long zxid = replica.storage().database().getDataTreeLastProcessedZxid();
         putProgress(vitals, false, zxid, zxid, 0);

@@ -1,13 +1,11 @@
 package dev.orca.server.request;
 
-import java.util.function.BooleanSupplier;
-
 import dev.orca.cad.ReadGate;
-import dev.orca.server.engine.Engine;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /**
  * Tells each {@link Outbox} what a message reveals, and wakes it when that is durable. ZooKeeper's code produces the

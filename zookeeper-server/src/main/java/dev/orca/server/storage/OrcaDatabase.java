@@ -1,7 +1,6 @@
 package dev.orca.server.storage;
 
 import dev.orca.core.Entry;
-
 import dev.orca.core.Zxids;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.log.TimedWrite;
@@ -225,7 +224,9 @@ final class OrcaDatabase extends ZKDatabase {
             new LogScan(storage.folder(), zxid, timedWrite.writtenOut())
                     .run(
                             (record, predecessor) -> {
-                                long previous = entries.isEmpty() ? zxid : entries.get(entries.size() - 1).zxid();
+                                long previous = entries.isEmpty()
+                                        ? zxid
+                                        : entries.get(entries.size() - 1).zxid();
                                 if (predecessor != previous && record.zxid() != previous + 1) {
                                     return false;
                                 }

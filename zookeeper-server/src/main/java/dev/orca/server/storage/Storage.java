@@ -1,8 +1,7 @@
 package dev.orca.server.storage;
 
-import dev.orca.core.Entry;
-
 import dev.orca.cad.Lineage.Fit;
+import dev.orca.core.Entry;
 import dev.orca.core.Zxids;
 import dev.orca.server.storage.change.FolderChange;
 import dev.orca.server.storage.change.SetAside;

@@ -1,9 +1,6 @@
 package dev.orca.server.tree;
 
-import java.util.concurrent.atomic.AtomicReference;
 import dev.orca.server.link.Limits;
-import dev.orca.tree.TreeView;
-
 import dev.orca.tree.Applied;
 import dev.orca.tree.DamagedTreeException;
 import dev.orca.tree.Node;
@@ -11,6 +8,7 @@ import dev.orca.tree.Owners;
 import dev.orca.tree.SnapshotReader;
 import dev.orca.tree.Tree;
 import dev.orca.tree.TreeSettings;
+import dev.orca.tree.TreeView;
 import dev.orca.tree.TreeWriter;
 import dev.orca.tree.Txn;
 import java.io.DataInput;
@@ -19,6 +17,7 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -49,7 +48,10 @@ public final class LiveTree {
         this(onDamage, new AtomicReference<>(), TreeWriter.empty(settings()));
     }
 
-    private LiveTree(Consumer<DamagedTreeException> onDamage, AtomicReference<@Nullable DamagedTreeException> damage, TreeView current) {
+    private LiveTree(
+            Consumer<DamagedTreeException> onDamage,
+            AtomicReference<@Nullable DamagedTreeException> damage,
+            TreeView current) {
         this.onDamage = onDamage;
         this.damage = damage;
         this.current = current;

@@ -1,10 +1,9 @@
 package dev.orca.server.tree;
 
-import dev.orca.tree.Applied;
-import dev.orca.tree.Change;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.orca.tree.Applied;
+import dev.orca.tree.Change;
 import dev.orca.tree.Outcome;
 import dev.orca.tree.Owners;
 import dev.orca.tree.Txn;
@@ -136,7 +135,8 @@ public final class Txns {
             result.multiResult = new ArrayList<>(outcome.parts().size());
             for (int i = 0; i < outcome.parts().size(); i++) {
                 int type = refused ? OpCode.error : multi.getTxns().get(i).getType();
-                result.multiResult.add(fill(new ProcessTxnResult(), header, type, outcome.parts().get(i)));
+                result.multiResult.add(fill(
+                        new ProcessTxnResult(), header, type, outcome.parts().get(i)));
             }
         }
         return result;

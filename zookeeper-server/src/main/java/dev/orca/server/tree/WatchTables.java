@@ -1,11 +1,10 @@
 package dev.orca.server.tree;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.zookeeper.server.watch.IWatchManager;
-import java.util.List;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.zookeeper.Watcher;
-
+import org.apache.zookeeper.server.watch.IWatchManager;
 import org.apache.zookeeper.server.watch.OrcaWatchReports;
 import org.apache.zookeeper.server.watch.WatchesPathReport;
 import org.apache.zookeeper.server.watch.WatchesReport;

@@ -1,18 +1,17 @@
 package dev.orca.server.txn;
 
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.orca.core.wire.Packet;
-import dev.orca.server.link.PacketCodec;
 import dev.orca.core.Proposal;
+import dev.orca.core.Write;
+import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.SessionPackets;
+import dev.orca.server.link.PacketCodec;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.RequestRecord;
-import dev.orca.core.wire.SessionPackets;
-import dev.orca.core.Write;
-
-import org.apache.zookeeper.ZooDefs.OpCode;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Write} as ZooKeeper holds it. */
 public class RequestWrite implements Write {
@@ -50,7 +49,10 @@ public class RequestWrite implements Write {
                 .put(body)
                 .array();
         return new Packet(
-                Packet.REQUEST, moved ? SessionPackets.SESSION_MOVED : -1, data, PacketCodec.fromJute(request.authInfo));
+                Packet.REQUEST,
+                moved ? SessionPackets.SESSION_MOVED : -1,
+                data,
+                PacketCodec.fromJute(request.authInfo));
     }
 
     @Override

@@ -1,27 +1,17 @@
 package dev.orca.server.txn;
 
-import java.util.ArrayList;
+import dev.orca.cad.LostRanges;
+import dev.orca.cad.Mode;
 import dev.orca.core.Database;
 import dev.orca.core.Entry;
-import java.io.IOException;
-import org.apache.zookeeper.server.quorum.Leader;
-import org.apache.zookeeper.server.quorum.LeaderZooKeeperServer;
-import java.util.List;
-import dev.orca.cad.LostRanges;
-import java.util.Map;
-import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
-import dev.orca.server.config.OrcaConfig;
-import dev.orca.core.wire.Packet;
 import dev.orca.core.Proposal;
-import org.apache.zookeeper.server.Request;
-import org.apache.zookeeper.server.util.SerializeUtils;
-import org.apache.zookeeper.server.ServerCnxn;
-import org.apache.zookeeper.server.ServerCnxnFactory;
-import org.apache.zookeeper.server.ServerMetrics;
 import dev.orca.core.Write;
-import org.apache.zookeeper.server.ZooKeeperServer;
-
+import dev.orca.core.wire.Packet;
+import dev.orca.server.config.OrcaConfig;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.IntConsumer;
 import org.apache.zookeeper.KeeperException.SessionExpiredException;
 import org.apache.zookeeper.ZooDefs.OpCode;
@@ -29,7 +19,16 @@ import org.apache.zookeeper.common.Time;
 import org.apache.zookeeper.server.DataTree.ProcessTxnResult;
 import org.apache.zookeeper.server.InlinePrep;
 import org.apache.zookeeper.server.OrcaTree;
+import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.server.ServerCnxn;
+import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.quorum.Leader;
+import org.apache.zookeeper.server.quorum.LeaderZooKeeperServer;
 import org.apache.zookeeper.server.quorum.LearnerSessionTracker;
+import org.apache.zookeeper.server.util.SerializeUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The core's {@link Database}: the tree and the sessions of one of ZooKeeper's servers. */
 public final class ServerDatabase implements Database {

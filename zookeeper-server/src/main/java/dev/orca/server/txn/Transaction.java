@@ -1,13 +1,12 @@
 package dev.orca.server.txn;
 
-import dev.orca.core.Commit;
 import dev.orca.cad.Footprint;
-import org.jspecify.annotations.Nullable;
+import dev.orca.core.Commit;
 import dev.orca.core.Proposal;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.txn.SetDataTxn;
-
-import org.apache.zookeeper.ZooDefs.OpCode;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Proposal} as ZooKeeper holds it. */
 public final class Transaction implements Proposal {

@@ -1,8 +1,7 @@
 package org.apache.zookeeper.server;
 
-import dev.orca.server.link.Limits;
-
 import dev.orca.core.Zxids;
+import dev.orca.server.link.Limits;
 import dev.orca.server.link.Records;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,12 +1,10 @@
 package org.apache.zookeeper.server;
 
-import dev.orca.server.replica.Loops;
 import dev.orca.cad.Mode;
-
+import dev.orca.server.replica.Loops;
+import dev.orca.server.replica.Replica;
 import io.netty.channel.EventLoop;
 import java.util.List;
-
-import dev.orca.server.replica.Replica;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 

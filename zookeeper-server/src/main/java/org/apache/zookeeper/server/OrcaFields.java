@@ -1,7 +1,5 @@
 package org.apache.zookeeper.server;
 
-import org.apache.zookeeper.server.quorum.Leader;
-
 import dev.orca.server.tree.Watches;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -12,6 +10,7 @@ import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.InputArchive;
 import org.apache.jute.OutputArchive;
+import org.apache.zookeeper.server.quorum.Leader;
 import org.apache.zookeeper.server.watch.IWatchManager;
 import org.jspecify.annotations.NullMarked;
 
@@ -28,7 +27,9 @@ public final class OrcaFields {
 
     public static int maxTimeToWaitForEpoch() {
         try {
-            return (int) MethodHandles.privateLookupIn(Leader.class, MethodHandles.lookup()).findStaticVarHandle(Leader.class, "maxTimeToWaitForEpoch", int.class).get();
+            return (int) MethodHandles.privateLookupIn(Leader.class, MethodHandles.lookup())
+                    .findStaticVarHandle(Leader.class, "maxTimeToWaitForEpoch", int.class)
+                    .get();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this is not the ZooKeeper that Orca was built for", e);
         }

@@ -1,21 +1,19 @@
 package org.apache.zookeeper.server;
 
-import org.apache.zookeeper.data.ACL;
-import org.apache.zookeeper.proto.GetDataResponse;
 import java.io.IOException;
-import org.apache.zookeeper.KeeperException;
 import java.util.List;
-import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
-import org.apache.zookeeper.proto.ReplyHeader;
-import org.apache.zookeeper.txn.SetDataTxn;
-
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.audit.AuditHelper;
+import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.proto.GetDataResponse;
+import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.server.DataTree.ProcessTxnResult;
 import org.apache.zookeeper.server.util.RequestPathMetricsCollector;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.zookeeper.txn.SetDataTxn;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The server that ZooKeeper's code for replies sees on one lane: with that lane's tree, and with each transaction already

@@ -1,11 +1,8 @@
 package org.apache.zookeeper.server;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.orca.server.config.OrcaConfig;
-import dev.orca.server.replica.Replica;
 import dev.orca.server.exit.EssentialLoops;
+import dev.orca.server.replica.Replica;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.ServerSocketChannel;
@@ -14,6 +11,8 @@ import io.netty.util.ResourceLeakDetector;
 import io.netty.util.concurrent.Promise;
 import java.lang.invoke.MethodHandles;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.NullMarked;

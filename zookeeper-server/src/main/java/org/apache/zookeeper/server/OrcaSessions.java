@@ -1,9 +1,8 @@
 package org.apache.zookeeper.server;
 
 import io.netty.channel.EventLoop;
-import org.jspecify.annotations.Nullable;
-
 import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /** What only this package can see of a client's connection. Internal to Orca. */
 @NullMarked

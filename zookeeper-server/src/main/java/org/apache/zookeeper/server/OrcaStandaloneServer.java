@@ -1,25 +1,24 @@
 package org.apache.zookeeper.server;
 
-import java.util.function.BiConsumer;
-import org.apache.zookeeper.proto.ConnectRequest;
-import java.io.File;
-import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
-import dev.orca.server.replica.Front;
-import dev.orca.server.request.Gated;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.orca.server.config.OrcaConfig;
-import dev.orca.server.request.OutputGate;
+import dev.orca.server.replica.Front;
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.Restore;
 import dev.orca.server.replica.Standalone;
+import dev.orca.server.request.Gated;
+import dev.orca.server.request.OutputGate;
 import dev.orca.server.storage.Storage;
-
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.apache.zookeeper.proto.ConnectRequest;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.apache.zookeeper.server.util.JvmPauseMonitor;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /** ZooKeeper's standalone server, on Orca's core and storage. {@code ZooKeeperServerMain} is patched to make one. Internal to Orca. */
 @NullMarked
@@ -39,7 +38,15 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
             int maxSessionMillis,
             int backlog,
             String initialConfig) {
-        super(pauses, storage.snapLog(), tickMillis, minSessionMillis, maxSessionMillis, backlog, storage.database(), initialConfig);
+        super(
+                pauses,
+                storage.snapLog(),
+                tickMillis,
+                minSessionMillis,
+                maxSessionMillis,
+                backlog,
+                storage.database(),
+                initialConfig);
         this.config = config;
         this.storage = storage;
     }
@@ -57,7 +64,14 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
             throws IOException {
         OrcaConfig config = OrcaConfig.fromSystemProperties();
         return new OrcaStandaloneServer(
-                config, Replica.openStorage(stock, config), pauses, tickMillis, minSessionMillis, maxSessionMillis, backlog, initialConfig);
+                config,
+                Replica.openStorage(stock, config),
+                pauses,
+                tickMillis,
+                minSessionMillis,
+                maxSessionMillis,
+                backlog,
+                initialConfig);
     }
 
     /** The first client port calls this, and then {@link #startup}. */

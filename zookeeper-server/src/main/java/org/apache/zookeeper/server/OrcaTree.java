@@ -1,11 +1,5 @@
 package org.apache.zookeeper.server;
 
-import dev.orca.tree.Change;
-import dev.orca.server.tree.WatchTables;
-
-import org.apache.zookeeper.server.watch.WatchesSummary;
-import org.apache.zookeeper.server.watch.WatchesPathReport;
-import org.apache.zookeeper.server.watch.WatchesReport;
 import dev.orca.server.exit.Fatal;
 import dev.orca.server.tree.DigestLog;
 import dev.orca.server.tree.FrozenTree;
@@ -14,10 +8,11 @@ import dev.orca.server.tree.LiveTree;
 import dev.orca.server.tree.NodeView;
 import dev.orca.server.tree.Reads;
 import dev.orca.server.tree.Txns;
+import dev.orca.server.tree.WatchTables;
 import dev.orca.server.tree.Watches;
 import dev.orca.server.tree.Writes;
+import dev.orca.tree.Change;
 import dev.orca.tree.DamagedTreeException;
-import dev.orca.tree.Outcome;
 import dev.orca.tree.Tree;
 import dev.orca.tree.Txn;
 import java.io.IOException;
@@ -38,6 +33,9 @@ import org.apache.zookeeper.KeeperException.NodeExistsException;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.server.watch.WatchesPathReport;
+import org.apache.zookeeper.server.watch.WatchesReport;
+import org.apache.zookeeper.server.watch.WatchesSummary;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;

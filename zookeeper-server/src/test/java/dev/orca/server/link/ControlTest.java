@@ -63,7 +63,7 @@ class ControlTest {
         for (int length = 0; length < message.bytes().length; length++) {
             byte[] prefix = Arrays.copyOf(message.bytes(), length);
             boolean lacksOnlyTheHandover = message.value() instanceof Hello && length == message.bytes().length - 1;
- if (length != lengthWithoutLineage(message) && !lacksOnlyTheHandover) {
+            if (length != lengthWithoutLineage(message) && !lacksOnlyTheHandover) {
                 assertThatIOException()
                         .isThrownBy(() -> message.reader().read(prefix))
                         .withMessageContaining(message.kind());
@@ -87,7 +87,8 @@ class ControlTest {
         bytes[bytes.length - 1] = 1;
 
         assertThat(((Hello) hello.reader().read(bytes)).takesHandover()).isTrue();
-        assertThat(((Hello) hello.reader().read(Arrays.copyOf(bytes, bytes.length - 1))).takesHandover()).isFalse();
+        assertThat(((Hello) hello.reader().read(Arrays.copyOf(bytes, bytes.length - 1))).takesHandover())
+                .isFalse();
     }
 
     private static int lengthWithoutLineage(Message message) {
@@ -198,7 +199,8 @@ class ControlTest {
                 random.nextLong(),
                 roster(random),
                 Optional.of(lineage(random)),
- random.nextLong(), random.nextBoolean());
+                random.nextLong(),
+                random.nextBoolean());
         byte[] whole = Control.append(new byte[0], hello);
         return new Message(
                 "hello",

@@ -1,23 +1,14 @@
 package dev.orca.server.storage;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMembers;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.orca.server.storage.folder.SteadyFile;
 import dev.orca.server.storage.run.RunFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import org.apache.zookeeper.server.persistence.OrcaSnapLog;
 import org.junit.jupiter.api.Test;
 
 class StorageBordersTest {
@@ -27,10 +18,7 @@ class StorageBordersTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> location.contains("/dev/orca/"))
-            .importPackages(
-                    "dev.orca.server.storage",
-                    "dev.orca.server.recovery",
-                    "dev.orca.server.repair");
+            .importPackages("dev.orca.server.storage", "dev.orca.server.recovery", "dev.orca.server.repair");
 
     /** Or a simulated disk would miss the call. The one {@code toFile} is for ZooKeeper's base class. */
     @Test

@@ -1,6 +1,5 @@
 package dev.orca.server.txn;
 
-
 import static org.apache.zookeeper.CreateMode.CONTAINER;
 import static org.apache.zookeeper.CreateMode.EPHEMERAL;
 import static org.apache.zookeeper.CreateMode.EPHEMERAL_SEQUENTIAL;

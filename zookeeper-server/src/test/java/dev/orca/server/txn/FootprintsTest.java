@@ -1,14 +1,12 @@
 package dev.orca.server.txn;
 
-import dev.orca.server.link.Limits;
-
-
 import static dev.orca.cad.Footprint.EVERYTHING;
 import static dev.orca.cad.Footprint.NOTHING;
 import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.cad.Footprint;
+import dev.orca.server.link.Limits;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.jute.Record;

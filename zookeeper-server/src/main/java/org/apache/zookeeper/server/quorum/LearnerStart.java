@@ -1,6 +1,5 @@
 package org.apache.zookeeper.server.quorum;
 
-
 import org.apache.zookeeper.server.util.ZxidUtils;
 import org.jspecify.annotations.NullMarked;
 

@@ -1,13 +1,11 @@
 package org.apache.zookeeper.server.quorum;
 
-import java.util.Comparator;
 import dev.orca.core.Zxids;
-
 import dev.orca.core.repair.Message;
-
 import dev.orca.server.repair.Frame;
 import dev.orca.server.repair.Healer;
 import java.nio.ByteBuffer;
+import java.util.Comparator;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
@@ -21,7 +19,8 @@ final class OrcaElectionLinks extends QuorumCnxManager {
     private static final int STATE_OBSERVING = 3;
     private static final long NOBODY = Long.MIN_VALUE;
 
-    private static final Comparator<ByteBuffer> BY_LOG = Comparator.<ByteBuffer>comparingLong(vote -> vote.getLong(28)).thenComparingLong(vote -> vote.getLong(12));
+    private static final Comparator<ByteBuffer> BY_LOG =
+            Comparator.<ByteBuffer>comparingLong(vote -> vote.getLong(28)).thenComparingLong(vote -> vote.getLong(12));
 
     private final QuorumPeer peer;
     private final Healer healer;

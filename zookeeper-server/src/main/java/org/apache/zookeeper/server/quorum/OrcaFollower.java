@@ -1,18 +1,18 @@
 package org.apache.zookeeper.server.quorum;
 
 import dev.orca.core.Entry;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import dev.orca.server.replica.LeaderConnection;
-import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
 import dev.orca.core.follow.Observers;
 import dev.orca.core.wire.Packet;
-import dev.orca.server.link.PacketCodec;
 import dev.orca.core.wire.SessionPackets;
-import java.net.Socket;
+import dev.orca.server.link.PacketCodec;
+import dev.orca.server.replica.LeaderConnection;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import org.apache.zookeeper.common.X509Exception;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps how ZooKeeper finds and authenticates a leader, and leaves the rest to {@link LeaderConnection}. Internal to Orca. */
 @NullMarked

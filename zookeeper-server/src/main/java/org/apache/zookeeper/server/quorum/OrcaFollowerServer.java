@@ -1,16 +1,13 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.core.Write;
 import dev.orca.server.replica.Front;
 import dev.orca.server.replica.LeaderConnection;
-import dev.orca.server.txn.RequestWrite;
-import dev.orca.server.replica.Tenure;
-import dev.orca.core.Write;
-
 import dev.orca.server.replica.Restore;
-import dev.orca.server.replica.Vitals;
+import dev.orca.server.replica.Tenure;
 import dev.orca.server.request.Gated;
-import dev.orca.server.lane.Intake;
 import dev.orca.server.request.OutputGate;
+import dev.orca.server.txn.RequestWrite;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,7 +54,8 @@ final class OrcaFollowerServer extends FollowerZooKeeperServer implements Gated 
     @Override
     void processObserverRequest(Request request) {
         if (request instanceof LearnerSyncRequest sync) {
-            leader.relay(forwarder -> forwarder.relaySync(() -> sync.fh.queuePacket(new QuorumPacket(Leader.SYNC, 0, null, null))));
+            leader.relay(forwarder ->
+                    forwarder.relaySync(() -> sync.fh.queuePacket(new QuorumPacket(Leader.SYNC, 0, null, null))));
         } else {
             Write write = new RequestWrite(tenure.database(), request);
             leader.relay(forwarder -> forwarder.relayWrite(write, request.cxid, request.getOwner()));

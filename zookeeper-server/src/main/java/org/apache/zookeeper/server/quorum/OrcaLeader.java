@@ -1,28 +1,27 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.core.lead.Mandate;
-
-import org.apache.zookeeper.server.OrcaFields;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import dev.orca.server.replica.LeadersFiles;
-import dev.orca.core.lead.Leading;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.orca.core.lead.Past;
-import org.apache.zookeeper.server.ServerMetrics;
-import java.net.ServerSocket;
-import dev.orca.core.StepDown;
-import dev.orca.server.replica.Tenure;
-import dev.orca.core.Zxids;
-
-import org.apache.zookeeper.common.Time;
 import static org.apache.zookeeper.server.quorum.QuorumPeer.ZabState.BROADCAST;
 import static org.apache.zookeeper.server.quorum.QuorumPeer.ZabState.DISCOVERY;
+
+import dev.orca.core.StepDown;
+import dev.orca.core.Zxids;
+import dev.orca.core.lead.Leading;
+import dev.orca.core.lead.Mandate;
+import dev.orca.core.lead.Past;
+import dev.orca.server.replica.LeadersFiles;
+import dev.orca.server.replica.Tenure;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.zookeeper.common.Time;
+import org.apache.zookeeper.server.OrcaFields;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps ZooKeeper's port, authentication and books, and leaves the rest to {@link Leading}. Internal to Orca. */
 @NullMarked
@@ -93,7 +92,11 @@ final class OrcaLeader extends Leader {
         LeadersFiles store = new LeadersFiles(tenure, peer, zk, this::startServer);
         Past past = peer.replica()
                 .leases()
-                .forLeader(peer.getAcceptedEpoch(), peer.getCurrentEpoch(), store.configurations(), peer.wasAppointed() ? Mandate.APPOINTED : Mandate.ELECTED);
+                .forLeader(
+                        peer.getAcceptedEpoch(),
+                        peer.getCurrentEpoch(),
+                        store.configurations(),
+                        peer.wasAppointed() ? Mandate.APPOINTED : Mandate.ELECTED);
         Leading leading = new Leading(
                 tenure.surroundings(),
                 tenure.chores().diskOf(store),
@@ -147,7 +150,9 @@ final class OrcaLeader extends Leader {
                 && Time.currentElapsedTime() - startedAtMillis > patienceMillis) {
             tenure.engine().post(() -> {
                 if (leading.isGathering()) {
-                    ServerMetrics.getMetrics().QUIT_LEADING_DUE_TO_DISLOYAL_VOTER.add(1);
+                    ServerMetrics.getMetrics()
+                            .QUIT_LEADING_DUE_TO_DISLOYAL_VOTER
+                            .add(1);
                     throw new StepDown("server " + looking + " has voted for it, and is looking again");
                 }
             });

@@ -1,12 +1,9 @@
 package org.apache.zookeeper.server.quorum;
 
 import dev.orca.server.replica.Front;
-import dev.orca.server.replica.Tenure;
-
 import dev.orca.server.replica.Restore;
-import dev.orca.server.replica.Vitals;
+import dev.orca.server.replica.Tenure;
 import dev.orca.server.request.Gated;
-import dev.orca.server.lane.Intake;
 import dev.orca.server.request.OutputGate;
 import java.io.File;
 import java.io.IOException;
@@ -62,7 +59,8 @@ final class OrcaLeaderServer extends LeaderZooKeeperServer implements Gated {
         containers = new ContainerManager(
                 getZKDatabase(),
                 firstProcessor,
-                Integer.getInteger("znode.container.checkIntervalMs", (int) Duration.ofMinutes(1).toMillis()),
+                Integer.getInteger("znode.container.checkIntervalMs", (int)
+                        Duration.ofMinutes(1).toMillis()),
                 Integer.getInteger("znode.container.maxPerMinute", 10_000),
                 Long.getLong("znode.container.maxNeverUsedIntervalMs", 0));
         containers.start();

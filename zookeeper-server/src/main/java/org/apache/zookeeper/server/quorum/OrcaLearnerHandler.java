@@ -1,32 +1,31 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.core.Version;
 import dev.orca.core.Zxids;
-
-import org.apache.zookeeper.common.Time;
-import org.apache.zookeeper.server.quorum.QuorumPeer.LearnerType;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.jute.BinaryOutputArchive;
-import java.io.BufferedInputStream;
-import dev.orca.server.tree.FrozenTree;
-import dev.orca.server.link.Handshake;
-import java.io.IOException;
 import dev.orca.core.lead.LearnerLink;
 import dev.orca.core.wire.Link;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.link.Handshake;
+import dev.orca.server.link.SocketLink;
+import dev.orca.server.tree.FrozenTree;
+import dev.orca.server.txn.TreeVersion;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.net.Socket;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.security.sasl.SaslException;
+import org.apache.jute.BinaryOutputArchive;
+import org.apache.jute.OutputArchive;
+import org.apache.zookeeper.common.Time;
+import org.apache.zookeeper.metrics.Summary;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.apache.zookeeper.server.quorum.QuorumPeer.LearnerType;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.apache.jute.OutputArchive;
-import dev.orca.core.wire.Packet;
-import javax.security.sasl.SaslException;
-import org.apache.zookeeper.server.ServerMetrics;
-import java.net.Socket;
-import dev.orca.server.link.SocketLink;
-import org.apache.zookeeper.metrics.Summary;
-import dev.orca.server.txn.TreeVersion;
-import dev.orca.core.Version;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * ZooKeeper's authentication of one learner, and its books on it, around a link of the core's. It is a thread in name
@@ -184,7 +183,9 @@ final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
         String learner = Long.toString(sid);
         long behind = fullSinceMillis == 0 ? 0 : Math.max(0, leader.getLastProposed() - lastZxid);
         ServerMetrics.getMetrics().LEARNER_HANDLER_QP_SIZE.add(learner, Zxids.counter(behind));
-        ServerMetrics.getMetrics().LEARNER_HANDLER_QP_TIME.add(learner, fullSinceMillis == 0 ? 0 : Time.currentElapsedTime() - fullSinceMillis);
+        ServerMetrics.getMetrics()
+                .LEARNER_HANDLER_QP_TIME
+                .add(learner, fullSinceMillis == 0 ? 0 : Time.currentElapsedTime() - fullSinceMillis);
     }
 
     @Override

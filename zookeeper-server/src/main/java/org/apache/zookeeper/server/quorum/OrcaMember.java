@@ -1,9 +1,9 @@
 package org.apache.zookeeper.server.quorum;
 
-import java.time.Duration;
-import org.jspecify.annotations.NullMarked;
 import dev.orca.server.replica.Peer;
+import java.time.Duration;
 import java.util.Set;
+import org.jspecify.annotations.NullMarked;
 
 /** ZooKeeper's peer, as a replica needs it. Internal to Orca. */
 @NullMarked

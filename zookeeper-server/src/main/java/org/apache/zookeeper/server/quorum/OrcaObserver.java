@@ -1,12 +1,12 @@
 package org.apache.zookeeper.server.quorum;
 
-import java.io.IOException;
-import dev.orca.server.replica.LeaderConnection;
-import org.jspecify.annotations.NullMarked;
 import dev.orca.core.follow.Observers;
-import java.util.Set;
+import dev.orca.server.replica.LeaderConnection;
+import java.io.IOException;
 import java.net.Socket;
+import java.util.Set;
 import org.apache.zookeeper.common.X509Exception;
+import org.jspecify.annotations.NullMarked;
 
 /** Keeps how ZooKeeper finds and authenticates a leader, and leaves the rest to {@link LeaderConnection}. Internal to Orca. */
 @NullMarked

@@ -2,12 +2,9 @@ package org.apache.zookeeper.server.quorum;
 
 import dev.orca.server.replica.Front;
 import dev.orca.server.replica.LeaderConnection;
-import dev.orca.server.replica.Tenure;
-
 import dev.orca.server.replica.Restore;
-import dev.orca.server.replica.Vitals;
+import dev.orca.server.replica.Tenure;
 import dev.orca.server.request.Gated;
-import dev.orca.server.lane.Intake;
 import dev.orca.server.request.OutputGate;
 import java.io.File;
 import java.io.IOException;

@@ -1,16 +1,10 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.replica.Loops;
-import dev.orca.server.replica.PeerStore;
-import org.apache.zookeeper.server.ServerMetrics;
-
-import dev.orca.cad.Mode;
 import dev.orca.server.config.OrcaConfig;
+import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.Vitals;
 import dev.orca.server.storage.Storage;
-import io.netty.channel.EventLoop;
-import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -18,8 +12,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import javax.security.sasl.SaslException;
 import org.apache.zookeeper.server.OrcaFactory;
-import org.apache.zookeeper.server.OrcaNettyFactory;
 import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.apache.zookeeper.server.ServerMetrics;
 import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
@@ -67,7 +61,8 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
                 .filter(Objects::nonNull)
                 .toList();
         try {
-            replica = new Replica(new OrcaMember(this), config, Objects.requireNonNull(storage), OrcaFactory.loopsOf(factories));
+            replica = new Replica(
+                    new OrcaMember(this), config, Objects.requireNonNull(storage), OrcaFactory.loopsOf(factories));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

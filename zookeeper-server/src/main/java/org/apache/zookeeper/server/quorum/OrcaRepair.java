@@ -1,23 +1,17 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.replica.ReplicaMember;
-
-import java.util.OptionalLong;
-import dev.orca.server.replica.Tenure;
-
-import org.apache.zookeeper.common.Time;
-import dev.orca.cad.Mode;
-import dev.orca.server.replica.Replica;
 import dev.orca.server.repair.Healer;
-import dev.orca.server.repair.Member;
 import dev.orca.server.repair.Wire;
+import dev.orca.server.replica.Replica;
+import dev.orca.server.replica.ReplicaMember;
 import dev.orca.server.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
-import org.apache.zookeeper.server.util.ZxidUtils;
+import org.apache.zookeeper.common.Time;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -110,8 +104,13 @@ final class OrcaRepair extends ReplicaMember implements Wire {
     private Vote appoint(long successor, FastLeaderElection election) {
         LOG.info("Server {} takes the lead over, without an election", successor);
         peer.start_fle = Time.currentElapsedTime();
-        QuorumPeer.ServerState following = isVoter() ? QuorumPeer.ServerState.FOLLOWING : QuorumPeer.ServerState.OBSERVING;
-        Vote vote = new Vote(successor, peer.getLastLoggedZxid(), election.logicalclock.incrementAndGet(), replica.storage().currentEpoch());
+        QuorumPeer.ServerState following =
+                isVoter() ? QuorumPeer.ServerState.FOLLOWING : QuorumPeer.ServerState.OBSERVING;
+        Vote vote = new Vote(
+                successor,
+                peer.getLastLoggedZxid(),
+                election.logicalclock.incrementAndGet(),
+                replica.storage().currentEpoch());
         // First, or a server that asks in between would be told of the old leader.
         peer.setCurrentVote(vote);
         peer.setPeerState(successor == peer.getMyId() ? QuorumPeer.ServerState.LEADING : following);

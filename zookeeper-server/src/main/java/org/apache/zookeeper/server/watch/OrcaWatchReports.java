@@ -1,12 +1,12 @@
 package org.apache.zookeeper.server.watch;
 
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.NullMarked;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.NullMarked;
 
 /** Adds up ZooKeeper's reports on several tables of watches, which only this package can make. Internal to Orca. */
 @NullMarked
@@ -38,8 +38,9 @@ public final class OrcaWatchReports {
             List<IWatchManager> tables, Function<IWatchManager, Map<K, Set<V>>> report) {
         Map<K, Set<V>> all = new HashMap<>();
         for (IWatchManager table : tables) {
-            report.apply(table).forEach((key, values) -> all.computeIfAbsent(key, unused -> new HashSet<>())
-                    .addAll(values));
+            report.apply(table)
+                    .forEach((key, values) ->
+                            all.computeIfAbsent(key, unused -> new HashSet<>()).addAll(values));
         }
         return all;
     }
