@@ -1,5 +1,7 @@
 package dev.orca.core.lead;
 
+import dev.orca.cad.Grant;
+
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Roster;
 import dev.orca.cad.Status;
