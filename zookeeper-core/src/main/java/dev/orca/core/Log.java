@@ -16,6 +16,9 @@ public interface Log {
     /** The log is queued through one zxid, and someone waits to have it on disk through another. */
     void flush(long appended, long wanted);
 
+    /** The core waits for more to be kept than it has seen. */
+    void keep();
+
     long unforcedBytes();
 
     /** Whether it holds all the memory that it may. */

@@ -1,5 +1,7 @@
 package dev.orca.system.storage;
 
+import org.apache.zookeeper.server.quorum.QuorumZooKeeperServer;
+import org.apache.zookeeper.server.SessionTrackerImpl;
 import static org.awaitility.Awaitility.await;
 
 import dev.orca.ensemble.Server;
@@ -107,8 +109,10 @@ final class BitFlipper {
             for (Thread thread : Thread.getAllStackTraces().keySet()) {
                 if (thread instanceof QuorumPeer peer && peer.getActiveServer() != null) {
                     return peer.getActiveServer();
-                } else if (thread instanceof PrepRequestProcessor) {
-                    return (ZooKeeperServer) read(PrepRequestProcessor.class.getDeclaredField("zks"), thread);
+                } else if (thread instanceof SessionTrackerImpl
+                        && read(SessionTrackerImpl.class.getDeclaredField("expirer"), thread) instanceof ZooKeeperServer alone
+                        && !(alone instanceof QuorumZooKeeperServer) && alone.isRunning()) {
+                    return alone;
                 }
             }
             return null;

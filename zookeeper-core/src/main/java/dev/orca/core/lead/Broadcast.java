@@ -98,6 +98,8 @@ final class Broadcast {
     void handOver(OptionalLong wanted) {
         if (handover == null) {
             proposer.halt();
+            // That has all that is proposed flushed, and every voter report.
+            gate().admitBarrier();
             handover = new Handover(epoch, coordinator, start, proposer.lastProposed(), wanted);
             host.wake();
         }

@@ -1,5 +1,7 @@
 package dev.orca.core.lead;
 
+import dev.orca.core.Settings;
+
 import dev.orca.cad.Grant;
 
 import dev.orca.cad.Coordinator;
@@ -43,6 +45,10 @@ final class Feed {
     private boolean live;
     private @Nullable Held held;
     private long statusCovers;
+    private long reportedAt;
+    private long lapEndsAt;
+    private int lapHalfTicks;
+    private boolean caughtUp;
     private long received;
     private long persisted;
     private Roster roster = Roster.EMPTY;
@@ -180,6 +186,28 @@ final class Feed {
     /** Stands for this connection as the owner of sessions, which may outlive it. */
     Object token() {
         return token;
+    }
+
+    void reported(long now) {
+        reportedAt = now;
+    }
+
+    long reportedAt() {
+        return reportedAt;
+    }
+
+    /**
+     * Call it each half tick. Pings overtake the proposals, so only this shows a learner that falls ever further behind.
+     * One that has yet to catch up with a load after its sync gets as long as a sync does for each lap.
+     */
+    boolean hasFallenBehind(Settings settings) {
+        if (cursor.hasPassed(lapEndsAt)) {
+            caughtUp |= lapEndsAt > 0 && lapHalfTicks == 0;
+            lapEndsAt = window.newest();
+            lapHalfTicks = 0;
+            return false;
+        }
+        return ++lapHalfTicks > 2 * (caughtUp ? settings.syncTicks() : settings.initTicks());
     }
 
     void progressed(long receivedZxid, long persistedZxid) {

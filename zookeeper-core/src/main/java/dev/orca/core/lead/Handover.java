@@ -21,8 +21,8 @@ import java.util.stream.Collectors;
  * <p>Safety does not rest on the choice: a successor establishes its epoch as any leader does, or steps down.
  */
 final class Handover {
-    /** For the writes under way to commit. Past that they share the fate of those at any election. */
-    private static final long DRAIN_NANOS = Duration.ofMillis(50).toNanos();
+    /** For the writes under way to commit, and the others to show that they live. Past that there is an election. */
+    private static final long DRAIN_NANOS = Duration.ofMillis(250).toNanos();
 
     /** For the others to take the farewell. */
     private static final long PARTING_NANOS = Duration.ofMillis(150).toNanos();
@@ -33,6 +33,7 @@ final class Handover {
     private final long epochStart;
     private final long lastProposed;
     private final OptionalLong wanted;
+    private final long beganAt;
 
     private long deadline;
     private boolean resigned;
@@ -46,14 +47,14 @@ final class Handover {
         this.lastProposed = lastProposed;
         this.wanted = wanted;
         this.deadline = host.nanos() + DRAIN_NANOS;
-        coordinator.demand(lastProposed);
+        this.beganAt = host.nanos();
     }
 
     /** The voters that would follow a successor. Empty unless they are a quorum without this server. */
-    static List<Feed> heirs(Epoch epoch) {
+    static List<Feed> heirs(Epoch epoch, long heardSince) {
         Configuration configuration = epoch.configurations().current();
         List<Feed> heirs = epoch.feeds().all().stream()
-                .filter(feed -> feed.isLive()
+                .filter(feed -> feed.isLive() && feed.reportedAt() >= heardSince
                         && feed.learner().hello().takesHandover()
                         && configuration.voters().contains(feed.server()))
                 .toList();
@@ -65,7 +66,7 @@ final class Handover {
 
     /** Call it between the decision and its publication. Returns true once, when the leader has just resigned. */
     boolean resignIfDue(long now) {
-        if (resigned || (coordinator.durable() < lastProposed && now < deadline)) {
+        if (resigned || (now < deadline && !isReady())) {
             return false;
         }
         resigned = true;
@@ -73,6 +74,13 @@ final class Handover {
         coordinator.resign();
         epoch.feeds().all().forEach(feed -> coordinator.urge(feed.server()));
         return true;
+    }
+
+    /** A server whose host has died can look live for all of {@code syncLimit}, so only a fresh report counts. */
+    private boolean isReady() {
+        OptionalLong successor = successor();
+        boolean chosen = successor.isPresent() && (wanted.isEmpty() || wanted.equals(successor));
+        return coordinator.durable() >= lastProposed && (chosen || heirs(epoch, 0).isEmpty());
     }
 
     /** Call it once the lanes know that the lease is gone, and the learners have been sent their last status. */
@@ -94,7 +102,7 @@ final class Handover {
 
     private OptionalLong successor() {
         Set<Long> weightless = epoch.configurations().current().weightless();
-        return heirs(epoch).stream()
+        return heirs(epoch, beganAt).stream()
                 .filter(feed -> feed.cursor().hasPassed(lastProposed) && !weightless.contains(feed.server()))
                 .max(Comparator.<Feed, Boolean>comparing(feed -> wanted.equals(OptionalLong.of(feed.server())))
                         .thenComparingLong(Feed::received)

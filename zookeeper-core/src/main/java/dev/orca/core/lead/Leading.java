@@ -113,7 +113,7 @@ public final class Leading implements Role {
     /** Passes the lead to this server. Returns false, with nothing changed, if that cannot be done without an election. */
     public boolean handOverTo(long server) {
         boolean possible =
-                broadcast.isPresent() && Handover.heirs(epoch).stream().anyMatch(feed -> feed.server() == server);
+                broadcast.isPresent() && Handover.heirs(epoch, 0).stream().anyMatch(feed -> feed.server() == server);
         if (possible) {
             serving().handOver(OptionalLong.of(server));
         }

@@ -87,8 +87,11 @@ final class Learner implements Link.Receiver {
                 introduce(Introduction.parse(packet, host.nanos()));
             } else if (stage instanceof Offered offered) {
                 promise(offered.who(), packet.expect(Packet.ACK_EPOCH));
+            } else if (acknowledgesHistory(packet)) {
+                return;
             } else if (stage instanceof Confirming confirming) {
-                confirm(confirming, packet.expect(Packet.ACK));
+                packet.expect(Packet.ACK);
+ confirm(confirming);
             } else if (!(stage instanceof Gone)) {
                 throw new IOException("it sent a packet of type " + packet.type() + " out of turn");
             }
@@ -96,6 +99,14 @@ final class Learner implements Link.Receiver {
             closed(String.valueOf(e.getMessage()));
         }
         host.wake();
+    }
+
+    /** Some versions of ZooKeeper do, though the acknowledgement of the epoch covers it all. */
+    private boolean acknowledgesHistory(Packet packet) {
+        return packet.type() == Packet.ACK
+                && (stage instanceof CatchingUp
+                        || stage instanceof Confirmed
+                        || (stage instanceof Confirming && packet.zxid() != epochStart()));
     }
 
     private void introduce(Introduction who) throws IOException {
@@ -144,10 +155,7 @@ final class Learner implements Link.Receiver {
         stage = new Promised(who, position.zxid());
     }
 
-    private void confirm(Confirming confirming, Packet acknowledgement) throws IOException {
-        if (acknowledgement.zxid() != epochStart()) {
-            throw new IOException("it acknowledged " + Zxids.hex(acknowledgement.zxid()) + " in place of the epoch");
-        }
+    private void confirm(Confirming confirming) {
         long learner = confirming.feed().server();
         epoch.lineage().stored(learner, offeredId);
         candidacy.synced(learner);
@@ -323,7 +331,11 @@ final class Learner implements Link.Receiver {
     void halfTick() {
         Settings settings = epoch.around().settings();
         halfTicks++;
-        if (stage instanceof Live) {
+        if (stage instanceof Live live) {
+            if (live.feed().hasFallenBehind(settings)) {
+                closed("it has fallen behind by more than syncLimit");
+                return;
+            }
             link.send(Packet.of(Packet.PING, 0));
         }
         if (link.snapshotBytesSent() > snapshotBytesSent) {

@@ -41,6 +41,7 @@ final class LearnerInput {
     }
 
     private void report(Report report) {
+        feed.reported(around.host().nanos());
         feed.progressed(report.progress().received(), report.progress().persisted());
         coordinator.report(feed.server(), report, broadcast.pipeline().leaseTime());
     }

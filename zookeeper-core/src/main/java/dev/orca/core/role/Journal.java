@@ -49,6 +49,9 @@ public final class Journal {
         if (kept > progress.received()) {
             marker.appended(now);
         }
+        if (kept < appended) {
+            log.keep();
+        }
         advanceMarker(kept, now);
         eager = !writes.acknowledgesEarly() && !marker.vouching();
         // A marker that is no longer wanted waits for this flush, whatever the rule is by now.

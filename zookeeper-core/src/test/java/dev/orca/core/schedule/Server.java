@@ -313,6 +313,9 @@ final class Server implements Host, Lane.Upstream {
         }
 
         @Override
+        public void keep() {}
+
+        @Override
         public void vouchFor(long zxid) {}
 
         @Override

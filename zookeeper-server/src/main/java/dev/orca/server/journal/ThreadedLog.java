@@ -71,6 +71,11 @@ public final class ThreadedLog implements Log {
     }
 
     @Override
+    public void keep() {
+        drain.request();
+    }
+
+    @Override
     public long unforcedBytes() {
         return log.unforcedBytes();
     }

@@ -13,4 +13,9 @@ public final class Limits {
                             Integer.getInteger("zookeeper.jute.maxbuffer.extrasize", BinaryInputArchive.maxBuffer)));
 
     private Limits() {}
+
+    /** Whether a {@code closeSession} of this size may list only some of the ephemerals that it deletes. */
+    public static boolean mayOmitEphemerals(int serialisedBytes) {
+        return serialisedBytes >= MAX_DATA_BYTES / 8;
+    }
 }

@@ -38,7 +38,7 @@ public final class Tenure {
     private static final long STUCK_NANOS = 2_000_000_000;
 
     /** How long a server that stops waits for its farewell to be taken. */
-    private static final long FAREWELL_MILLIS = 300;
+    private static final long FAREWELL_MILLIS = 500;
 
     private final Replica replica;
     private final ZooKeeperServer server;
@@ -68,7 +68,7 @@ public final class Tenure {
         this.leads = leads;
         this.engine = new Engine(replica.loops().core(), this::failed);
         this.chores = new Chores(engine);
-        this.database = new ServerDatabase(server, replica.config(), leads, onProposed);
+        this.database = new ServerDatabase(server, replica.config().mode(), replica.config().durablePaths(), leads, onProposed);
         this.self = new RoleSelf(replica);
         this.around = new Surroundings(replica.settings(), engine, self, database);
         this.snapshots = new Snapshots(replica, engine, this::role);

@@ -1,5 +1,7 @@
 package dev.orca.server.storage;
 
+import dev.orca.server.link.Limits;
+
 import dev.orca.core.Zxids;
 import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.log.LogScan;
@@ -13,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.jute.BinaryInputArchive;
-import org.apache.zookeeper.server.InlinePrep;
 import org.apache.zookeeper.server.ServerMetrics;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -68,7 +69,7 @@ final class Rebuild {
         OrcaDatabase.untilLoss(scan, (zxid, txn) -> {
             try {
                 if (failure == null) {
-                    running.applied(database.apply(txn, through), InlinePrep.mayOmitEphemerals(txn.length));
+                    running.applied(database.apply(txn, through), Limits.mayOmitEphemerals(txn.length));
                     lastApplied = zxid;
                 }
             } catch (IOException | RuntimeException e) {

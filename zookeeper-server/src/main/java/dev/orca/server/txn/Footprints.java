@@ -1,5 +1,7 @@
 package dev.orca.server.txn;
 
+import dev.orca.server.link.Limits;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Footprint;
@@ -18,7 +20,6 @@ import org.apache.zookeeper.proto.GetACLRequest;
 import org.apache.zookeeper.proto.GetChildren2Request;
 import org.apache.zookeeper.proto.GetChildrenRequest;
 import org.apache.zookeeper.proto.GetDataRequest;
-import org.apache.zookeeper.server.InlinePrep;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.txn.CloseSessionTxn;
 import org.apache.zookeeper.txn.CreateContainerTxn;
@@ -80,7 +81,7 @@ public final class Footprints {
                 }
             }
             case OpCode.closeSession -> {
-                if (!(txn instanceof CloseSessionTxn close) || InlinePrep.mayOmitEphemerals(serialisedBytes)) {
+                if (!(txn instanceof CloseSessionTxn close) || Limits.mayOmitEphemerals(serialisedBytes)) {
                     return Footprint.EVERYTHING;
                 }
                 close.getPaths2Delete().forEach(path -> touch(OpCode.delete, path, touched));

@@ -39,11 +39,11 @@ public final class ServerDatabase implements Database {
     private final IntConsumer onProposed;
 
     /** @param onProposed hears the size of each transaction that this server makes */
-    public ServerDatabase(ZooKeeperServer server, OrcaConfig config, boolean leads, IntConsumer onProposed) {
+    public ServerDatabase(ZooKeeperServer server, Mode mode, List<String> durablePaths, boolean leads, IntConsumer onProposed) {
         this.server = server;
         this.leads = leads;
-        this.prep = new InlinePrep(server, new SystemNodes(!config.mode().equals(Mode.STOCK)));
-        this.durableWrites = new DurableWrites(server, config.durablePaths());
+        this.prep = new InlinePrep(server, new SystemNodes(!mode.equals(Mode.STOCK)));
+        this.durableWrites = new DurableWrites(server, durablePaths);
         this.onProposed = onProposed;
     }
 

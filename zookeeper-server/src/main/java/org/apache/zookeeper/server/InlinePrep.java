@@ -41,11 +41,6 @@ public final class InlinePrep extends PrepRequestProcessor {
         this.guard = guard;
     }
 
-    /** Whether a {@code closeSession} of this size may list only some of the ephemerals that it deletes. */
-    public static boolean mayOmitEphemerals(int serialisedBytes) {
-        return serialisedBytes >= Limits.MAX_DATA_BYTES / 8;
-    }
-
     /** Fills in the request's transaction and returns it serialised, or null if the request is no write. */
     public byte @Nullable [] prepare(Request request, long lastProposed) {
         request.prepStartTime = Time.currentElapsedTime();

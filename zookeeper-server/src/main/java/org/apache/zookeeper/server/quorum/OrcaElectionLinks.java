@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
+import java.util.Arrays;
+
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.Message;
 import dev.orca.server.repair.Frame;
@@ -143,6 +145,7 @@ final class OrcaElectionLinks extends QuorumCnxManager {
     private final class Outgoing extends LinkedBlockingDeque<ByteBuffer> {
         private final long server;
         private volatile ByteBuffer lastVote;
+        private boolean repeated;
 
         Outgoing(long server) {
             this.server = server;
@@ -150,6 +153,7 @@ final class OrcaElectionLinks extends QuorumCnxManager {
 
         @Override
         public synchronized boolean offer(ByteBuffer vote) {
+            repeated &= lastVote != null && Arrays.equals(vote.array(), lastVote.array());
             lastVote = vote;
             removeIf(queued -> !Frame.isFrame(queued));
             return offerFirst(vote);
@@ -167,12 +171,15 @@ final class OrcaElectionLinks extends QuorumCnxManager {
          */
         synchronized void repeatIfBetterThan(ByteBuffer theirs) {
             ByteBuffer ours = lastVote;
+            // Only once, since ZooKeeper answers whatever a server sends that it takes for no voter.
             if (ours != null
+                    && !repeated
                     && ours.getLong(20) == theirs.getLong(20)
                     && theirs.getLong(12) != Zxids.NONE
                     && BY_LOG.compare(ours, theirs) > 0
                     && peer.getZabState() == QuorumPeer.ZabState.ELECTION) {
                 repeatLookingVote();
+                repeated = true;
             }
         }
 

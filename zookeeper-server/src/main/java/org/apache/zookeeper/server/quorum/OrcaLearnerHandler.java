@@ -73,7 +73,7 @@ final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
         endSync();
         leader.removeLearnerHandler(this);
         leader.unregisterLearnerHandlerBean(this);
-        leader.self.getQuorumVerifier().updateNeedOracle(leader.getForwardingFollowers());
+        inBooks(() -> leader.self.getQuorumVerifier().updateNeedOracle(leader.getForwardingFollowers()));
     }
 
     void deliverTo(Link.Receiver core) {
@@ -100,20 +100,23 @@ final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
     public void identified(long server, boolean observer) {
         sid = server;
         type = observer ? LearnerType.OBSERVER : LearnerType.PARTICIPANT;
-        leader.tenure().chores().add(() -> {
-            leader.registerLearnerHandlerBean(this, sock);
-            if (link.isClosed()) {
-                leader.unregisterLearnerHandlerBean(this);
-            }
-        });
+        inBooks(() -> leader.registerLearnerHandlerBean(this, sock));
     }
 
     @Override
     public void forwarding() {
-        leader.startForwarding(this, Long.MAX_VALUE);
-        if (link.isClosed()) {
-            leader.removeLearnerHandler(this);
-        }
+        inBooks(() -> leader.startForwarding(this, Long.MAX_VALUE));
+    }
+
+    /** Off the event loop, since ZooKeeper takes locks for it that it also holds while it writes a configuration. */
+    private void inBooks(Runnable entry) {
+        leader.tenure().chores().add(() -> {
+            entry.run();
+            if (link.isClosed()) {
+                leader.removeLearnerHandler(this);
+                leader.unregisterLearnerHandlerBean(this);
+            }
+        });
     }
 
     @Override

@@ -7,7 +7,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** ZooKeeper's peer, as a replica needs it. Internal to Orca. */
 @NullMarked
-record OrcaMember(QuorumPeer peer) implements Peer {
+record OrcaMember(OrcaPeer peer) implements Peer {
     @Override
     public long id() {
         return peer.getMyId();
@@ -20,7 +20,7 @@ record OrcaMember(QuorumPeer peer) implements Peer {
 
     @Override
     public Set<Long> voters() {
-        return peer.getVotingView().keySet();
+        return peer.voters();
     }
 
     @Override

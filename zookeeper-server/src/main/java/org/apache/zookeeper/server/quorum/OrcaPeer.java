@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
+import java.util.Set;
+
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
@@ -34,6 +36,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     private volatile @Nullable Replica replica;
     private volatile @Nullable OrcaRepair repair;
     private volatile boolean loaded;
+    private volatile Set<Long> voters = Set.of();
     private volatile @Nullable Thread activatingUnderCore;
 
     public OrcaPeer() throws SaslException {}
@@ -162,6 +165,12 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         });
     }
 
+    @Override
+    public int getTick() {
+        Leader leading = leader;
+        return leading == null ? 0 : (int) (leading.getUptime() / getTickTime());
+    }
+
     /** Records how long the election took, as ZooKeeper's own roles do. */
     void electionEnded(long nowMillis) {
         setElectionTimeTaken(nowMillis - start_fle);
@@ -171,7 +180,19 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     /** Whether the present role comes from a handover, and not from an election. */
     boolean wasAppointed() {
-        return Objects.requireNonNull(repair).appointed();
+        return Objects.requireNonNull(repair).takeAppointed();
+    }
+
+    @Override
+    public QuorumVerifier setQuorumVerifier(QuorumVerifier next, boolean writeToDisk) {
+        QuorumVerifier previous = super.setQuorumVerifier(next, writeToDisk);
+        voters = Set.copyOf(getVotingView().keySet());
+        return previous;
+    }
+
+    /** Without the lock that ZooKeeper holds while it writes a configuration. */
+    Set<Long> voters() {
+        return voters;
     }
 
     @Override

@@ -65,12 +65,13 @@ final class OrcaRepair extends ReplicaMember implements Wire {
         while (peer.isRunning()) {
             beginRound();
             OptionalLong successor = replica.leases().takeAppointment();
-            appointed = successor.isPresent() && mayFollow(successor.getAsLong());
+            boolean skips = successor.isPresent() && mayFollow(successor.getAsLong());
+            appointed = skips && successor.getAsLong() == peer.getMyId();
             Vote outcome = null;
             InterruptedException interruption = null;
             boolean stands;
             try {
-                outcome = appointed ? appoint(successor.getAsLong(), election) : election.lookForLeader();
+                outcome = skips ? appoint(successor.getAsLong(), election) : election.lookForLeader();
                 if (outcome != null) {
                     healer.gate().beforeResync();
                 }
@@ -118,8 +119,11 @@ final class OrcaRepair extends ReplicaMember implements Wire {
         return vote;
     }
 
-    boolean appointed() {
-        return appointed;
+    /** A reconfig can give the next role without a round, so this is true only once. */
+    boolean takeAppointed() {
+        boolean was = appointed;
+        appointed = false;
+        return was;
     }
 
     private Vote accept(Vote outcome) {
