@@ -44,6 +44,23 @@ class StandaloneServerTest {
     }
 
     @Test
+    void logsWithoutASnapshotAreRefusedUntilTheOperatorTrustsThem() throws Exception {
+        try (Cluster cluster = standalone("alone-only-logs", Flavor.ZOOKEEPER)) {
+            Server server = cluster.ensemble.server(1);
+            cluster.newClient(server).create("/kept", "since 3.4").ok();
+            server.stop();
+            new Damage(server).deleteSnapshots();
+
+            assertThat(server.setFlavor(Flavor.orca(Mode.STOCK)).start().awaitExit())
+                    .isNotZero();
+            assertThat(server.log()).contains("snapshot.trust.empty=true");
+
+            server.setConfig("snapshot.trust.empty", true).start().awaitServing();
+            assertThat(cluster.newClient(server).get("/kept").ok()).isEqualTo("since 3.4");
+        }
+    }
+
+    @Test
     void itTakesZooKeepersDataRefusesItOnceDamagedAndGivesItBack() throws Exception {
         try (Cluster cluster = standalone("alone-damaged", Flavor.ZOOKEEPER)) {
             Server server = cluster.ensemble.server(1);

@@ -18,6 +18,9 @@ import java.util.stream.Collectors;
 public record Lineage(EnsembleId id, List<Opening> openings, Set<Long> voters, long durable) {
     public static final Lineage NONE = new Lineage(EnsembleId.NONE, List.of(), Set.of(), 0);
 
+    /** The only voter of an epoch that a standalone server opened. ZooKeeper allows no server this id. */
+    public static final long STANDALONE_VOTER = -1;
+
     /** Older ones are forgotten. */
     public static final int MAX_OPENINGS = 256;
 

@@ -1,7 +1,5 @@
 package dev.orca.system.storage;
 
-import org.apache.zookeeper.server.quorum.QuorumZooKeeperServer;
-import org.apache.zookeeper.server.SessionTrackerImpl;
 import static org.awaitility.Awaitility.await;
 
 import dev.orca.ensemble.Server;
@@ -29,9 +27,10 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import org.apache.zookeeper.server.PrepRequestProcessor;
+import org.apache.zookeeper.server.SessionTrackerImpl;
 import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
+import org.apache.zookeeper.server.quorum.QuorumZooKeeperServer;
 
 /** Flips bits in a running server, ZooKeeper too: in any array of its tree, its cached replies or its last transactions. */
 final class BitFlipper {
@@ -110,8 +109,10 @@ final class BitFlipper {
                 if (thread instanceof QuorumPeer peer && peer.getActiveServer() != null) {
                     return peer.getActiveServer();
                 } else if (thread instanceof SessionTrackerImpl
-                        && read(SessionTrackerImpl.class.getDeclaredField("expirer"), thread) instanceof ZooKeeperServer alone
-                        && !(alone instanceof QuorumZooKeeperServer) && alone.isRunning()) {
+                        && read(SessionTrackerImpl.class.getDeclaredField("expirer"), thread)
+                                instanceof ZooKeeperServer alone
+                        && !(alone instanceof QuorumZooKeeperServer)
+                        && alone.isRunning()) {
                     return alone;
                 }
             }

@@ -43,6 +43,24 @@ class ScaleOutTest {
         }
     }
 
+    /** It has then opened an epoch, so that no zxid of a lost write is used again. */
+    @Test
+    void newServersFollowAStandaloneOneThatWasKilledInCad() throws Exception {
+        try (Ensemble ensemble = three(Mode.CAD)) {
+            Server seed = ensemble.server(1);
+            seed.setConfig("standaloneEnabled", true)
+                    .editConfig(text -> text.replaceAll("(?m)^server\\.[23]=.*\\n", ""))
+                    .start()
+                    .awaitServing()
+                    .kill();
+            Ledger ledger = fillAlone(ensemble, true);
+
+            ensemble.start();
+
+            ledger.assertHeldByAll();
+        }
+    }
+
     @Test
     void newServersFollowAFormerOnlyVoter() throws Exception {
         try (Ensemble ensemble = three(Mode.STOCK)) {

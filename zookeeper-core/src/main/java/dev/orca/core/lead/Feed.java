@@ -1,13 +1,11 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.Settings;
-
-import dev.orca.cad.Grant;
-
 import dev.orca.cad.Coordinator;
+import dev.orca.cad.Grant;
 import dev.orca.cad.Roster;
 import dev.orca.cad.Status;
 import dev.orca.core.Host;
+import dev.orca.core.Settings;
 import dev.orca.core.wire.Control;
 import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;

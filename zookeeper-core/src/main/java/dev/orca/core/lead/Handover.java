@@ -54,7 +54,8 @@ final class Handover {
     static List<Feed> heirs(Epoch epoch, long heardSince) {
         Configuration configuration = epoch.configurations().current();
         List<Feed> heirs = epoch.feeds().all().stream()
-                .filter(feed -> feed.isLive() && feed.reportedAt() >= heardSince
+                .filter(feed -> feed.isLive()
+                        && feed.reportedAt() >= heardSince
                         && feed.learner().hello().takesHandover()
                         && configuration.voters().contains(feed.server()))
                 .toList();
@@ -80,7 +81,8 @@ final class Handover {
     private boolean isReady() {
         OptionalLong successor = successor();
         boolean chosen = successor.isPresent() && (wanted.isEmpty() || wanted.equals(successor));
-        return coordinator.durable() >= lastProposed && (chosen || heirs(epoch, 0).isEmpty());
+        return coordinator.durable() >= lastProposed
+                && (chosen || heirs(epoch, 0).isEmpty());
     }
 
     /** Call it once the lanes know that the lease is gone, and the learners have been sent their last status. */

@@ -91,7 +91,7 @@ final class Learner implements Link.Receiver {
                 return;
             } else if (stage instanceof Confirming confirming) {
                 packet.expect(Packet.ACK);
- confirm(confirming);
+                confirm(confirming);
             } else if (!(stage instanceof Gone)) {
                 throw new IOException("it sent a packet of type " + packet.type() + " out of turn");
             }

@@ -130,7 +130,8 @@ final class Proposer {
     }
 
     private void prepare(Asked asked) {
-        Proposal proposal = asked.write().prepare(lastProposed);
+        Proposal proposal =
+                asked.write().prepare(Math.max(lastProposed, pipeline.gate().applied()));
         if (proposal == null) {
             if (asked.own() != null) {
                 pipeline.drop(asked.own());

@@ -1,5 +1,6 @@
 package dev.orca.core.repair;
 
+import dev.orca.cad.Lineage;
 import dev.orca.core.Zxids;
 import java.time.Duration;
 import java.util.HashMap;
@@ -106,7 +107,10 @@ final class EmptyStart {
             Set<Long> voters = status.lineage().voters();
             boolean known =
                     status.whole() && !voters.isEmpty() && status.lineage().epoch() == status.currentEpoch();
-            return known && !voters.contains(self) && holders.keySet().containsAll(voters);
+            boolean standalone = voters.equals(Set.of(Lineage.STANDALONE_VOTER));
+            return known
+                    && !voters.contains(self)
+                    && (standalone || holders.keySet().containsAll(voters));
         });
         if (neverVoted && !holders.isEmpty() && statuses.keySet().containsAll(withData(all))) {
             becomeNewcomer();

@@ -66,7 +66,10 @@ class LinkFaultsTest {
                 outcome.add(reason);
             }
         });
-        byte[] info = ByteBuffer.allocate(20).putLong(1).putInt(Packet.PROTOCOL_VERSION).array();
+        byte[] info = ByteBuffer.allocate(20)
+                .putLong(1)
+                .putInt(Packet.PROTOCOL_VERSION)
+                .array();
         socket.send(Packet.of(Packet.FOLLOWER_INFO, 0, info));
         socket.flush();
 

@@ -89,6 +89,10 @@ public final class Clients implements RequestProcessor {
         return home.outputs();
     }
 
+    public OutputGate outputsOf(ServerCnxn connection) {
+        return laneOf(connection).outputs();
+    }
+
     private LaneRunner laneOf(@Nullable ServerCnxn connection) {
         return away.isEmpty() ? home : away.getOrDefault(OrcaSessions.loopOf(connection), home);
     }

@@ -62,7 +62,11 @@ public final class UpstreamPatches {
             new Patch(
                     SERVER + "ZooKeeperServerMain",
                     "runFromConfig",
-                    new CallPatch.Factory(SERVER + "ZooKeeperServer", SERVER + "OrcaStandaloneServer", "create")),
+                    new CallPatch.Factory(
+                            SERVER + "ZooKeeperServer",
+                            SERVER + "OrcaStandaloneServer",
+                            "create",
+                            new Variable(1, "L" + SERVER + "ServerConfig;"))),
             // A server on ZooKeeper's own storage keeps the promise of its mode by forcing what it writes.
             new Patch(
                     SERVER + "persistence/FileTxnLog",

@@ -1,6 +1,7 @@
 package dev.orca.server.replica;
 
 import dev.orca.server.lane.Intake;
+import dev.orca.server.request.Gated;
 import dev.orca.server.request.OutputGate;
 import java.io.File;
 import java.io.IOException;
@@ -40,6 +41,12 @@ public final class Front {
 
     public boolean shouldThrottle(long outstandingOnConnection) {
         return intake.shouldThrottle(server, tenure.get().clients(), outstandingOnConnection);
+    }
+
+    /** False for a connection that was accepted before this role served, whose output nothing would hold back. */
+    public boolean isOfThisRole(ServerCnxn connection) {
+        return !(connection instanceof Gated gated)
+                || tenure.get().clients().outputsOf(connection).equals(gated.outputs());
     }
 
     public OutputGate outputs() {

@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import dev.orca.cad.Lineage;
+import dev.orca.core.Zxids;
 import dev.orca.core.lead.Leading;
 import dev.orca.core.lead.Mandate;
 import dev.orca.core.lead.Past;
@@ -10,6 +12,7 @@ import dev.orca.server.storage.Storage;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,6 +26,7 @@ import java.util.stream.Stream;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.ServerCnxn;
 import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * on damage in memory or for a restore, it loads what it must and takes the role again.
  */
 public final class Standalone implements Peer {
-    static final long ID = 1;
+    static final long ID = Lineage.STANDALONE_VOTER;
 
     private static final Logger LOG = LoggerFactory.getLogger(Standalone.class);
     private static final long SERVING_PATIENCE_SECONDS = 60;
@@ -41,6 +45,9 @@ public final class Standalone implements Peer {
     public interface Seam {
         /** Forgets the role that has ended, and tracks the sessions of the tree as it is now. */
         void startOver();
+
+        /** Not before the role serves, since ZooKeeper asks only once for the end of a session. */
+        void expireSessionsAgain();
 
         /** Makes the server's own thread shut it down, with an error. */
         void fail();
@@ -64,6 +71,17 @@ public final class Standalone implements Peer {
         SoleMember member = new SoleMember(replica);
         this.healer = new Healer(storage, member, member);
         replica.setHealer(healer);
+    }
+
+    /** As ZooKeeper does, and before anything is written that would make the folder count as damaged. */
+    public static void checkHasSnapshot(FileTxnSnapLog stock) throws IOException {
+        boolean onlyLogs = !Files.exists(stock.getSnapDir().toPath().resolveSibling("orca"))
+                && stock.findMostRecentSnapshot() == null
+                && stock.getLastLoggedZxid() != Zxids.NONE;
+        if (onlyLogs && !Boolean.getBoolean(FileTxnSnapLog.ZOOKEEPER_SNAPSHOT_TRUST_EMPTY)) {
+            throw new IOException(stock.getSnapDir() + " holds no snapshot, but there are logs. If they go back to"
+                    + " the first write, as ZooKeeper 3.4's may, start once with snapshot.trust.empty=true");
+        }
     }
 
     /** Returns once the tree is whole. */
@@ -115,7 +133,8 @@ public final class Standalone implements Peer {
         StandaloneFiles store = new StandaloneFiles(next, server);
         Storage storage = replica.storage();
         Past past = new Past(
-                storage.acceptedEpoch(),
+                // Its zxids count on past the end of an epoch, which no file notes.
+                Math.max(storage.acceptedEpoch(), Zxids.epoch(server.getLastProcessedZxid()) + 1),
                 storage.currentEpoch(),
                 StandaloneFiles.CONFIGURATIONS,
                 0,
@@ -159,6 +178,7 @@ public final class Standalone implements Peer {
         server.getZKDatabase().fastForwardDataBase();
         becomeWhole();
         seam.startOver();
+        var unused = serving.thenRun(seam::expireSessionsAgain);
         takeRole();
     }
 
@@ -208,7 +228,7 @@ public final class Standalone implements Peer {
         replica.stop();
         StandaloneFiles last = files;
         try {
-            if (last != null && serving.isDone() && !replica.hasFailed()) {
+            if (last != null && serving.isDone() && !serving.isCompletedExceptionally() && !replica.hasFailed()) {
                 last.stoppedCleanly();
             }
         } catch (IOException e) {

@@ -68,7 +68,8 @@ public final class Tenure {
         this.leads = leads;
         this.engine = new Engine(replica.loops().core(), this::failed);
         this.chores = new Chores(engine);
-        this.database = new ServerDatabase(server, replica.config().mode(), replica.config().durablePaths(), leads, onProposed);
+        this.database = new ServerDatabase(
+                server, replica.config().mode(), replica.config().durablePaths(), leads, onProposed);
         this.self = new RoleSelf(replica);
         this.around = new Surroundings(replica.settings(), engine, self, database);
         this.snapshots = new Snapshots(replica, engine, this::role);

@@ -100,7 +100,9 @@ public final class Vitals {
     private static Map<String, Object> common(Replica replica, Mode inForce) {
         Map<String, Object> vitals = new LinkedHashMap<>();
         putMode(vitals, inForce, replica.config().mode(), modeReason(replica));
-        vitals.put("orca_server_id", replica.peer().id());
+        if (replica.peer().id() != Standalone.ID) {
+            vitals.put("orca_server_id", replica.peer().id());
+        }
         vitals.put("orca_reads", replica.readCounts().all().sum());
         vitals.put("orca_reads_held", replica.readCounts().held().sum());
         vitals.put("orca_recovering", replica.recovery().standing() == Standing.RECOVERING ? 1 : 0);

@@ -1,8 +1,7 @@
 package dev.orca.server.storage;
 
-import dev.orca.server.link.Limits;
-
 import dev.orca.core.Zxids;
+import dev.orca.server.link.Limits;
 import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.snapshot.SnapshotFile;

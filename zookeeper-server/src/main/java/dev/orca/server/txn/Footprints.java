@@ -1,10 +1,9 @@
 package dev.orca.server.txn;
 
-import dev.orca.server.link.Limits;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Footprint;
+import dev.orca.server.link.Limits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -7,7 +7,6 @@ import dev.orca.core.Entry;
 import dev.orca.core.Proposal;
 import dev.orca.core.Write;
 import dev.orca.core.wire.Packet;
-import dev.orca.server.config.OrcaConfig;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +38,8 @@ public final class ServerDatabase implements Database {
     private final IntConsumer onProposed;
 
     /** @param onProposed hears the size of each transaction that this server makes */
-    public ServerDatabase(ZooKeeperServer server, Mode mode, List<String> durablePaths, boolean leads, IntConsumer onProposed) {
+    public ServerDatabase(
+            ZooKeeperServer server, Mode mode, List<String> durablePaths, boolean leads, IntConsumer onProposed) {
         this.server = server;
         this.leads = leads;
         this.prep = new InlinePrep(server, new SystemNodes(!mode.equals(Mode.STOCK)));

@@ -45,6 +45,10 @@ public final class InlinePrep extends PrepRequestProcessor {
     public byte @Nullable [] prepare(Request request, long lastProposed) {
         request.prepStartTime = Time.currentElapsedTime();
         ServerMetrics.getMetrics().PREP_PROCESSOR_QUEUED.add(1);
+        if (Zxids.counter(zks.getZxid() + 1) == 0) {
+            // A standalone server counts on into the next epoch, whose zxid zero is no transaction's.
+            zks.getNextZxid();
+        }
         try {
             pRequest(request);
         } catch (RequestProcessorException e) {

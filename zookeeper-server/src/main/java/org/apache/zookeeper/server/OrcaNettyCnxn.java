@@ -6,6 +6,7 @@ import dev.orca.server.request.Connection;
 import dev.orca.server.request.FutileHandshakes;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Handshakes;
+import dev.orca.server.request.OutputGate;
 import dev.orca.server.request.Patrol;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -30,13 +31,14 @@ import org.slf4j.LoggerFactory;
 
 /** A Netty connection that forwards to a {@link Connection}. Made on its event loop. Internal to Orca. */
 @NullMarked
-final class OrcaNettyCnxn extends NettyServerCnxn {
+final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaNettyCnxn.class);
     private static final FastThreadLocal<Patrol> PATROL_OF_LOOP = new FastThreadLocal<>();
 
     private final Channel channel;
     private final Patrol patrol;
     private final Connection connection;
+    private final @Nullable OutputGate outputs;
 
     OrcaNettyCnxn(Channel channel, @Nullable ZooKeeperServer server, NettyServerCnxnFactory factory) {
         super(channel, server, factory);
@@ -45,7 +47,8 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
             PATROL_OF_LOOP.set(new Patrol(channel.eventLoop()));
         }
         this.patrol = PATROL_OF_LOOP.get();
-        this.connection = new Connection(new ChannelTransport(), Gated.outputsOf(server), patrol);
+        this.outputs = Gated.outputsOf(server);
+        this.connection = new Connection(new ChannelTransport(), outputs, patrol);
         if (Boolean.getBoolean("zookeeper.clientTcpKeepAlive")) {
             setOption(ChannelOption.SO_KEEPALIVE, true);
         }
@@ -131,6 +134,11 @@ final class OrcaNettyCnxn extends NettyServerCnxn {
     @Override
     public void disableRecv(boolean wait) {
         connection.pause();
+    }
+
+    @Override
+    public @Nullable OutputGate outputs() {
+        return outputs;
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.apache.zookeeper.server;
 
 import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
+import dev.orca.server.request.OutputGate;
 import dev.orca.server.request.Patrol;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * one write at a time. Internal to Orca.
  */
 @NullMarked
-final class OrcaNioCnxn extends NIOServerCnxn {
+final class OrcaNioCnxn extends NIOServerCnxn implements Gated {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaNioCnxn.class);
     private static final ByteBuffer[] NOTHING = {};
 
@@ -32,6 +33,7 @@ final class OrcaNioCnxn extends NIOServerCnxn {
     private final SelectionKey key;
     private final NIOServerCnxnFactory factory;
     private final Connection connection;
+    private final @Nullable OutputGate outputs;
     /** Keeps the patrol and ZooKeeper's workers from writing at once. */
     private final Object writing = new Object();
 
@@ -51,7 +53,8 @@ final class OrcaNioCnxn extends NIOServerCnxn {
         this.socket = socket;
         this.key = key;
         this.factory = factory;
-        this.connection = new Connection(new QueueTransport(), Gated.outputsOf(server), patrol);
+        this.outputs = Gated.outputsOf(server);
+        this.connection = new Connection(new QueueTransport(), outputs, patrol);
         connection.open();
     }
 
@@ -133,6 +136,11 @@ final class OrcaNioCnxn extends NIOServerCnxn {
     @Override
     public void disableRecv(boolean wait) {
         connection.pause();
+    }
+
+    @Override
+    public @Nullable OutputGate outputs() {
+        return outputs;
     }
 
     @Override

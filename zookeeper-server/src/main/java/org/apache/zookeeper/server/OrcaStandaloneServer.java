@@ -11,9 +11,11 @@ import dev.orca.server.storage.Storage;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.apache.zookeeper.server.util.JvmPauseMonitor;
@@ -28,6 +30,7 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
     private final Front front = new Front(this, () -> standalone().tenure());
 
     private volatile @Nullable Standalone standalone;
+    private boolean awaitsSecurePort;
 
     private OrcaStandaloneServer(
             OrcaConfig config,
@@ -60,10 +63,12 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
             int maxSessionMillis,
             int backlog,
             @Nullable ZKDatabase none,
-            String initialConfig)
+            String initialConfig,
+            ServerConfig ports)
             throws IOException {
+        Standalone.checkHasSnapshot(stock);
         OrcaConfig config = OrcaConfig.fromSystemProperties();
-        return new OrcaStandaloneServer(
+        OrcaStandaloneServer server = new OrcaStandaloneServer(
                 config,
                 Replica.openStorage(stock, config),
                 pauses,
@@ -72,15 +77,27 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
                 maxSessionMillis,
                 backlog,
                 initialConfig);
+        server.awaitsSecurePort = ports.getClientPortAddress() != null && ports.getSecureClientPortAddress() != null;
+        return server;
     }
 
-    /** The first client port calls this, and then {@link #startup}. */
+    /** The first client port calls this, and then {@link #startup}. Both wait for the second, whose loops need lanes too. */
     @Override
     public void startdata() throws IOException, InterruptedException {
-        ServerCnxnFactory port = serverCnxnFactory == null ? secureServerCnxnFactory : serverCnxnFactory;
-        Standalone started = new Standalone(this, this, config, storage, OrcaFactory.loopsOf(List.of(port)));
+        if (awaitsSecurePort) {
+            return;
+        }
+        List<ServerCnxnFactory> ports = Stream.of(serverCnxnFactory, secureServerCnxnFactory)
+                .filter(Objects::nonNull)
+                .toList();
+        Standalone started = new Standalone(this, this, config, storage, OrcaFactory.loopsOf(ports));
         standalone = started;
-        attach(port);
+        for (ServerCnxnFactory port : ports) {
+            // Where no write is acknowledged early, there is nothing to hold back, and any factory will do.
+            if (port instanceof OrcaFactory || config.mode().writes().acknowledgesEarly()) {
+                OrcaFactory.attach(port, started.replica());
+            }
+        }
         started.load();
         loadData();
         createSessionTracker();
@@ -88,17 +105,26 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
     }
 
     @Override
-    public void setSecureServerCnxnFactory(ServerCnxnFactory port) {
-        super.setSecureServerCnxnFactory(port);
-        if (standalone != null) {
-            attach(port);
+    public synchronized void startup() {
+        if (!awaitsSecurePort) {
+            super.startup();
         }
     }
 
-    /** Where no write is acknowledged early, a standalone server has nothing to hold back, and any factory will do. */
-    private void attach(ServerCnxnFactory port) {
-        if (port instanceof OrcaFactory || config.mode().writes().acknowledgesEarly()) {
-            OrcaFactory.attach(port, standalone().replica());
+    @Override
+    public void setSecureServerCnxnFactory(ServerCnxnFactory port) {
+        super.setSecureServerCnxnFactory(port);
+        if (awaitsSecurePort) {
+            awaitsSecurePort = false;
+            try {
+                startdata();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IllegalStateException("interrupted during the start", e);
+            }
+            startup();
         }
     }
 
@@ -128,9 +154,16 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
         }
         sessionTracker.shutdown();
         createSessionTracker();
-        startSessionTracker();
+        Request forgotten = new Request(null, 0, 0, 0, null, null);
+        forgotten.setLargeRequestSize(getLargeRequestBytes());
+        requestFinished(forgotten);
         unregisterJMX();
         registerJMX();
+    }
+
+    @Override
+    public void expireSessionsAgain() {
+        startSessionTracker();
     }
 
     @Override
@@ -166,6 +199,10 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
     @Override
     public void processConnectRequest(ServerCnxn connection, ConnectRequest request)
             throws IOException, ClientCnxnLimitException {
+        if (!front.isOfThisRole(connection)) {
+            throw new ServerCnxn.CloseRequestException(
+                    "it came before the server began to serve", ServerCnxn.DisconnectReason.SERVER_SHUTDOWN);
+        }
         front.connecting(request);
         super.processConnectRequest(connection, request);
     }
@@ -199,7 +236,7 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
     }
 
     @Override
-    public OutputGate outputs() {
-        return front.outputs();
+    public @Nullable OutputGate outputs() {
+        return isRunning() ? front.outputs() : null;
     }
 }

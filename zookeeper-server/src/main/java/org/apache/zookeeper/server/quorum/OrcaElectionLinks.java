@@ -1,12 +1,11 @@
 package org.apache.zookeeper.server.quorum;
 
-import java.util.Arrays;
-
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.Message;
 import dev.orca.server.repair.Frame;
 import dev.orca.server.repair.Healer;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingDeque;

@@ -1,7 +1,5 @@
 package org.apache.zookeeper.server.quorum;
 
-import java.util.Set;
-
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
@@ -11,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.security.sasl.SaslException;
 import org.apache.zookeeper.server.OrcaFactory;
