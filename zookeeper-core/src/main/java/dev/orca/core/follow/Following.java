@@ -114,8 +114,7 @@ public final class Following implements Role, Link.Receiver {
 
     private void handle(Packet packet) throws IOException {
         switch (packet.type()) {
-            case Packet.PROPOSAL ->
-                take(around.database().parseProposal(packet.read(0).array()));
+            case Packet.PROPOSAL -> take(around.database().parseProposal(packet.bytes(0)));
             case Packet.COMMIT -> {
                 uplink.committed(packet.zxid());
                 commitThrough(packet.zxid());

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A learner's side of ZooKeeper's epoch handshake and sync. A server that joins serves nobody, so this alone calls its
@@ -37,7 +36,7 @@ public final class Joining {
     /** @param base the zxid of the tree that the transactions continue */
     private record TakingHistory(Offer offer, boolean overSnapshot, long base) implements Stage {}
 
-    private record AwaitingUpToDate(Offer offer, byte @Nullable [] configuration) implements Stage {}
+    private record AwaitingUpToDate(Offer offer, Packet newLeader) implements Stage {}
 
     private record Done(Synced result) implements Stage {}
 
@@ -165,7 +164,7 @@ public final class Joining {
 
     private void takeHistory(TakingHistory taking, Packet packet) throws IOException {
         switch (packet.type()) {
-            case Packet.PROPOSAL -> take(store.parse(packet.read(0).array()), taking.overSnapshot());
+            case Packet.PROPOSAL -> take(store.parse(packet.bytes(0)), taking.overSnapshot());
             case Packet.COMMIT, Packet.COMMIT_AND_ACTIVATE -> commit(packet, taking);
             case Packet.ROSTER -> self.useRoster(Control.roster(packet.data()));
             case Packet.NEW_LEADER -> confirm(taking, packet);
@@ -206,9 +205,8 @@ public final class Joining {
 
     private void confirm(TakingHistory taking, Packet newLeader) throws IOException {
         long epochStart = taking.offer().epochStart();
-        byte[] configuration = newLeader.dataBytes() > 1 ? newLeader.data() : null;
-        if (configuration != null) {
-            store.proposeConfiguration(configuration);
+        if (namesConfiguration(newLeader)) {
+            store.proposeConfiguration(newLeader.bytes(0));
         }
         if (taking.offer().leader().isEmpty() && !seat.observer()) {
             self.useRoster(self.roster().seen(seat.leader(), Mode.STOCK, epochStart));
@@ -220,7 +218,7 @@ public final class Joining {
         store.caughtUp();
         leader.accept(Packet.of(Packet.ACK, epochStart));
         uncommitted.forEach(proposal -> putAside.add(Packet.of(Packet.PROPOSAL, proposal.zxid(), proposal.bytes())));
-        stage = new AwaitingUpToDate(taking.offer(), configuration);
+        stage = new AwaitingUpToDate(taking.offer(), newLeader);
     }
 
     private void awaitUpToDate(AwaitingUpToDate awaiting, Packet packet) throws IOException {
@@ -228,13 +226,18 @@ public final class Joining {
             lineage.confirmed(Control.lineage(packet.data()));
         } else if (packet.type() != Packet.UP_TO_DATE) {
             putAside.add(packet);
-        } else if (awaiting.configuration() != null && store.confirmConfiguration(awaiting.configuration())) {
+        } else if (namesConfiguration(awaiting.newLeader())
+                && store.confirmConfiguration(awaiting.newLeader().bytes(0))) {
             throw new IOException("a reconfig has changed this server's role or its leader");
         } else {
             Offer offer = awaiting.offer();
             stage = new Done(new Synced(seat, offer.epochStart(), offer.leader(), List.copyOf(putAside)));
             putAside.clear();
         }
+    }
+
+    private static boolean namesConfiguration(Packet newLeader) {
+        return newLeader.dataBytes() > 1;
     }
 
     static void checkFollows(long previous, long next) throws IOException {

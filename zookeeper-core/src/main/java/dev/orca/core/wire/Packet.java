@@ -78,10 +78,15 @@ public record Packet(
 
     /** The data, which must have at least the given length. */
     public ByteBuffer read(int minBytes) throws IOException {
+        return ByteBuffer.wrap(bytes(minBytes));
+    }
+
+    /** The same, which the caller must not change. */
+    public byte[] bytes(int minBytes) throws IOException {
         if (data == null || data.length < minBytes) {
             throw new IOException("packet of type " + type + " is shorter than " + minBytes + " bytes");
         }
-        return ByteBuffer.wrap(data);
+        return data;
     }
 
     public Packet expect(int wanted) throws IOException {
@@ -100,10 +105,10 @@ public record Packet(
         if (type == INFORM) {
             return List.of(of(PROPOSAL, zxid, data), of(COMMIT, zxid));
         }
-        ByteBuffer in = read(Long.BYTES);
+        byte[] both = bytes(Long.BYTES);
         return List.of(
-                of(PROPOSAL, zxid, Arrays.copyOfRange(in.array(), Long.BYTES, in.limit())),
-                ofLong(COMMIT_AND_ACTIVATE, zxid, in.getLong()));
+                of(PROPOSAL, zxid, Arrays.copyOfRange(both, Long.BYTES, both.length)),
+                ofLong(COMMIT_AND_ACTIVATE, zxid, read(0).getLong()));
     }
 
     public boolean informs() {

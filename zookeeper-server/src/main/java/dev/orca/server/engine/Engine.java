@@ -125,8 +125,11 @@ public final class Engine implements Host {
     public void stop() {
         stopped = true;
         fence.lock();
-        fence.unlock();
-        ended.complete(true);
+        try {
+            ended.complete(true);
+        } finally {
+            fence.unlock();
+        }
     }
 
     public boolean stopped() {

@@ -10,7 +10,7 @@ import dev.orca.server.request.OutputGate;
 import dev.orca.server.txn.RequestWrite;
 import dev.orca.server.txn.ServerDatabase;
 import io.netty.channel.EventLoop;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,7 +41,7 @@ public final class Clients implements RequestProcessor {
     private final Runnable onShutdown;
     private final AtomicLong unansweredWriteBytes = new AtomicLong();
     private final LaneRunner home;
-    private final Map<EventLoop, LaneRunner> away = new IdentityHashMap<>();
+    private final Map<EventLoop, LaneRunner> away = new HashMap<>();
     private final Lanes lanes;
 
     /** The tree must stand still meanwhile. */

@@ -72,6 +72,10 @@ public final class Recovery {
         }
     }
 
+    public boolean startedWithMarkerSet() {
+        return atStart instanceof Found.Set;
+    }
+
     public Standing standing() {
         return standing;
     }

@@ -8,8 +8,6 @@ import dev.orca.core.Entry;
 import dev.orca.core.Zxids;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.lead.LeaderStore;
-import dev.orca.saucr.Standing;
-import dev.orca.server.recovery.MarkerFile;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.storage.folder.SideFile;
 import java.io.IOException;
@@ -81,7 +79,7 @@ final class StandaloneFiles extends ServerFiles implements LeaderStore {
         replica.write(() -> {
             storage.founding().end();
             // A member that went down with its marker set must still own up to that when it returns to its ensemble.
-            if (!(MarkerFile.inspect(storage.sideDir().getParent()) instanceof Standing.Found.Set)) {
+            if (!replica.recovery().startedWithMarkerSet()) {
                 replica.recovery().caughtUp();
             }
             if (replica.config().mode().writes().acknowledgesEarly()) {

@@ -170,7 +170,7 @@ public final class ServerDatabase implements Database {
 
     @Override
     public boolean moveSession(long session, int timeoutMillis, @Nullable Object learner) {
-        boolean lives = learner != null && server instanceof LeaderZooKeeperServer leader
+        boolean lives = (learner != null && server instanceof LeaderZooKeeperServer leader)
                 ? leader.checkIfValidGlobalSession(session, timeoutMillis)
                 : server.getSessionTracker().touchSession(session, timeoutMillis);
         try {

@@ -5,7 +5,6 @@ import dev.orca.core.repair.Message;
 import dev.orca.server.repair.Frame;
 import dev.orca.server.repair.Healer;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingDeque;
@@ -152,7 +151,7 @@ final class OrcaElectionLinks extends QuorumCnxManager {
 
         @Override
         public synchronized boolean offer(ByteBuffer vote) {
-            repeated &= lastVote != null && Arrays.equals(vote.array(), lastVote.array());
+            repeated &= lastVote != null && lastVote.slice(0, VOTE_BYTES).equals(vote.slice(0, VOTE_BYTES));
             lastVote = vote;
             removeIf(queued -> !Frame.isFrame(queued));
             return offerFirst(vote);

@@ -205,7 +205,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     }
 
     @Override
-    public void initConfigInZKDatabase() {
+    public synchronized void initConfigInZKDatabase() {
         if (!Thread.currentThread().equals(activatingUnderCore)) {
             super.initConfigInZKDatabase();
         }
