@@ -98,6 +98,16 @@ public final class UpstreamPatches {
                             "offerDefault",
                             false,
                             "")),
+            // An election after the leader's death does not wait for that leader.
+            new Patch(
+                    QUORUM + "FastLeaderElection",
+                    "lookForLeader",
+                    new Intercept(
+                            "poll(",
+                            QUORUM + "OrcaLastVotes",
+                            "poll",
+                            new Variable(4, "L" + QUORUM + "SyncedLearnerTracker;")),
+                    2),
             // The leader builds its learners' handlers privately.
             new Patch(
                     QUORUM + "Leader$LearnerCnxAcceptor$LearnerCnxAcceptorHandler",

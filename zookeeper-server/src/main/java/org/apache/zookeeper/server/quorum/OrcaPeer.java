@@ -177,6 +177,14 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         start_fle = 0;
     }
 
+    /** Until an election ends, the current vote names the last leader, or this server if it has had none. */
+    boolean lacksOnlyItsLostLeader(Set<Long> agreed) {
+        long last = getCurrentVote().getId();
+        return last != getMyId()
+                && !Objects.requireNonNull(repair).connected(last)
+                && getCurrentAndNextConfigVoters().stream().allMatch(voter -> voter == last || agreed.contains(voter));
+    }
+
     /** Whether the present role comes from a handover, and not from an election. */
     boolean wasAppointed() {
         return Objects.requireNonNull(repair).takeAppointed();
