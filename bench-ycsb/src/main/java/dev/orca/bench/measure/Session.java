@@ -30,6 +30,7 @@ public record Session(Cluster cluster, List<Store> clients, Findings findings) {
         List<Long> servers = cluster.pids();
         List<Long> everyone = Stream.concat(servers.stream(), DRIVER.stream()).toList();
         CpuSample compilersBefore = CpuSample.ofCompilers(everyone);
+        CpuSample coresBefore = CpuSample.ofCores(servers);
         CpuSample serversBefore = CpuSample.ofProcesses(servers);
         CpuSample driverBefore = CpuSample.ofProcesses(DRIVER);
 
@@ -55,6 +56,7 @@ public record Session(Cluster cluster, List<Store> clients, Findings findings) {
                 Latency.of(tally.readLatency()),
                 Latency.of(tally.writeLatency()),
                 serverCpu.map(cpu -> microsPer(cpu, operations)).orElse(null),
+                CpuSample.ofCores(servers).mostSince(coresBefore).map(cpu -> microsPer(cpu, operations)).orElse(null),
                 microsPer(driverCpu, operations),
                 compilerCpu.map(cpu -> cpu.toNanos() / allCpuNanos).orElse(null),
                 null,

@@ -1,5 +1,7 @@
 package dev.orca.bench.report;
 
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -35,6 +37,8 @@ public final class JsonReport {
             if (json.path("format").asInt() != Report.FORMAT) {
                 throw new IOException(file + " is not a report of orca bench in format " + Report.FORMAT);
             }
+            // Format 1 began without this figure.
+            json.findParents("driverCpuMicrosPerOp").forEach(run -> ((ObjectNode) run).putIfAbsent("coreCpuMicrosPerOp", NullNode.getInstance()));
             return MAPPER.treeToValue(json, Report.class);
         } catch (JsonProcessingException e) {
             String cause = e.getOriginalMessage().lines().findFirst().orElse("");

@@ -23,6 +23,7 @@ final class Tables {
         List<Table> tables = new ArrayList<>();
         tables.add(runs(comparison));
         comparison.baselines().forEach(baseline -> tables.add(ratios(comparison, baseline)));
+        tables.add(cores(comparison));
         tables.add(drift(comparison));
         tables.add(gauge(comparison, "Live heap of a server after a full collection", "MB", Findings::heapMb));
         tables.add(gauge(comparison, "CPU of an idle server", "% of a core", Findings::idleCpuPercent));
@@ -70,6 +71,15 @@ final class Tables {
             }
         }
         return new Table("Throughput over " + baseline.system(), 1, row("system", loads, Load::label), rows);
+    }
+
+    private static Table cores(Comparison comparison) {
+        List<Load> loads = comparison.loads();
+        List<List<String>> rows = comparison.systems().stream()
+                .filter(system -> system.runs().stream().anyMatch(run -> run.coreCpuMicrosPerOp() != null))
+                .map(system -> row(system.system(), loads, load -> Figures.median(system.spread(load, Run::coreCpuMicrosPerOp))))
+                .toList();
+        return new Table("The busiest core thread, in CPU microseconds per operation", 1, row("system", loads, Load::label), rows);
     }
 
     private static Table drift(Comparison comparison) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One timed stretch of one load on one system. What could not be observed is null.
  *
  * @param secondPass whether this is a baseline's run after the other systems
+ * @param coreCpuMicrosPerOp of the busiest server's core, where that has a thread of its own
  * @param jitShare the part of the servers' and the driver's CPU time that went to compiling
  * @param heldShare the part of the reads that Orca held back, in the last run of a load
  * @param missedInserts reads that did not find a record whose insert had been acknowledged
@@ -22,6 +23,7 @@ public record Run(
         Latency readLatency,
         Latency writeLatency,
         @Nullable Double serverCpuMicrosPerOp,
+        @Nullable Double coreCpuMicrosPerOp,
         double driverCpuMicrosPerOp,
         @Nullable Double jitShare,
         @Nullable Double heldShare,
@@ -39,6 +41,7 @@ public record Run(
                 readLatency,
                 writeLatency,
                 serverCpuMicrosPerOp,
+                coreCpuMicrosPerOp,
                 driverCpuMicrosPerOp,
                 jitShare,
                 share,

@@ -1,5 +1,7 @@
 package dev.orca.bench.system;
 
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -34,10 +36,19 @@ public final class CpuSample {
 
     /** Of HotSpot's compiler threads. Only Linux tells, and without disturbing the JVM. */
     public static CpuSample ofCompilers(List<Long> pids) {
+        return ofThreads(pids, " CompilerThre");
+    }
+
+    /** Of the threads that run nothing but Orca's core, which it has beside several client loops. */
+    public static CpuSample ofCores(List<Long> pids) {
+        return ofThreads(pids, "(orca-core");
+    }
+
+    private static CpuSample ofThreads(List<Long> pids, String namePart) {
         CpuSample sample = new CpuSample();
         for (long pid : pids) {
             try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/" + pid + "/task"))) {
-                threads.forEach(sample::addIfCompiler);
+                threads.forEach(thread -> sample.addIfNamed(thread, namePart));
             } catch (IOException e) {
                 return new CpuSample();
             }
@@ -47,19 +58,27 @@ public final class CpuSample {
 
     /** Used since the earlier sample, or nothing if this one could observe nothing. */
     public Optional<Duration> since(CpuSample earlier) {
-        return usedById.entrySet().stream()
-                .map(now -> now.getValue().minus(earlier.usedById.getOrDefault(now.getKey(), Duration.ZERO)))
-                .reduce(Duration::plus);
+        return eachSince(earlier).reduce(Duration::plus);
     }
 
-    private void addIfCompiler(Path thread) {
+    /** The same for the one that used most. */
+    public Optional<Duration> mostSince(CpuSample earlier) {
+        return eachSince(earlier).max(Duration::compareTo);
+    }
+
+    private Stream<Duration> eachSince(CpuSample earlier) {
+        return usedById.entrySet().stream()
+                .map(now -> now.getValue().minus(earlier.usedById.getOrDefault(now.getKey(), Duration.ZERO)));
+    }
+
+    private void addIfNamed(Path thread, String namePart) {
         String stat;
         try {
             stat = Files.readString(thread.resolve("stat"), StandardCharsets.ISO_8859_1);
         } catch (IOException e) {
             return; // The thread has just ended.
         }
-        if (stat.contains(" CompilerThre")) {
+        if (stat.contains(namePart)) {
             String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
             long ticks = Long.parseLong(fields[USER_TICKS_FIELD]) + Long.parseLong(fields[USER_TICKS_FIELD + 1]);
             usedById.put(Long.parseLong(stat.substring(0, stat.indexOf(' '))), TICK.multipliedBy(ticks));

@@ -108,6 +108,14 @@ class ReportTest {
     }
 
     @Test
+    void aReportWithoutTheCoresFigureStillOpens() throws IOException {
+        String without = JsonReport.render(report).replace("\"coreCpuMicrosPerOp\" : null,", "");
+
+        assertThat(without).doesNotContain("coreCpu");
+        assertThat(JsonReport.read(Files.writeString(folder.resolve("r.json"), without))).isEqualTo(report);
+    }
+
+    @Test
     void otherJsonIsRefusedInOneLine() throws IOException {
         String good = JsonReport.render(report);
         for (String bad : List.of("", "[]", "{\"format\": 2}", "{\"format\": 1}", good.substring(0, 500))) {
@@ -123,7 +131,7 @@ class ReportTest {
         for (double rate : rates) {
             system.runs()
                     .add(new Run(
-                            load, secondPass, 1, 1, rate, latency, latency, latency, 50.0, 9, null, null, 0, Map.of()));
+                            load, secondPass, 1, 1, rate, latency, latency, latency, 50.0, null, 9, null, null, 0, Map.of()));
         }
     }
 }

@@ -114,6 +114,7 @@ final class Feed {
         } else if (orca && held != null && cursor.sent() > before) {
             sendCommitsSoFar(held.status());
         }
+        caughtUp |= cursor.hasPassed(window.newest());
         link.flush();
     }
 
@@ -200,7 +201,6 @@ final class Feed {
      */
     boolean hasFallenBehind(Settings settings) {
         if (cursor.hasPassed(lapEndsAt)) {
-            caughtUp |= lapEndsAt > 0 && lapHalfTicks == 0;
             lapEndsAt = window.newest();
             lapHalfTicks = 0;
             return false;
