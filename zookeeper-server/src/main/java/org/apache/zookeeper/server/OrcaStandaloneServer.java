@@ -157,8 +157,11 @@ final class OrcaStandaloneServer extends ZooKeeperServer implements Gated, Stand
         Request forgotten = new Request(null, 0, 0, 0, null, null);
         forgotten.setLargeRequestSize(getLargeRequestBytes());
         requestFinished(forgotten);
+        // Both hold on to the tree that they were made for.
         unregisterJMX();
         registerJMX();
+        unregisterMetrics();
+        registerMetrics();
     }
 
     @Override
