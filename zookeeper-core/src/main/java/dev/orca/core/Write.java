@@ -9,6 +9,8 @@ public interface Write {
 
     boolean opensSession();
 
+    boolean closesSession();
+
     /** Its connection has been closed for a newer one of its session, so it must not take effect. */
     boolean isAbandoned();
 

@@ -135,7 +135,7 @@ public final class Leading implements Role {
 
     @Override
     public void submitOwn(Write write) {
-        broadcast.ifPresentOrElse(open -> open.proposer().submit(write, null, null), () -> early.add(write));
+        broadcast.ifPresentOrElse(open -> open.proposer().submitOwn(write), () -> early.add(write));
         host.wake();
     }
 

@@ -18,6 +18,9 @@ final class Proposer {
     /** Then the sockets get the thread. */
     private static final int WRITES_IN_A_BURST = 512;
 
+    /** ZooKeeper's check of each looks at all that is uncommitted, and clients' writes must get in between. */
+    private static final int EXPIRIES_IN_A_ROUND = 32;
+
     private sealed interface Waiting {}
 
     /** @param origin the learner whose client waits, if any */
@@ -39,6 +42,9 @@ final class Proposer {
     /** Bounded by each server's {@code globalOutstandingLimit}. */
     private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
 
+    /** At most one for each session. */
+    private final ArrayDeque<Write> expiries = new ArrayDeque<>();
+
     private final ArrayDeque<Sent> uncommitted = new ArrayDeque<>();
     private final ArrayDeque<Sent> backlog = new ArrayDeque<>();
 
@@ -49,6 +55,7 @@ final class Proposer {
     private long stalledSince;
     private long backlogBytes;
     private long lastProposed;
+    private long lastExpiry;
 
     /** @param alone a standalone server has no election that could give it fresh zxids, and counts on as ZooKeeper does */
     Proposer(Epoch epoch, Pipeline pipeline, Coordinator coordinator, Reconfigs reconfigs, boolean alone) {
@@ -62,6 +69,15 @@ final class Proposer {
 
     void submit(Write write, @Nullable Submission own, @Nullable Feed origin) {
         waiting.add(new Asked(write, own, origin));
+    }
+
+    /** A write that no client waits for. */
+    void submitOwn(Write write) {
+        if (write.closesSession()) {
+            expiries.add(write);
+        } else {
+            submit(write, null, null);
+        }
     }
 
     /** Runs the action after the writes that wait now are proposed, and before any later one is. */
@@ -92,13 +108,20 @@ final class Proposer {
         return !waiting.isEmpty();
     }
 
+    boolean canPropose() {
+        return (!waiting.isEmpty() || expiriesDue()) && hasRoom();
+    }
+
+    private boolean expiriesDue() {
+        return !expiries.isEmpty() && coordinator.committed() >= lastExpiry;
+    }
+
     /**
      * Nothing follows a reconfig until it is in force. A joiner could otherwise get ahead of the old voters without
      * knowing that it votes: it would outrank every leader, and never be elected.
      */
-    boolean canPropose() {
-        return !waiting.isEmpty()
-                && backlogBytes <= maxBacklogBytes
+    private boolean hasRoom() {
+        return backlogBytes <= maxBacklogBytes
                 && prepared == null
                 && !reconfigs.pending()
                 && mayPropose()
@@ -119,7 +142,13 @@ final class Proposer {
     }
 
     void proposeWaiting() {
-        for (int left = WRITES_IN_A_BURST; left > 0 && canPropose(); left--) {
+        if (expiriesDue()) {
+            for (int left = EXPIRIES_IN_A_ROUND; left > 0 && !expiries.isEmpty() && hasRoom(); left--) {
+                prepare(new Asked(expiries.remove(), null, null));
+                lastExpiry = lastProposed;
+            }
+        }
+        for (int left = WRITES_IN_A_BURST; left > 0 && !waiting.isEmpty() && hasRoom(); left--) {
             Waiting next = waiting.remove();
             if (next instanceof Asked asked) {
                 prepare(asked);

@@ -101,6 +101,11 @@ final class Counters implements Database {
         }
 
         @Override
+        public boolean closesSession() {
+            return false;
+        }
+
+        @Override
         public boolean isAbandoned() {
             return false;
         }

@@ -155,6 +155,27 @@ class ScheduleTest {
     }
 
     @Example
+    void aMassExpiryLetsClientsWriteInBetween() {
+        start(6, Mode.LINEARIZABLE, ROOMY_WINDOW);
+        Counters counters = leader.files.counters;
+        long gone = 99;
+        for (int count = 1; count <= 1000; count++) {
+            leader.leading().submitOwn(counters.new Setting(gone, 0, count) {
+                @Override
+                public boolean closesSession() {
+                    return true;
+                }
+            });
+        }
+
+        write(10);
+
+        assertThat(leader.loops.get(0).valueOf(gone)).isBetween(1L, 999L);
+        world.runUntil("the last expiry", () -> leader.loops.get(0).valueOf(gone) == 1000);
+        assertAllAgree();
+    }
+
+    @Example
     void thereIsNoHandoverUnlessTheOthersAreAQuorum() {
         start(5, Mode.LINEARIZABLE, ROOMY_WINDOW);
         whileClientsRest(() -> world.server(1).end("killed"));

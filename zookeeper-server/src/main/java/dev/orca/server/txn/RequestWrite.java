@@ -66,8 +66,13 @@ public class RequestWrite implements Write {
     }
 
     @Override
+    public final boolean closesSession() {
+        return request.type == OpCode.closeSession;
+    }
+
+    @Override
     public final boolean isAbandoned() {
-        return request.cnxn != null && request.cnxn.isStale() && !opensSession() && request.type != OpCode.closeSession;
+        return request.cnxn != null && request.cnxn.isStale() && !opensSession() && !closesSession();
     }
 
     @Override
