@@ -56,7 +56,10 @@ public record Session(Cluster cluster, List<Store> clients, Findings findings) {
                 Latency.of(tally.readLatency()),
                 Latency.of(tally.writeLatency()),
                 serverCpu.map(cpu -> microsPer(cpu, operations)).orElse(null),
-                CpuSample.ofCores(servers).mostSince(coresBefore).map(cpu -> microsPer(cpu, operations)).orElse(null),
+                CpuSample.ofCores(servers)
+                        .mostSince(coresBefore)
+                        .map(cpu -> microsPer(cpu, operations))
+                        .orElse(null),
                 microsPer(driverCpu, operations),
                 compilerCpu.map(cpu -> cpu.toNanos() / allCpuNanos).orElse(null),
                 null,

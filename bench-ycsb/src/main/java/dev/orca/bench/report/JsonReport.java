@@ -1,7 +1,5 @@
 package dev.orca.bench.report;
 
-import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -9,6 +7,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.orca.bench.result.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +38,8 @@ public final class JsonReport {
                 throw new IOException(file + " is not a report of orca bench in format " + Report.FORMAT);
             }
             // Format 1 began without this figure.
-            json.findParents("driverCpuMicrosPerOp").forEach(run -> ((ObjectNode) run).putIfAbsent("coreCpuMicrosPerOp", NullNode.getInstance()));
+            json.findParents("driverCpuMicrosPerOp")
+                    .forEach(run -> ((ObjectNode) run).putIfAbsent("coreCpuMicrosPerOp", NullNode.getInstance()));
             return MAPPER.treeToValue(json, Report.class);
         } catch (JsonProcessingException e) {
             String cause = e.getOriginalMessage().lines().findFirst().orElse("");

@@ -77,9 +77,14 @@ final class Tables {
         List<Load> loads = comparison.loads();
         List<List<String>> rows = comparison.systems().stream()
                 .filter(system -> system.runs().stream().anyMatch(run -> run.coreCpuMicrosPerOp() != null))
-                .map(system -> row(system.system(), loads, load -> Figures.median(system.spread(load, Run::coreCpuMicrosPerOp))))
+                .map(system -> row(
+                        system.system(), loads, load -> Figures.median(system.spread(load, Run::coreCpuMicrosPerOp))))
                 .toList();
-        return new Table("The busiest core thread, in CPU microseconds per operation", 1, row("system", loads, Load::label), rows);
+        return new Table(
+                "The busiest core thread, in CPU microseconds per operation",
+                1,
+                row("system", loads, Load::label),
+                rows);
     }
 
     private static Table drift(Comparison comparison) {

@@ -1,7 +1,5 @@
 package dev.orca.bench.system;
 
-import java.util.stream.Stream;
-
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -12,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** CPU time used so far by some processes, or by some of their threads. */
 public final class CpuSample {

@@ -112,7 +112,8 @@ class ReportTest {
         String without = JsonReport.render(report).replace("\"coreCpuMicrosPerOp\" : null,", "");
 
         assertThat(without).doesNotContain("coreCpu");
-        assertThat(JsonReport.read(Files.writeString(folder.resolve("r.json"), without))).isEqualTo(report);
+        assertThat(JsonReport.read(Files.writeString(folder.resolve("r.json"), without)))
+                .isEqualTo(report);
     }
 
     @Test
@@ -131,7 +132,21 @@ class ReportTest {
         for (double rate : rates) {
             system.runs()
                     .add(new Run(
-                            load, secondPass, 1, 1, rate, latency, latency, latency, 50.0, null, 9, null, null, 0, Map.of()));
+                            load,
+                            secondPass,
+                            1,
+                            1,
+                            rate,
+                            latency,
+                            latency,
+                            latency,
+                            50.0,
+                            null,
+                            9,
+                            null,
+                            null,
+                            0,
+                            Map.of()));
         }
     }
 }
