@@ -26,6 +26,7 @@
     <module>fault-agent</module>
     <module>local-ensemble</module>
     <module>bench-ycsb</module>
+    <module>simulator</module>
     <module>fault-injector</module>
     <module>orca-maven-plugin</module>
     <module>examples/sample-application</module>
@@ -106,6 +107,16 @@
         <groupId>dev.orca</groupId>
         <artifactId>fault-injector</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orca</groupId>
+        <artifactId>simulator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm</artifactId>
+        <version>9.8</version>
       </dependency>
       <dependency>
         <groupId>dev.orca</groupId>

@@ -15,7 +15,6 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
-      <version>9.8</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>fault-injector</artifactId>
-  <description>Faults, workloads, checkers and the simulator.</description>
+  <description>Faults, workloads and checkers for real servers.</description>
 
   <dependencies>
     <dependency>
@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>dev.orca</groupId>
-      <artifactId>saucr-mode</artifactId>
+      <artifactId>simulator</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

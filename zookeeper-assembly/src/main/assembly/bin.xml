@@ -58,6 +58,7 @@
         <exclude>dev.orca:bench-ycsb</exclude>
         <exclude>dev.orca:fault-injector</exclude>
         <exclude>dev.orca:fault-agent</exclude>
+        <exclude>dev.orca:simulator</exclude>
         <exclude>org.ow2.asm:*</exclude>
         <exclude>info.picocli:*</exclude>
         <exclude>org.apache.curator:*</exclude>
@@ -87,6 +88,7 @@
         <include>dev.orca:bench-ycsb</include>
         <include>dev.orca:fault-injector</include>
         <include>dev.orca:fault-agent</include>
+        <include>dev.orca:simulator</include>
         <include>org.ow2.asm:*</include>
         <include>info.picocli:*</include>
         <include>org.apache.curator:*</include>

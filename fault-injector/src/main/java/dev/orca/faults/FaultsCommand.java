@@ -1,6 +1,6 @@
 package dev.orca.faults;
 
-import dev.orca.faults.simulation.SimulateCommand;
+import dev.orca.simulator.SimulateCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

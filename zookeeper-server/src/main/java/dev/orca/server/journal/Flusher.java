@@ -1,5 +1,8 @@
 package dev.orca.server.journal;
 
+import dev.orca.server.engine.Threads;
+import dev.orca.server.engine.Worker;
+
 import dev.orca.saucr.Marker;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.recovery.Recovery;
@@ -19,16 +22,16 @@ final class Flusher {
     private final Recovery recovery;
     private final long epochStart;
     private final long intervalNanos;
-    private final Thread thread;
+    private final Worker worker;
 
     // Written by the engine.
     private volatile long queued;
     private volatile long wanted;
-    private volatile boolean closing;
     // Written by this thread.
     private volatile long persisted;
     private volatile boolean idle;
     private volatile boolean markerIsSet;
+    private long backgroundAt;
     /** Set by the engine, and reset by this thread when done. */
     private volatile Marker.Write markerWrite = Marker.Write.NONE;
 
@@ -41,8 +44,7 @@ final class Flusher {
         this.intervalNanos = owner.flushInterval().toNanos();
         this.queued = onDisk;
         this.persisted = onDisk;
-        this.thread = new DefaultThreadFactory("orca-flusher", true).newThread(this::run);
-        thread.start();
+        this.worker = Threads.repeat("orca-flusher", 0, this::round);
     }
 
     /** The log is queued through one zxid, and someone waits for it through another. */
@@ -55,13 +57,13 @@ final class Flusher {
         }
         if (demanded || (idle && queuedThrough > persisted)) {
             idle = false;
-            LockSupport.unpark(thread);
+            worker.wake();
         }
     }
 
     void write(Marker.Write write) {
         markerWrite = write;
-        LockSupport.unpark(thread);
+        worker.wake();
     }
 
     boolean writingMarker() {
@@ -76,46 +78,33 @@ final class Flusher {
         return persisted;
     }
 
-    /** Lets the flush under way finish. The thread is never interrupted, which would close the log's channel. */
+    /** Lets the flush under way finish. */
     void close() {
-        closing = true;
-        LockSupport.unpark(thread);
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        worker.stop();
     }
 
-    private void run() {
+    private long round() {
         try {
-            long backgroundAt = 0;
-            while (!closing) {
-                long now = Clock.now();
-                boolean flush = queued > persisted && (wanted > persisted || now >= backgroundAt);
-                if (flush) {
-                    backgroundAt = now + intervalNanos;
-                    persisted = Math.max(persisted, log.force());
-                    wake.run();
-                }
-                if (writingMarker()) {
-                    writeMarker();
-                } else if (!flush) {
-                    rest(backgroundAt - now);
-                }
+            idle = false;
+            long now = Clock.now();
+            boolean flush = queued > persisted && (wanted > persisted || now >= backgroundAt);
+            if (flush) {
+                backgroundAt = now + intervalNanos;
+                persisted = Math.max(persisted, log.force());
+                wake.run();
             }
+            if (writingMarker()) {
+                writeMarker();
+                return 0;
+            }
+            return flush ? 0 : restNanos(now);
         } catch (IOException | RuntimeException e) {
             owner.diskFailed(e);
         } catch (InternalError e) {
             // The JVM may report a failed store only after the log's writer has returned.
             owner.diskFailed(new IOException("a store to the mapped flushed zxid failed", e));
         }
+        return Worker.DONE;
     }
 
     private void writeMarker() throws IOException {
@@ -129,15 +118,11 @@ final class Flusher {
         wake.run();
     }
 
-    private void rest(long untilBackgroundNanos) {
-        if (untilBackgroundNanos > 0) {
-            LockSupport.parkNanos(this, untilBackgroundNanos);
-            return;
+    private long restNanos(long now) {
+        if (backgroundAt > now) {
+            return backgroundAt - now;
         }
         idle = true;
-        if (queued <= persisted) {
-            LockSupport.park(this);
-        }
-        idle = false;
+        return queued <= persisted ? Worker.UNTIL_WOKEN : 0;
     }
 }

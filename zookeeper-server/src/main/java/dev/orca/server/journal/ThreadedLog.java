@@ -1,5 +1,8 @@
 package dev.orca.server.journal;
 
+import dev.orca.server.engine.Threads;
+import dev.orca.server.engine.Worker;
+
 import dev.orca.core.Entry;
 import dev.orca.core.Log;
 import dev.orca.saucr.Marker;
@@ -29,7 +32,7 @@ public final class ThreadedLog implements Log {
     private final Owner owner;
     private final LogWriter log;
     private final Flusher flusher;
-    private final LogDrain drain;
+    private final Worker drain;
     private final Runnable startSnapshot;
 
     private boolean vouched;
@@ -39,7 +42,7 @@ public final class ThreadedLog implements Log {
         this.owner = owner;
         this.log = owner.log();
         this.flusher = new Flusher(owner, wake, epochStart, onDisk);
-        this.drain = new LogDrain(owner, wake);
+        this.drain = Threads.repeat("orca-log", Worker.UNTIL_WOKEN, new LogDrain(owner, wake));
         this.startSnapshot = startSnapshot;
     }
 
@@ -65,14 +68,14 @@ public final class ThreadedLog implements Log {
     @Override
     public void flush(long appended, long wanted) {
         if (log.writeDue()) {
-            drain.request();
+            drain.wake();
         }
         flusher.update(appended, wanted);
     }
 
     @Override
     public void keep() {
-        drain.request();
+        drain.wake();
     }
 
     @Override
@@ -111,7 +114,7 @@ public final class ThreadedLog implements Log {
     /** Lets the writes under way finish. The engine must have stopped. */
     public void stopThreads() {
         flusher.close();
-        drain.close();
+        drain.stop();
     }
 
     /** Forces the log, then clears the marker. */

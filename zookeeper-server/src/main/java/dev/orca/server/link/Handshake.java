@@ -62,7 +62,7 @@ public final class Handshake {
         return output;
     }
 
-    Socket socket() {
+    public Socket socket() {
         return socket;
     }
 

@@ -24,7 +24,7 @@ public abstract class SocketLink implements Link {
     private final CompletableFuture<String> closed = new CompletableFuture<>();
     private final AtomicLong streamedBytes = new AtomicLong();
 
-    SocketLink(Engine engine) {
+    protected SocketLink(Engine engine) {
         this.engine = engine;
     }
 
@@ -66,7 +66,7 @@ public abstract class SocketLink implements Link {
     }
 
     /** On a thread that may block. */
-    final void write(Payload payload, OutputStream socket, Runnable sent) {
+    protected final void write(Payload payload, OutputStream socket, Runnable sent) {
         OutputStream counted = new ProxyOutputStream(socket) {
             @Override
             protected void afterWrite(int bytes) {
@@ -83,7 +83,7 @@ public abstract class SocketLink implements Link {
         }
     }
 
-    final void deliver(Receiver receiver, Packet packet) throws IOException {
+    protected final void deliver(Receiver receiver, Packet packet) throws IOException {
         if (!isClosed()) {
             receiver.receive(packet);
         }

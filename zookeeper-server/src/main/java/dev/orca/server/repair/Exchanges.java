@@ -85,7 +85,7 @@ final class Exchanges implements Peers, AutoCloseable {
                     Awaited answer = new Awaited(server);
                     asked.put(exchange, answer);
                     awaited.put(exchange, answer);
-                    send(server, exchange, false, question);
+                    wire.send(server, Frame.of(exchange, question));
                 }
             }
             Map<Long, T> found = new TreeMap<>();
@@ -148,21 +148,20 @@ final class Exchanges implements Peers, AutoCloseable {
                 send(
                         server,
                         exchange,
-                        true,
                         answer instanceof Message.Status status && !asking.readsLineage()
                                 ? status.withoutLineage()
                                 : answer);
             } catch (IOException e) {
                 LOG.warn("Cannot give server {} what it asks for: {}", server, e.toString());
-                send(server, exchange, true, new Message.Nothing());
+                send(server, exchange, new Message.Nothing());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private void send(long server, long exchange, boolean answer, Message message) throws IOException {
-        for (byte[] frame : Frame.split(exchange, answer, MessageCodec.encode(message))) {
+    private void send(long server, long exchange, Message answer) throws IOException {
+        for (byte[] frame : Frame.split(exchange, true, MessageCodec.encode(answer))) {
             wire.send(server, frame);
         }
     }

@@ -1,5 +1,7 @@
 package dev.orca.server.repair;
 
+
+import dev.orca.core.repair.Message;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -28,6 +30,11 @@ public record Frame(long exchange, boolean answer, boolean readsLineage, int ind
     /** Tells a frame from a vote. */
     public static boolean isFrame(ByteBuffer message) {
         return message.capacity() >= HEADER_BYTES && message.getInt(0) == MAGIC;
+    }
+
+    /** The one frame of a question. */
+    public static byte[] of(long exchange, Message question) throws IOException {
+        return split(exchange, false, MessageCodec.encode(question)).get(0);
     }
 
     static List<byte[]> split(long exchange, boolean answer, byte[] message) throws IOException {

@@ -1,5 +1,8 @@
 package dev.orca.server.repair;
 
+import dev.orca.server.engine.Threads;
+import dev.orca.server.engine.Worker;
+
 import dev.orca.server.storage.Scrub;
 import dev.orca.server.storage.Storage;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -35,8 +38,7 @@ public final class Healer implements AutoCloseable {
     private final Scrub scrub;
     private final Duration scrubInterval = Duration.ofMillis(
             Long.getLong("zookeeper.orca.scrubIntervalMs", Duration.ofHours(1).toMillis()));
-    private final List<Thread> threads = new ArrayList<>();
-    private volatile boolean closed;
+    private final List<Worker> workers = new ArrayList<>();
     /** Owned by the scrubbing thread. */
     private long nextScrubNanos;
     /** Owned by the thread that saves the flushed and the durable zxid. */
@@ -119,26 +121,21 @@ public final class Healer implements AutoCloseable {
     }
 
     private void repeat(String name, Duration pause, Chore chore) {
-        Thread thread = new DefaultThreadFactory(name, true).newThread(() -> {
-            while (!closed) {
-                try {
-                    Thread.sleep(pause.toMillis());
-                    chore.run();
-                } catch (InterruptedException e) {
-                    return;
-                } catch (IOException | RuntimeException e) {
-                    LOG.warn("{} failed and will run again", name, e);
-                }
+        workers.add(Threads.repeat(name, pause.toNanos(), () -> {
+            try {
+                chore.run();
+            } catch (InterruptedException e) {
+                return Worker.DONE;
+            } catch (IOException | RuntimeException e) {
+                LOG.warn("{} failed and will run again", name, e);
             }
-        });
-        threads.add(thread);
-        thread.start();
+            return pause.toNanos();
+        }));
     }
 
     @Override
     public synchronized void close() {
-        closed = true;
-        threads.forEach(Thread::interrupt);
+        workers.forEach(Worker::abandon);
         exchanges.close();
     }
 }

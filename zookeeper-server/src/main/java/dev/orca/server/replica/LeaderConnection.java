@@ -77,6 +77,29 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
 
     /** Returns the new epoch's zxid zero. */
     public long agreeOnEpoch(Socket socket) throws IOException {
+        greet(socket);
+        hear();
+        return Objects.requireNonNull(attempt).joining().promised().orElseThrow();
+    }
+
+    /** Syncs, makes the role, and waits until its tree may be shown. The caller then starts the server. */
+    public void sync(Observers observers) throws IOException {
+        boolean done = false;
+        try {
+            while (!done) {
+                done = hear();
+            }
+        } finally {
+            replica.showWaiting(null);
+        }
+        takeRole(observers);
+        while (!opens()) {
+            follow();
+        }
+    }
+
+    /** Sends the first packet. This and the next three are the steps of the two above. */
+    public void greet(Socket socket) throws IOException {
         if (replica.isOut()) {
             throw new IOException("the server is stopping");
         }
@@ -86,11 +109,18 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
         List<Packet> output = new ArrayList<>();
         attempt = new Attempt(connection, store, new Joining(tenure.surroundings(), store, seat, output::add), output);
         attempt.joining().start();
-        exchange(attempt);
-        return attempt.joining().promised().orElseThrow();
+        sendOutput(attempt);
     }
 
-    private static void exchange(Attempt attempt) throws IOException {
+    /** Reads one packet of the handshake or the sync, and answers it. Returns true after the last. */
+    public boolean hear() throws IOException {
+        Attempt current = Objects.requireNonNull(attempt);
+        current.joining().receive(current.connection().read());
+        sendOutput(current);
+        return current.joining().result().isPresent();
+    }
+
+    private static void sendOutput(Attempt attempt) throws IOException {
         if (!attempt.output().isEmpty()) {
             for (Packet packet : attempt.output()) {
                 attempt.connection().write(packet);
@@ -98,19 +128,10 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
             attempt.output().clear();
             attempt.connection().flush();
         }
-        attempt.joining().receive(attempt.connection().read());
     }
 
-    /** Syncs, makes the role, and waits until its tree may be shown. The caller then starts the server. */
-    public void sync(Observers observers) throws IOException {
+    public void takeRole(Observers observers) throws IOException {
         Attempt agreed = Objects.requireNonNull(attempt);
-        try {
-            while (agreed.joining().result().isEmpty()) {
-                exchange(agreed);
-            }
-        } finally {
-            replica.showWaiting(null);
-        }
         Synced synced = agreed.joining().result().orElseThrow();
         replica.begin(tenure);
         SocketLink link = tenure.link(agreed.connection());
@@ -128,10 +149,15 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
         mayServe = role.mayServe();
         tenure.take(role);
         live = new Live(role, link);
-        while (!mayServe) {
-            follow();
+    }
+
+    /** Returns true once the tree may be shown, and the server has then joined its leader. */
+    public boolean opens() {
+        boolean open = mayServe;
+        if (open) {
+            replica.lineage().joined();
         }
-        replica.lineage().joined();
+        return open;
     }
 
     /**
@@ -172,8 +198,13 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
 
     /** Call it once ZooKeeper has shut the role's server down. */
     public void settle() {
-        if (live == null && attempt != null && !replica.isOut()) {
+        if (attempt == null || replica.isOut()) {
+            return;
+        }
+        if (live == null) {
             attempt.store().settleLog();
+        } else {
+            attempt.store().applyLog();
         }
     }
 }

@@ -166,6 +166,18 @@ final class LearnersFiles extends PeerStore implements LearnerStore {
         replica.write(() -> storage.refusals().refuse(leader, refusal.reason(), refusal.hasQuorum()));
     }
 
+    /**
+     * ZooKeeper applies the rest of the log only for a server that it has started. One that was still waiting to serve
+     * would vote, and even lead, without what it has acknowledged.
+     */
+    void applyLog() {
+        try {
+            storage.database().fastForwardDataBase();
+        } catch (IOException | UncheckedIOException e) {
+            replica.diskFailed(e);
+        }
+    }
+
     /** After a sync that broke off: the log must be forced before this server votes with it. */
     void settleLog() {
         boolean interrupted = Thread.interrupted();

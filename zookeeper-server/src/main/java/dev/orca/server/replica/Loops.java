@@ -25,6 +25,13 @@ public final class Loops {
         this.core = own == null ? clients.get(0) : own.next();
     }
 
+    /** On loops that someone else runs and closes. */
+    public Loops(EventLoop core, List<EventLoop> clients) {
+        this.clients = clients;
+        this.core = core;
+        this.own = null;
+    }
+
     EventLoop core() {
         return core;
     }

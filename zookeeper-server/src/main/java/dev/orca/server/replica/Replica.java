@@ -1,5 +1,8 @@
 package dev.orca.server.replica;
 
+import dev.orca.server.engine.Threads;
+import java.util.concurrent.TimeUnit;
+
 import dev.orca.cad.Mode;
 import dev.orca.core.Settings;
 import dev.orca.core.wire.Hello;
@@ -31,6 +34,9 @@ import org.slf4j.LoggerFactory;
 /** What one server keeps from role to role. Any thread may use it. */
 public final class Replica implements ThreadedLog.Owner {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+
+    /** How long a server that stops waits for its farewell to be taken. */
+    private static final long FAREWELL_MILLIS = 500;
 
     private final Peer peer;
     private final OrcaConfig config;
@@ -169,7 +175,7 @@ public final class Replica implements ThreadedLog.Owner {
         Optional.ofNullable(healer).ifPresent(Healer::close);
         Tenure current = tenure.get();
         if (current != null && !hasFailed()) {
-            current.leave();
+            current.leave().completeOnTimeout(false, FAREWELL_MILLIS, TimeUnit.MILLISECONDS).join();
             current.close();
         }
         if (!hasFailed()) {
@@ -207,9 +213,7 @@ public final class Replica implements ThreadedLog.Owner {
 
     /** For rare work that may block. */
     static void inBackground(Runnable work) {
-        Thread thread = new Thread(work, "orca-background");
-        thread.setDaemon(true);
-        thread.start();
+        Threads.once("orca-background", work);
     }
 
     /** A leader names its own leases only, or an old setting would go round for ever. */
@@ -239,15 +243,14 @@ public final class Replica implements ThreadedLog.Owner {
         wantsSnapshot = wanted;
     }
 
-    void showWaiting(@Nullable String reason) {
+    public void showWaiting(@Nullable String reason) {
         if (reason != null && !reason.equals(waiting)) {
             LOG.warn("{}", reason);
         }
         waiting = reason;
     }
 
-    @Nullable
-    String waiting() {
+    public @Nullable String waiting() {
         Tenure ending = tenure.get();
         if (ending != null && ending.stuckClosing()) {
             return "this server has left its role, and waits for its disk to finish a flush";
@@ -288,7 +291,7 @@ public final class Replica implements ThreadedLog.Owner {
         return loops;
     }
 
-    ReadCounts readCounts() {
+    public ReadCounts readCounts() {
         return readCounts;
     }
 

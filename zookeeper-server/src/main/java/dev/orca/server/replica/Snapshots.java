@@ -1,5 +1,11 @@
 package dev.orca.server.replica;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Semaphore;
+import dev.orca.server.engine.Threads;
+
 import dev.orca.core.role.Role;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
@@ -25,70 +31,96 @@ import org.slf4j.LoggerFactory;
  */
 public final class Snapshots {
     private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
+    private static final String THREAD = "orca-snapshot";
 
     private final Replica replica;
     private final Engine engine;
     private final Supplier<Role> role;
-    private final ThreadFactory threads = new DefaultThreadFactory("orca-snapshot", true);
     private final AtomicBoolean inBackground = new AtomicBoolean();
-    private final ReentrantLock writing = new ReentrantLock();
+    /** Taken from the first byte of a snapshot until it is published or discarded. */
+    private final Semaphore writing = new Semaphore(1);
+
+    /** Whether the newest snapshot has become durable. The role's end makes it false. */
+    private volatile CompletableFuture<Boolean> durable = CompletableFuture.completedFuture(false);
 
     Snapshots(Replica replica, Engine engine, Supplier<Role> role) {
         this.replica = replica;
         this.engine = engine;
         this.role = role;
+        var unused = engine.ended().thenRun(() -> durable.complete(false));
     }
 
     /** Unless one is under way. */
     void startInBackground() {
         if (inBackground.compareAndSet(false, true)) {
             replica.log().roll();
-            threads.newThread(this::takeInBackground).start();
+            Threads.once(THREAD, () -> {
+                var unused = write().whenComplete(this::endedInBackground);
+            });
         }
     }
 
-    /** Takes a snapshot on this thread, and waits until it is published. */
+    /** Takes a snapshot, and waits until it is published. */
     public File take() throws IOException {
-        writing.lock();
         try {
-            long start = Clock.now();
-            File file = publishOnceDurable(replica.storage().writeSnapshot());
-            ServerMetrics.getMetrics().SNAPSHOT_TIME.add((Clock.now() - start) / 1_000_000);
-            return file;
-        } finally {
-            writing.unlock();
-        }
-    }
-
-    private File publishOnceDurable(PendingSnapshot snapshot) throws IOException {
-        CountDownLatch durable = new CountDownLatch(1);
-        engine.execute(() -> role.get().whenDurableHere(snapshot.zxid(), durable::countDown));
-        try {
-            while (!engine.stopped()) {
-                if (durable.await(100, TimeUnit.MILLISECONDS)) {
-                    return snapshot.publish();
-                }
+            return write().get();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof RuntimeException unchecked) {
+                throw unchecked;
             }
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted before the snapshot was durable");
         }
-        snapshot.discard();
-        throw new InterruptedIOException("the server left its role before the snapshot was durable");
     }
 
-    private void takeInBackground() {
+    /** Writes the file on this thread. No thread waits for it to become durable. */
+    private CompletableFuture<File> write() {
+        writing.acquireUninterruptibly();
+        CompletableFuture<File> published = new CompletableFuture<>();
+        var unused = published.whenComplete((file, failure) -> writing.release());
+        long start = Clock.now();
         try {
-            LOG.info("Wrote {}", take());
-        } catch (IOException | RuntimeException e) {
-            if (engine.stopped()
-                    || e instanceof PendingSnapshot.SupersededException
-                    || e instanceof DamagedTreeException) {
-                LOG.info("Dropped a snapshot: {}", e.toString());
-            } else {
-                replica.diskFailed(e);
+            PendingSnapshot snapshot = replica.storage().writeSnapshot();
+            CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+            var alsoUnused = outcome.thenAccept(
+                    isDurable -> Threads.once(THREAD, () -> finish(snapshot, isDurable, start, published)));
+            durable = outcome;
+            engine.execute(() -> role.get().whenDurableHere(snapshot.zxid(), () -> outcome.complete(true)));
+            if (engine.stopped()) {
+                outcome.complete(false);
             }
-        } finally {
-            inBackground.set(false);
+        } catch (IOException | RuntimeException e) {
+            published.completeExceptionally(e);
+        }
+        return published;
+    }
+
+    private static void finish(PendingSnapshot snapshot, boolean isDurable, long start, CompletableFuture<File> result) {
+        try {
+            if (!isDurable) {
+                snapshot.discard();
+                throw new InterruptedIOException("the server left its role before the snapshot was durable");
+            }
+            File file = snapshot.publish();
+            ServerMetrics.getMetrics().SNAPSHOT_TIME.add((Clock.now() - start) / 1_000_000);
+            result.complete(file);
+        } catch (IOException | RuntimeException e) {
+            result.completeExceptionally(e);
+        }
+    }
+
+    private void endedInBackground(@Nullable File file, @Nullable Throwable failure) {
+        inBackground.set(false);
+        if (!(failure instanceof Exception e)) {
+            LOG.info("Wrote {}", file);
+        } else if (engine.stopped()
+                || e instanceof PendingSnapshot.SupersededException
+                || e instanceof DamagedTreeException) {
+            LOG.info("Dropped a snapshot: {}", e.toString());
+        } else {
+            replica.diskFailed(e);
         }
     }
 }

@@ -37,8 +37,6 @@ public final class Tenure {
     private static final long HOUSEKEEPING_NANOS = 1_000_000_000;
     private static final long STUCK_NANOS = 2_000_000_000;
 
-    /** How long a server that stops waits for its farewell to be taken. */
-    private static final long FAREWELL_MILLIS = 500;
 
     private final Replica replica;
     private final ZooKeeperServer server;
@@ -136,16 +134,14 @@ public final class Tenure {
         }
     }
 
-    /** Gives up the lease or the lead before a clean stop, and waits briefly for the others to hear of it. */
-    void leave() {
+    /** Gives up the lease or the lead before a clean stop. The result is complete once the others have heard of it. */
+    public CompletableFuture<Boolean> leave() {
         Role leaving = role;
-        if (leaving != null) {
-            engine.execute(leaving::leave);
-            engine.ended()
-                    .thenApply(ended -> true)
-                    .completeOnTimeout(false, FAREWELL_MILLIS, TimeUnit.MILLISECONDS)
-                    .join();
+        if (leaving == null) {
+            return CompletableFuture.completedFuture(true);
         }
+        engine.execute(leaving::leave);
+        return engine.ended().thenApply(ended -> true);
     }
 
     /** Closes the connections to other servers, and then {@link #end}s. A second caller waits for the first. */
@@ -227,7 +223,8 @@ public final class Tenure {
         return self.durableZxid();
     }
 
-    private Role role() {
+    /** Only the engine's loop may call it. */
+    public Role role() {
         return Objects.requireNonNull(role, "the role has not begun");
     }
 

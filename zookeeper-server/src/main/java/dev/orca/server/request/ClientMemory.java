@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  * One budget for what waits on all connections, in either direction. A limit for each connection would not do: enough
  * clients that have stopped reading fill any heap. Any thread may call it.
  */
-final class ClientMemory {
+public final class ClientMemory {
     /** A connection. */
     interface Holder {
         /** Grows with what it holds, and with how long its client has taken nothing. Zero if it holds nothing. */
@@ -51,7 +51,7 @@ final class ClientMemory {
     /** When a socket last took a large write, or a shared array was let go. */
     private volatile long movedAt = System.nanoTime();
 
-    ClientMemory(long heapBytes, long directBytes) {
+    public ClientMemory(long heapBytes, long directBytes) {
         this.heapBytes = heapBytes;
         this.largeCopiesBytes = Math.min(heapBytes, directBytes) / 32;
     }
@@ -105,7 +105,7 @@ final class ClientMemory {
         return bytes;
     }
 
-    long usedBytes() {
+    public long usedBytes() {
         return used.get();
     }
 

@@ -64,7 +64,7 @@ public final class Connection {
     private long silentMillis;
     private volatile int stalledRounds;
 
-    Connection(Transport transport, @Nullable OutputGate gate, Patrol patrol, ClientMemory memory) {
+    public Connection(Transport transport, @Nullable OutputGate gate, Patrol patrol, ClientMemory memory) {
         this.transport = transport;
         this.patrol = patrol;
         this.memory = memory;

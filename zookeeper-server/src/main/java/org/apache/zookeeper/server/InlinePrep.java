@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server;
 
+import org.apache.zookeeper.txn.SetACLTxn;
+import java.util.Objects;
 import dev.orca.core.Zxids;
 import dev.orca.server.link.Limits;
 import dev.orca.server.link.Records;
@@ -98,6 +100,12 @@ public final class InlinePrep extends PrepRequestProcessor {
         }
         guard.check(record);
         super.pRequest2Txn(type, zxid, request, record);
+        if (type == OpCode.setACL && request.getTxn() instanceof SetACLTxn set) {
+            // ZooKeeper goes on checking writes against the old ACL for as long as the znode has uncommitted changes.
+            synchronized (zks.outstandingChanges) {
+                Objects.requireNonNull(zks.outstandingChangesForPath.get(set.getPath())).acl = set.getAcl();
+            }
+        }
     }
 
     /** Each server deletes the session's other ephemerals from its own list of them. */

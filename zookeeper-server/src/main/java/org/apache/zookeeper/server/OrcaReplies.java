@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server;
 
+import dev.orca.server.request.Gated;
+
 import dev.orca.server.request.Connection;
 import dev.orca.server.request.ReadReply;
 import dev.orca.server.tree.StatWithValue;
@@ -16,7 +18,7 @@ final class OrcaReplies {
 
     /** Stands in for the stat that a read of a value makes. Only Orca's connections look for the value in it. */
     static Stat statFor(ServerCnxn reader) {
-        return reader instanceof OrcaNettyCnxn || reader instanceof OrcaNioCnxn ? new StatWithValue() : new Stat();
+        return reader instanceof Gated ? new StatWithValue() : new Stat();
     }
 
     /** Returns false if the caller's superclass must send it. */

@@ -72,12 +72,8 @@ final class OrcaLeader extends Leader {
     /** The peer's thread does the role's chores until it ends. */
     @Override
     void lead() throws IOException, InterruptedException {
-        startedAtMillis = Time.currentElapsedTime();
-        peer.electionEnded(startedAtMillis);
         zk.registerJMX(new LeaderBean(this, zk), peer.jmxLocalPeerBean);
         try {
-            peer.setZabState(DISCOVERY);
-            zk.loadData();
             startRole();
             cnxAcceptor = new LearnerCnxAcceptor();
             cnxAcceptor.start();
@@ -88,7 +84,11 @@ final class OrcaLeader extends Leader {
         }
     }
 
-    private void startRole() throws IOException {
+    void startRole() throws IOException, InterruptedException {
+        startedAtMillis = Time.currentElapsedTime();
+        peer.electionEnded(startedAtMillis);
+        peer.setZabState(DISCOVERY);
+        zk.loadData();
         LeadersFiles store = new LeadersFiles(tenure, peer, zk, this::startServer);
         Past past = peer.replica()
                 .leases()

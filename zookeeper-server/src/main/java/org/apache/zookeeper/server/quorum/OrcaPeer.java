@@ -1,5 +1,10 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.server.repair.Healer;
+import dev.orca.server.replica.Loops;
+import java.util.OptionalLong;
+import dev.orca.server.repair.Wire;
+
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
@@ -31,9 +36,10 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     private final OrcaConfig config = OrcaConfig.fromSystemProperties();
     private final Thread cleanStop = new Thread(this::stopReplica, "orca-stop");
+    private final OrcaRepair repair = new OrcaRepair(this);
     private @Nullable Storage storage;
     private volatile @Nullable Replica replica;
-    private volatile @Nullable OrcaRepair repair;
+    private volatile @Nullable Healer healer;
     private volatile boolean loaded;
     private volatile Set<Long> voters = Set.of();
     private volatile @Nullable Thread activatingUnderCore;
@@ -44,17 +50,21 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     public void setTxnFactory(FileTxnSnapLog stock) {
         try {
             stock.close();
-            storage = Replica.openStorage(stock, config);
+            useStorage(Replica.openStorage(stock, config));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        super.setTxnFactory(storage.snapLog());
+    }
+
+    final void useStorage(Storage opened) {
+        storage = opened;
+        super.setTxnFactory(opened.snapLog());
+        super.setZKDatabase(opened.database());
     }
 
     @Override
     public void setZKDatabase(ZKDatabase stock) {
         stock.getDataTree().shutdownWatcher();
-        super.setZKDatabase(Objects.requireNonNull(storage).database());
     }
 
     @Override
@@ -63,23 +73,58 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
                 .filter(Objects::nonNull)
                 .toList();
         try {
-            replica = new Replica(
-                    new OrcaMember(this), config, Objects.requireNonNull(storage), OrcaFactory.loopsOf(factories));
+            assemble(OrcaFactory.loopsOf(factories), repair);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        factories.forEach(factory -> OrcaFactory.attach(factory, replica()));
+        Vitals.register(replica());
+        super.start();
+        healer().start();
+        Runtime.getRuntime().addShutdownHook(cleanStop);
+    }
+
+    /** The part of a start that needs no socket and no thread. */
+    final void assemble(Loops loops, Wire wire) throws IOException {
+        Replica made = new Replica(new OrcaMember(this), config, Objects.requireNonNull(storage), loops);
         if (isReconfigEnabled()) {
             // For all this process knows, the voters changed just before it started.
-            replica.leases().configChanged();
+            made.leases().configChanged();
         }
-        factories.forEach(factory -> OrcaFactory.attach(factory, replica()));
-        OrcaRepair repairing = new OrcaRepair(this, replica);
-        repair = repairing;
-        replica.setHealer(repairing.healer());
-        Vitals.register(replica);
-        super.start();
-        repairing.healer().start();
-        Runtime.getRuntime().addShutdownHook(cleanStop);
+        replica = made;
+        healer = new Healer(made.storage(), new OrcaVoter(this, made), wire);
+        made.setHealer(healer());
+    }
+
+    /** Begins a round of the election. Returns the successor that the last leader has named, if that ends the round. */
+    final OptionalLong beginRound() throws InterruptedException {
+        Storage files = replica().storage();
+        try {
+            healer().gate().prepareRound();
+            // A repair can move the epochs, and the superclass caches them.
+            if (getAcceptedEpoch() != files.acceptedEpoch()) {
+                setAcceptedEpoch(files.acceptedEpoch());
+            }
+            if (getCurrentEpoch() != files.currentEpoch()) {
+                setCurrentEpoch(files.currentEpoch());
+            }
+            settleStanding();
+        } catch (IOException e) {
+            throw new UncheckedIOException(replica().diskFailed(e));
+        }
+        healer().gate().beginRound();
+        OptionalLong successor = replica().leases().takeAppointment();
+        boolean follows = successor.isPresent() && getVotingView().containsKey(successor.getAsLong()) && !abstains();
+        return follows ? successor : OptionalLong.empty();
+    }
+
+    /** A round has given this server a role. */
+    final void beforeRole() {
+        try {
+            healer().gate().beforeRole();
+        } catch (IOException e) {
+            throw new UncheckedIOException(replica().diskFailed(e));
+        }
     }
 
     /** Acts once, when the log is whole and before this server votes. */
@@ -102,12 +147,12 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @Override
     public QuorumCnxManager createCnxnManager() {
-        return Objects.requireNonNull(repair).newLinks();
+        return repair.newLinks();
     }
 
     @Override
     protected Election makeLEStrategy() {
-        return Objects.requireNonNull(repair).gated((FastLeaderElection) super.makeLEStrategy());
+        return repair.gated((FastLeaderElection) super.makeLEStrategy());
     }
 
     @Override
@@ -127,8 +172,8 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     }
 
     private boolean abstains() {
-        OrcaRepair started = repair;
-        return started != null && started.healer().gate().abstains();
+        Healer started = healer;
+        return started != null && started.gate().abstains();
     }
 
     @Override
@@ -181,13 +226,13 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     boolean lacksOnlyItsLostLeader(Set<Long> agreed) {
         long last = getCurrentVote().getId();
         return last != getMyId()
-                && !Objects.requireNonNull(repair).connected(last)
+                && !repair.connected(last)
                 && getCurrentAndNextConfigVoters().stream().allMatch(voter -> voter == last || agreed.contains(voter));
     }
 
     /** Whether the present role comes from a handover, and not from an election. */
     boolean wasAppointed() {
-        return Objects.requireNonNull(repair).takeAppointed();
+        return repair.takeAppointed();
     }
 
     @Override
@@ -259,6 +304,10 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         if (started != null) {
             started.stop();
         }
+    }
+
+    public Healer healer() {
+        return Objects.requireNonNull(healer, "this peer has not started");
     }
 
     public Replica replica() {

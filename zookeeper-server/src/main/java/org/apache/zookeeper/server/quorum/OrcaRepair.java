@@ -19,29 +19,22 @@ import org.slf4j.LoggerFactory;
 
 /** Joins the {@link Healer} to ZooKeeper's peer, its election and its election connections. Internal to Orca. */
 @NullMarked
-final class OrcaRepair extends ReplicaMember implements Wire {
+final class OrcaRepair implements Wire {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaRepair.class);
 
     private final OrcaPeer peer;
-    private final Healer healer;
     /** Replaced when a reconfig restarts the election. */
     private volatile @Nullable OrcaElectionLinks links;
 
     /** Owned by the peer's thread. */
     private boolean appointed;
 
-    OrcaRepair(OrcaPeer peer, Replica replica) {
-        super(replica);
+    OrcaRepair(OrcaPeer peer) {
         this.peer = peer;
-        this.healer = new Healer(replica.storage(), this, this);
-    }
-
-    Healer healer() {
-        return healer;
     }
 
     QuorumCnxManager newLinks() {
-        OrcaElectionLinks fresh = new OrcaElectionLinks(peer, healer);
+        OrcaElectionLinks fresh = new OrcaElectionLinks(peer, peer.healer());
         links = fresh;
         return fresh;
     }
@@ -63,9 +56,8 @@ final class OrcaRepair extends ReplicaMember implements Wire {
 
     private @Nullable Vote look(FastLeaderElection election) throws InterruptedException {
         while (peer.isRunning()) {
-            beginRound();
-            OptionalLong successor = replica.leases().takeAppointment();
-            boolean skips = successor.isPresent() && mayFollow(successor.getAsLong());
+            OptionalLong successor = peer.beginRound();
+            boolean skips = successor.isPresent();
             appointed = skips && successor.getAsLong() == peer.getMyId();
             Vote outcome = null;
             InterruptedException interruption = null;
@@ -73,23 +65,26 @@ final class OrcaRepair extends ReplicaMember implements Wire {
             try {
                 outcome = skips ? appoint(successor.getAsLong(), election) : election.lookForLeader();
                 if (outcome != null) {
-                    healer.gate().beforeResync();
+                    peer.healer().gate().beforeResync();
                 }
             } catch (InterruptedException e) {
                 interruption = e;
             } finally {
-                stands = healer.gate().endRound();
+                stands = peer.healer().gate().endRound();
             }
             if (stands && interruption != null) {
                 throw interruption;
             }
             if (stands) {
-                return outcome == null ? null : accept(outcome);
+                if (outcome != null) {
+                    peer.beforeRole();
+                }
+                return outcome;
             }
             peer.setPeerState(QuorumPeer.ServerState.LOOKING);
             // The void round swallowed the others' votes. They repeat them for a round that is new to them.
             election.logicalclock.accumulateAndGet(Objects.requireNonNull(links).highestRound(), Math::max);
-            if (healer.gate().treeIsDamaged()) {
+            if (peer.healer().gate().treeIsDamaged()) {
                 // The peer's own loop then replaces its read-only server.
                 throw new InterruptedException("the tree is damaged in memory");
             }
@@ -97,21 +92,17 @@ final class OrcaRepair extends ReplicaMember implements Wire {
         throw new InterruptedException("the server is stopping");
     }
 
-    private boolean mayFollow(long successor) {
-        return peer.getVotingView().containsKey(successor) && !healer.gate().abstains();
-    }
-
     /** Ends the round as if the successor had won it. */
     private Vote appoint(long successor, FastLeaderElection election) {
         LOG.info("Server {} takes the lead over, without an election", successor);
         peer.start_fle = Time.currentElapsedTime();
         QuorumPeer.ServerState following =
-                isVoter() ? QuorumPeer.ServerState.FOLLOWING : QuorumPeer.ServerState.OBSERVING;
+                peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT ? QuorumPeer.ServerState.FOLLOWING : QuorumPeer.ServerState.OBSERVING;
         Vote vote = new Vote(
                 successor,
                 peer.getLastLoggedZxid(),
                 election.logicalclock.incrementAndGet(),
-                replica.storage().currentEpoch());
+                peer.replica().storage().currentEpoch());
         // First, or a server that asks in between would be told of the old leader.
         peer.setCurrentVote(vote);
         peer.setPeerState(successor == peer.getMyId() ? QuorumPeer.ServerState.LEADING : following);
@@ -124,59 +115,6 @@ final class OrcaRepair extends ReplicaMember implements Wire {
         boolean was = appointed;
         appointed = false;
         return was;
-    }
-
-    private Vote accept(Vote outcome) {
-        try {
-            healer.gate().beforeRole();
-            return outcome;
-        } catch (IOException e) {
-            throw new UncheckedIOException(replica.diskFailed(e));
-        }
-    }
-
-    private void beginRound() throws InterruptedException {
-        Storage storage = replica.storage();
-        try {
-            healer.gate().prepareRound();
-            // A repair can move the epochs, and the peer caches them.
-            if (peer.getAcceptedEpoch() != storage.acceptedEpoch()) {
-                peer.setAcceptedEpoch(storage.acceptedEpoch());
-            }
-            if (peer.getCurrentEpoch() != storage.currentEpoch()) {
-                peer.setCurrentEpoch(storage.currentEpoch());
-            }
-            peer.settleStanding();
-        } catch (IOException e) {
-            throw new UncheckedIOException(replica.diskFailed(e));
-        }
-        healer.gate().beginRound();
-    }
-
-    @Override
-    public Set<Long> otherVoters() {
-        return others(peer.getVotingView().keySet());
-    }
-
-    @Override
-    public Set<Long> otherServers() {
-        return others(peer.getView().keySet());
-    }
-
-    private Set<Long> others(Set<Long> servers) {
-        Set<Long> others = new HashSet<>(servers);
-        others.remove(peer.getMyId());
-        return others;
-    }
-
-    @Override
-    public boolean isVoter() {
-        return peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT;
-    }
-
-    @Override
-    public boolean isQuorum(Set<Long> servers) {
-        return peer.getQuorumVerifier().containsQuorum(servers);
     }
 
     @Override

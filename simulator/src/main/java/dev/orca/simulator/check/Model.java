@@ -1,0 +1,123 @@
+package dev.orca.simulator.check;
+
+import java.util.Arrays;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.proto.ExistsRequest;
+import org.apache.zookeeper.proto.ExistsResponse;
+import org.apache.zookeeper.proto.GetACLRequest;
+import org.apache.zookeeper.proto.GetACLResponse;
+import org.apache.zookeeper.proto.GetAllChildrenNumberRequest;
+import org.apache.zookeeper.proto.GetAllChildrenNumberResponse;
+import org.apache.zookeeper.proto.GetChildren2Response;
+import org.apache.zookeeper.proto.GetDataRequest;
+import org.apache.zookeeper.proto.GetDataResponse;
+import java.util.HashSet;
+import dev.orca.server.tree.Jute;
+import java.util.List;
+import java.util.Map;
+import org.apache.zookeeper.MultiOperationRecord;
+import org.apache.zookeeper.MultiResponse;
+import java.util.NavigableMap;
+import dev.orca.tree.Node;
+import org.jspecify.annotations.Nullable;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.OpResult;
+import java.util.Optional;
+import java.util.Set;
+import dev.orca.tree.Tree;
+import java.util.TreeMap;
+import org.apache.zookeeper.ZooDefs;
+
+import org.apache.jute.Record;
+import org.apache.zookeeper.data.Stat;
+
+/** ZooKeeper's tree and sessions at one zxid, as plainly as they can be kept. It leaves {@code /zookeeper} out. */
+public final class Model {
+    final NavigableMap<String, Znode> znodes;
+    final Set<Long> sessions;
+
+    Model() {
+        znodes = new TreeMap<>(Map.of("/", new Znode(new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE)));
+        sessions = new HashSet<>();
+    }
+
+    Model(Model before) {
+        znodes = new TreeMap<>(before.znodes);
+        sessions = new HashSet<>(before.sessions);
+    }
+
+    public @Nullable Stat stat(String path) {
+        Znode znode = znodes.get(path);
+        return znode == null ? null : znode.stat;
+    }
+
+    public boolean hasSession(long session) {
+        return sessions.contains(session);
+    }
+
+    Answer read(Record request, String path, String address) {
+        if (request instanceof MultiOperationRecord reads) {
+            return multiRead(reads, address);
+        }
+        Znode znode = znodes.get(path);
+        if (znode == null) {
+            return Answer.failing(Code.NONODE);
+        } else if (!znode.allows(address, ZooDefs.Perms.READ)) {
+            return Answer.failing(Code.NOAUTH);
+        } else if (request instanceof GetDataRequest) {
+            return Answer.of(new GetDataResponse(znode.value, znode.stat));
+        } else if (request instanceof ExistsRequest) {
+            return Answer.of(new ExistsResponse(znode.stat));
+        } else if (request instanceof GetACLRequest) {
+            return Answer.of(new GetACLResponse(znode.acl, znode.stat));
+        } else if (request instanceof GetAllChildrenNumberRequest) {
+            return Answer.of(new GetAllChildrenNumberResponse(below(path).size()));
+        }
+        List<String> names = below(path).stream()
+                .map(child -> child.substring(path.length() + 1))
+                .filter(name -> !name.contains("/"))
+                .toList();
+        return Answer.of(new GetChildren2Response(names, znode.stat));
+    }
+
+    private Set<String> below(String path) {
+        return znodes.subMap(path + "/", path + "0").keySet();
+    }
+
+    private Answer multiRead(MultiOperationRecord reads, String address) {
+        MultiResponse response = new MultiResponse();
+        for (Op read : reads) {
+            Answer part = read(read.toRequestRecord(), read.getPath(), address);
+            if (part.body() instanceof GetDataResponse data) {
+                response.add(new OpResult.GetDataResult(data.getData(), data.getStat()));
+            } else if (part.body() instanceof GetChildren2Response listing) {
+                response.add(new OpResult.GetChildrenResult(listing.getChildren()));
+            } else {
+                response.add(new OpResult.ErrorResult(part.code().intValue()));
+            }
+        }
+        return Answer.of(response);
+    }
+
+    /** How a server's tree differs, if it does. */
+    public Optional<String> differenceTo(Tree tree) {
+        if (!tree.sessions().keySet().equals(sessions)) {
+            return Optional.of("it has the sessions " + tree.sessions().keySet() + ", and not " + sessions);
+        }
+        for (Map.Entry<String, Znode> entry : znodes.entrySet()) {
+            Znode due = entry.getValue();
+            Node found = tree.find(entry.getKey());
+            boolean same = found != null
+                    && (entry.getKey().equals("/")
+                            ? found.childCount() == due.stat.getNumChildren() + 1
+                            : Jute.stat(found.stat()).equals(due.stat)
+                                    && Arrays.equals(found.value(), due.value)
+                                    && found.acl().equals(Jute.acl(due.acl)));
+            if (!same) {
+                return Optional.of(entry.getKey() + " is " + (found == null ? "missing" : found.stat() + ", " + found.acl().entries())
+                        + ", and not " + due.stat.toString().strip());
+            }
+        }
+        return Optional.empty();
+    }
+}

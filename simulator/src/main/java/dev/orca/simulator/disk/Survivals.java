@@ -1,0 +1,110 @@
+package dev.orca.simulator.disk;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+import java.util.List;
+import java.util.Map;
+
+/** Reads what a power cut would be sure to leave on a volume, with none of the server's code. */
+public final class Survivals {
+    private static final int LOG_HEADER_BYTES = 16;
+    private static final int RECORD_PREFIX_BYTES = 12;
+    private static final int ZXID_AT = 12;
+    private static final byte[] CLEAR_MARKER = clearMarker();
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Parsed(byte[] bytes, long zxid) {}
+
+    private final Map<StoredFile, Parsed> parsed = new HashMap<>();
+    private final Volume volume;
+    private int readAt = -1;
+    private long lastZxid;
+    private boolean ownsUp;
+    private boolean inChange;
+
+    public Survivals(Volume volume) {
+        this.volume = volume;
+    }
+
+    /** The newest in any log or snapshot. */
+    public long lastZxid() {
+        read();
+        return lastZxid;
+    }
+
+    /** Whether a start would know that it may lack something. */
+    public boolean ownsUp() {
+        read();
+        return ownsUp;
+    }
+
+    /** Whether a start would first finish a change of its files. */
+    public boolean inChange() {
+        read();
+        return inChange;
+    }
+
+    private void read() {
+        if (readAt == volume.changes()) {
+            return;
+        }
+        readAt = volume.changes();
+        lastZxid = 0;
+        entries(Volume.LOGS).forEach((name, inode) -> {
+            if (name.startsWith("snapshot.")) {
+                lastZxid = Math.max(lastZxid, zxidIn(name));
+            } else if (name.startsWith("log.") && inode instanceof StoredFile log) {
+                lastZxid = Math.max(lastZxid, lastRecordOf(log));
+            }
+        });
+        Map<String, Inode> side = entries(Volume.SIDE);
+        inChange = side.containsKey("change");
+        ownsUp = inChange || !(side.get("marker") instanceof StoredFile marker && Arrays.equals(marker.forced(), CLEAR_MARKER));
+    }
+
+    private Map<String, Inode> entries(String folder) {
+        return volume.data().forced().get(folder) instanceof Folder found ? found.forced() : Map.of();
+    }
+
+    static long zxidIn(String name) {
+        int start = name.indexOf('.') + 1;
+        int end = name.indexOf('.', start);
+        return Long.parseLong(name, start, end < 0 ? name.length() : end, 16);
+    }
+
+    private long lastRecordOf(StoredFile file) {
+        Parsed known = parsed.get(file);
+        if (known == null || known.bytes() != file.forced()) {
+            ByteBuffer log = ByteBuffer.wrap(file.forced());
+            int last = recordStart(log, 1);
+            known = new Parsed(file.forced(), last == 0 ? 0 : log.getLong(last + RECORD_PREFIX_BYTES + ZXID_AT));
+            parsed.put(file, known);
+        }
+        return known.zxid();
+    }
+
+    /** @param fromEnd 0 for where the next record would start, and 1 for the last one, or zero if there is none */
+    static int recordStart(ByteBuffer log, int fromEnd) {
+        int last = 0;
+        int next = LOG_HEADER_BYTES;
+        while (next + RECORD_PREFIX_BYTES < log.limit()) {
+            int length = log.getInt(next + Long.BYTES);
+            long end = (long) next + RECORD_PREFIX_BYTES + length;
+            if (length <= 0 || end >= log.limit() || log.get((int) end) != 'B') {
+                break;
+            }
+            last = next;
+            next = (int) end + 1;
+        }
+        return fromEnd == 0 ? next : last;
+    }
+
+    private static byte[] clearMarker() {
+        ByteBuffer marker = ByteBuffer.allocate(20).putInt(0x4f4d524b).putInt(1).putLong(0);
+        CRC32C checksum = new CRC32C();
+        checksum.update(marker.array(), 0, marker.position());
+        return marker.putInt((int) checksum.getValue()).array();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.orca.simulator.play;
+
+import dev.orca.simulator.client.Client;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import dev.orca.simulator.client.Crowd;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.server.Ensemble;
+import java.io.IOException;
+import java.util.List;
+import dev.orca.server.recovery.LossConsent;
+import dev.orca.simulator.server.Machine;
+import dev.orca.simulator.check.Oracle;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.machine.Scene;
+import java.util.Set;
+import dev.orca.saucr.Standing;
+import dev.orca.server.storage.Storage;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+
+/** The last resort of an ensemble that does not recover. It acts only where the servers are right to wait for it. */
+final class Operator {
+    private final Ensemble ensemble;
+    private final Crowd crowd;
+    private final Scene scene;
+    private final Oracle oracle;
+
+    Operator(Ensemble ensemble, Crowd crowd) {
+        this.ensemble = ensemble;
+        this.crowd = crowd;
+        this.scene = ensemble.scene();
+        this.oracle = ensemble.oracle();
+    }
+
+    /** Whether the others may rightly wait for these servers. */
+    boolean areNeeded(Set<Machine> broken) {
+        List<RunningServer> others = ensemble.processes().stream().filter(server -> !broken.contains(server.machine())).toList();
+        return oracle.amnesia() || others.isEmpty() || others.stream().anyMatch(server -> !isIntact(server) || !isQuorum(server, others));
+    }
+
+    private static boolean isIntact(RunningServer server) {
+        return isWhole(server) && server.peer().replica().recovery().standing() == Standing.INTACT;
+    }
+
+    private static boolean isWhole(RunningServer server) {
+        Storage storage = server.peer().replica().storage();
+        return storage.fenced().isEmpty() && !storage.empty();
+    }
+
+    /** In both configurations that this server knows. */
+    private static boolean isQuorum(RunningServer judge, List<RunningServer> servers) {
+        return Stream.of(judge.peer().getQuorumVerifier(), judge.peer().getLastSeenQuorumVerifier())
+                .allMatch(configuration -> configuration.containsQuorum(servers.stream()
+                        .map(server -> (long) server.id())
+                        .filter(configuration.getVotingMembers()::containsKey)
+                        .collect(Collectors.toSet())));
+    }
+
+    /** All servers are up, and have had this long. */
+    void attend(long waitedNanos) {
+        List<RunningServer> servers = ensemble.processes();
+        List<RunningServer> whole = servers.stream().filter(Operator::isWhole).toList();
+        boolean harmed = servers.stream().anyMatch(server -> server.machine().isHarmed());
+        if (harmed && waitedNanos > 2000 * Dice.MS && servers.stream().anyMatch(server -> !isQuorum(server, whole))) {
+            oracle.forgetPromises();
+        }
+        RunningServer furthest = servers.stream()
+                .max(Comparator.comparing(RunningServer::serves).thenComparing(server -> server.peer().replica().log().lastZxid()))
+                .orElseThrow();
+        for (RunningServer server : servers) {
+            server.later(0, () -> attend(server, waitedNanos, server.equals(furthest)));
+        }
+        if (oracle.amnesia()) {
+            crowd.clients().stream().filter(client -> !client.isConnected() && furthest.serves()).forEach(Client::restart);
+        }
+    }
+
+    private void attend(RunningServer server, long waitedNanos, boolean furthest) {
+        String reason = server.peer().replica().waiting();
+        if (reason == null || server.serves()) {
+            return;
+        }
+        boolean lacksIntact = server.leads() && (reason.contains("Too few intact") || reason.contains("bring back") && anyAbstains());
+        boolean discards = oracle.amnesia() && waitedNanos > 6000 * Dice.MS && !furthest && !server.peer().replica().storage().empty();
+        try {
+            if (discards) {
+                LossConsent.grantDiscard(server.dataDir());
+            } else if ((lacksIntact || oracle.amnesia()) && !server.peer().replica().recovery().acceptsLoss()) {
+                LossConsent.grant(server.dataDir());
+            } else {
+                return;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        scene.say("OPERATOR " + (discards ? "discards the data of " : "accepts a loss on ") + server.machine() + ": " + reason);
+        oracle.operatorConsents();
+    }
+
+    private boolean anyAbstains() {
+        return ensemble.processes().stream().anyMatch(server -> server.machine().isHarmed() && !isWhole(server));
+    }
+}

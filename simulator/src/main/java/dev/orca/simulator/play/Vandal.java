@@ -1,0 +1,81 @@
+package dev.orca.simulator.play;
+
+import dev.orca.simulator.story.Action;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.server.Ensemble;
+import dev.orca.simulator.disk.Harm;
+import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.server.Machine;
+import dev.orca.simulator.check.Oracle;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.story.Step;
+
+/**
+ * Changes servers' files behind their backs. A volume suffers once in a schedule: two flaws that hide each other are
+ * beyond what a server can notice.
+ */
+final class Vandal {
+    private final Ensemble ensemble;
+    private final Scene scene;
+    private final Oracle oracle;
+    private int wiped;
+
+    Vandal(Ensemble ensemble) {
+        this.ensemble = ensemble;
+        this.scene = ensemble.scene();
+        this.oracle = ensemble.oracle();
+    }
+
+    void strike(Step step, Machine victim, long until) {
+        if (step.action() == Action.PURGE) {
+            new Harm(victim.volume()).purge();
+            return;
+        }
+        if (victim.isHarmed() || victim.isZooKeeper()) {
+            return;
+        }
+        switch (step.action()) {
+            case DAMAGE -> damage(victim, step.what());
+            case WIPE -> wipe(victim, until);
+            case ROLL_BACK -> rollBack(victim, until);
+            default -> {
+                victim.cutPower();
+                victim.harm().loseSideFiles();
+                victim.startAt(scene.now() + Dice.MS);
+            }
+        }
+    }
+
+    /** Not after a power cut, when it would pass for a torn write. */
+    private void damage(Machine victim, String kind) {
+        if (!victim.isPoweredOff() && victim.process().map(RunningServer::hasStarted).orElse(true)) {
+            oracle.diskHarmed();
+            victim.harm().damage(kind).ifPresent(deed -> scene.say("  on " + victim + ": " + deed));
+        }
+    }
+
+    /** Enough empty servers start a new ensemble, since they cannot know of the old. */
+    private void wipe(Machine victim, long until) {
+        victim.kill();
+        oracle.diskHarmed();
+        victim.harm().wipe();
+        victim.startAt(until);
+        if (++wiped > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS)) {
+            oracle.forgetPromises();
+        }
+    }
+
+    /** The server cannot tell, so only the others can keep what it has forgotten. */
+    private void rollBack(Machine victim, long time) {
+        Runnable restore = victim.harm().backUp();
+        scene.at(Math.min(time, scene.faultsEnd() - 1), () -> {
+            scene.say("FAULT the volume of " + victim + " goes back");
+            victim.cutPower();
+            oracle.diskHarmed();
+            oracle.forgetPromises();
+            restore.run();
+            victim.startAt(scene.now() + Dice.MS);
+        });
+    }
+}

@@ -1,0 +1,79 @@
+package dev.orca.simulator.server;
+
+import java.util.ArrayList;
+import dev.orca.server.request.ClientMemory;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.machine.Endpoint;
+import io.netty.channel.EventLoop;
+import java.util.List;
+import dev.orca.simulator.machine.Loop;
+import dev.orca.server.replica.Loops;
+import dev.orca.simulator.check.Origin;
+import dev.orca.server.request.Patrol;
+import dev.orca.core.role.Pipeline;
+import dev.orca.simulator.check.Reign;
+import org.apache.zookeeper.server.SimulatedCnxn;
+import org.apache.zookeeper.server.SimulatedPort;
+
+import org.apache.zookeeper.server.SimulatedCnxn.Home;
+
+/** Accepts the clients of one process, on its loops in turn. */
+public final class ClientPort {
+    /** The client at the other end. */
+    public interface Caller extends SimulatedCnxn.Caller {
+        void accepted(Origin origin);
+    }
+
+    private final RunningServer server;
+    private final SimulatedPort port = new SimulatedPort();
+    private final ClientMemory memory = new ClientMemory(RunningServer.HEAP_BYTES, RunningServer.HEAP_BYTES);
+    private final List<Home> homes = new ArrayList<>();
+    private final Loop core;
+    private int accepted;
+
+    /** Call it as that process. */
+    ClientPort(RunningServer server) {
+        this.server = server;
+        for (int number = 1; number <= server.config().ioThreads(); number++) {
+            Loop loop = new Loop(server, number);
+            homes.add(new Home(loop, new Patrol(loop), memory));
+        }
+        this.core = homes.size() == 1 ? homes.get(0).loop() : new Loop(server, 0);
+    }
+
+    Loops loops() {
+        return new Loops(core, homes.stream().<EventLoop>map(Home::loop).toList());
+    }
+
+    SimulatedPort factory() {
+        return port;
+    }
+
+    public Loop anyLoop(Dice dice) {
+        return dice.percent(30) ? core : dice.oneOf(homes).loop();
+    }
+
+    long usedBytes() {
+        return memory.usedBytes();
+    }
+
+    /** The acceptor takes the connection when its first bytes come. */
+    void accept(Endpoint socket, Caller caller) {
+        int number = ++accepted;
+        Home home = homes.get(number % homes.size());
+        socket.onReadable(() -> {
+            socket.onReadable(() -> {});
+            home.loop().deliver(() -> {
+                Reign reign = server.audit().reign().orElse(null);
+                Pipeline pipeline = server.audit().pipeline().orElse(null);
+                if (port.server() == null || reign == null || pipeline == null) {
+                    socket.close();
+                    return;
+                }
+                boolean votes = server.peer().getVotingView().containsKey((long) server.id());
+                caller.accepted(new Origin(server.id(), server.config().mode(), pipeline.gate().gated(), votes, reign));
+                var unused = new SimulatedCnxn(port, socket, home, caller, number);
+            });
+        });
+    }
+}

@@ -1,0 +1,18 @@
+package dev.orca.simulator.story;
+
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+
+/** How one schedule ended. */
+public record Outcome(Story story, long events, Set<Mark> marks, @Nullable Violation violation) {
+    public record Violation(Invariant invariant, long atNanos, String detail) {
+        @Override
+        public String toString() {
+            return Names.of(invariant) + " at " + atNanos / Dice.MS + " ms: " + detail;
+        }
+    }
+
+    public boolean violates(Invariant invariant) {
+        return violation != null && violation.invariant() == invariant;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.orca.simulator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Stories that have shown a real bug. */
+class ScenarioTest {
+    static List<Path> stories() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of("src/test/stories/fixed"))) {
+            return files.sorted().toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stories")
+    void holds(Path file) throws IOException {
+        assertThat(Stages.firstFailure(Stages.story(file), Bug.NONE, 40)).isEmpty();
+    }
+}

@@ -1,0 +1,44 @@
+package org.apache.zookeeper.server.quorum;
+
+import java.util.HashSet;
+import org.jspecify.annotations.NullMarked;
+import dev.orca.server.replica.Replica;
+import dev.orca.server.replica.ReplicaMember;
+import java.util.Set;
+
+/** ZooKeeper's peer, as a healer needs it. Internal to Orca. */
+@NullMarked
+final class OrcaVoter extends ReplicaMember {
+    private final OrcaPeer peer;
+
+    OrcaVoter(OrcaPeer peer, Replica replica) {
+        super(replica);
+        this.peer = peer;
+    }
+
+    @Override
+    public Set<Long> otherVoters() {
+        return others(peer.getVotingView().keySet());
+    }
+
+    @Override
+    public Set<Long> otherServers() {
+        return others(peer.getView().keySet());
+    }
+
+    private Set<Long> others(Set<Long> servers) {
+        Set<Long> others = new HashSet<>(servers);
+        others.remove(peer.getMyId());
+        return others;
+    }
+
+    @Override
+    public boolean isVoter() {
+        return peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT;
+    }
+
+    @Override
+    public boolean isQuorum(Set<Long> servers) {
+        return peer.getQuorumVerifier().containsQuorum(servers);
+    }
+}
