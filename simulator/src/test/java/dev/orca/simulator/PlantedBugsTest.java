@@ -1,5 +1,14 @@
 package dev.orca.simulator;
 
+import dev.orca.simulator.story.Bug;
+import org.junit.jupiter.params.provider.EnumSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.orca.simulator.story.Names;
+import dev.orca.simulator.story.Outcome;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each story is what the shrinker left of the first schedule that caught its bug. Its first line names the invariant. */

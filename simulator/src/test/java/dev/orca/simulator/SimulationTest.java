@@ -1,5 +1,20 @@
 package dev.orca.simulator;
 
+import java.util.ArrayList;
+import dev.orca.simulator.story.Author;
+import dev.orca.simulator.story.Bug;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.LongStream;
+import dev.orca.simulator.story.Mark;
+import java.nio.file.Path;
+import java.util.Set;
+import dev.orca.simulator.story.Stage;
+import dev.orca.simulator.load.StageLoader;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.management.ManagementFactory;

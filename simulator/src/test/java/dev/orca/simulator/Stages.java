@@ -1,5 +1,17 @@
 package dev.orca.simulator;
 
+import dev.orca.simulator.story.Bug;
+import java.util.EnumSet;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.LongStream;
+import java.util.Optional;
+import dev.orca.simulator.story.Outcome;
+import java.nio.file.Path;
+import dev.orca.simulator.story.Stage;
+import dev.orca.simulator.load.StageLoader;
+import dev.orca.simulator.story.Story;
+
 /** One class loader for all tests, since a new one takes seconds to get up to speed. */
 final class Stages {
     static final Stage WITH_EVERY_BUG = StageLoader.load(EnumSet.allOf(Bug.class));

@@ -52,6 +52,9 @@ public final class Coordinator {
     private long committed;
     private long durable;
     private long flushThrough;
+    /** Zero once a quorum has it on disk. */
+    private long neededOnDisk;
+
 
     private long lastStamp;
     /** The newest stamp that a quorum has echoed: no later leader had been established when it was sent. */
@@ -127,6 +130,8 @@ public final class Coordinator {
         pendingReconfig = zxid;
         quorum = quorum.and(next);
         leaseEnd = 0;
+        // An observer that it makes a voter would not flush by itself.
+        needOnDisk(zxid);
         demand(zxid);
     }
 
@@ -157,6 +162,11 @@ public final class Coordinator {
     /** A client waits for this zxid to be durable. */
     public void demand(long zxid) {
         flushThrough = Math.max(flushThrough, Math.min(zxid, proposed));
+    }
+
+    /** Has the voters flush, in any mode, until a quorum has this zxid on disk. */
+    public void needOnDisk(long zxid) {
+        neededOnDisk = zxid;
     }
 
     public void report(long server, Report report, long now) {
@@ -275,6 +285,9 @@ public final class Coordinator {
 
     private void advanceIndexes(long now) {
         long safe = persistedByQuorum();
+        if (safe >= neededOnDisk) {
+            neededOnDisk = 0;
+        }
         if (writes == WriteRule.SAUCR) {
             long vouched = memoryQuorum.safeThrough(
                     quorum, server -> progressOf(server).vouched());
@@ -385,9 +398,9 @@ public final class Coordinator {
     public long flushThrough() {
         if (fast) {
             // A voter whose disk hangs answers promptly, but cannot set its marker. The others must not wait for it.
-            return memoryFallsShort && proposed > durable ? proposed : 0;
+            return memoryFallsShort && proposed > durable ? proposed : neededOnDisk;
         }
-        return writes.acknowledgesEarly() && flushThrough > durable ? flushThrough : 0;
+        return Math.max(neededOnDisk, writes.acknowledgesEarly() && flushThrough > durable ? flushThrough : 0);
     }
 
     /** When the leader's own lease ends. */

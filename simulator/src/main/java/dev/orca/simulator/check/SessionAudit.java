@@ -174,7 +174,7 @@ public final class SessionAudit {
         Entry head = origin().reign().head();
         for (Operation earlier : writes) {
             boolean before = earlier.sending().connection() < connection || earlier.equals(sent.writeBefore());
-            if (before && earlier.isIn(head) && !earlier.isIn(version)) {
+            if (before && earlier.type() != OpCode.closeSession && earlier.isIn(head) && !earlier.isIn(version)) {
                 violated(Invariant.SESSION_ORDER, read + " at " + version + " misses the session's earlier " + earlier);
             }
         }

@@ -1,5 +1,7 @@
 package dev.orca.simulator.disk;
 
+import java.util.HashMap;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.nio.ByteBuffer;

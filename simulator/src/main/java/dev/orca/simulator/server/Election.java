@@ -160,12 +160,12 @@ final class Election {
 
     /** Returns this server's own vote if that has won. */
     private @Nullable Vote choose(List<Vote> candidates, List<RunningServer> others) {
-        if (own == null || over) {
+        if (shown.getZxid() == Zxids.NONE || over) {
             return null;
         }
-        boolean stands = mayBack(own, true);
+        boolean stands = own != null && mayBack(own, true);
         if (stands) {
-            candidates.add(own);
+            candidates.add(shown);
         }
         choice = candidates.stream().max(BY_LOG).orElse(null);
         return stands && (isElected(server.id(), others) || (errs && scene.now() > 100 * Dice.MS)) ? own : null;

@@ -134,7 +134,7 @@ public final class RunningServer extends ServerProcess {
         peerJobs.add(() -> {
             try {
                 job.run();
-            } catch (IOException | InterruptedException | UncheckedIOException e) {
+            } catch (IOException | InterruptedException | RuntimeException e) {
                 thrown(e);
                 exit();
             }

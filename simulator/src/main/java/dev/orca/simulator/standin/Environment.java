@@ -1,5 +1,7 @@
 package dev.orca.simulator.standin;
 
+import java.util.stream.Stream;
+
 import java.util.concurrent.ConcurrentHashMap;
 
 import java.nio.ByteBuffer;

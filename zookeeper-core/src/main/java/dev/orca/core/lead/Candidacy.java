@@ -36,22 +36,27 @@ final class Candidacy {
     /** Each moves only to the next. */
     private sealed interface Phase {}
 
+    /** Waits for this server's own disk. While that hangs, its followers would elect nobody else. */
+    private sealed interface Storing extends Phase {
+        long deadline();
+    }
+
     /** Hears which epochs a quorum has accepted. */
     private record Gathering(long deadline, Set<Long> voters) implements Phase {}
 
-    private record StoringPromise() implements Phase {}
+    private record StoringPromise(long deadline) implements Storing {}
 
     /** Collects promises until the {@link EpochRule} lets it lead. */
     private record Promising(long lastCall, long deadline) implements Phase {}
 
-    private record StoringEpoch() implements Phase {}
+    private record StoringEpoch(long deadline) implements Storing {}
 
     private record Syncing(long deadline, Set<Long> synced) implements Phase {}
 
     /** In the place of all before, for a server that needs no new epoch. */
     private record Unopposed() implements Phase {}
 
-    private record Won() implements Phase {}
+    private record Won(long deadline) implements Storing {}
 
     private final Epoch shared;
     private final Host host;
@@ -149,6 +154,8 @@ final class Candidacy {
             } else {
                 waitUntil(gathering.deadline(), now, "too few servers came to this leader");
             }
+        } else if (phase instanceof Storing storing) {
+            waitUntil(storing.deadline(), now, "its own disk has not answered within initLimit");
         } else if (phase instanceof Promising promising) {
             judge(promising, now);
         } else if (phase instanceof Syncing syncing) {
@@ -169,7 +176,7 @@ final class Candidacy {
 
     private void storePromise() {
         long chosen = epoch;
-        phase = new StoringPromise();
+        phase = new StoringPromise(host.nanos() + patienceNanos);
         shared.disk().inOrder(store -> store.promise(chosen), shared::useConfigurations);
         shared.disk().inOrder(Store::acceptsLoss, consent -> {
             acceptsLoss = consent;
@@ -227,7 +234,7 @@ final class Candidacy {
             host.warn("Resuming from zxid " + Zxids.hex(own.zxid()) + " with an operator's consent to a loss");
         }
         long chosen = epoch;
-        phase = new StoringEpoch();
+        phase = new StoringEpoch(host.nanos() + patienceNanos);
         shared.membership().established(Zxids.start(chosen), withLoss);
         shared.membership().saveRoster();
         Lineage lineage = shared.lineage().open(chosen, own.zxid());
@@ -252,7 +259,7 @@ final class Candidacy {
                         .filter(server -> server != self && next.voters().contains(server))
                         .findFirst()
                         .orElse(self);
-        phase = new Won();
+        phase = new Won(host.nanos() + patienceNanos);
         shared.disk().inOrder(store -> store.serve(start, nextLeader), serving -> {
             shared.useConfigurations(serving.configurations());
             shared.leadPassesTo(nextLeader);

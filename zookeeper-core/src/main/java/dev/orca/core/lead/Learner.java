@@ -1,5 +1,6 @@
 package dev.orca.core.lead;
 
+import dev.orca.core.Configurations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.EnsembleId;
@@ -292,7 +293,9 @@ final class Learner implements Link.Receiver {
         if (feed.learner().isOrca()) {
             link.send(Packet.of(Packet.ROSTER, 0, Control.encode(roster)));
         }
-        String configuration = epoch.configurations().proposed().text();
+        // A learner puts it in force. One that was proposed in this epoch is not committed, and follows in the stream.
+        Configurations known = epoch.configurations();
+        String configuration = (broadcast.get().isPresent() ? known.current() : known.proposed()).text();
         link.send(Packet.of(Packet.NEW_LEADER, epochStart(), configuration.getBytes(UTF_8)));
         stage = new Confirming(feed, Math.max(epochStart(), feed.cursor().zxid()), roster);
     }

@@ -206,6 +206,10 @@ final class Proposer {
         uncommitted.add(sent);
         backlog.add(sent);
         backlogBytes += sent.bytes();
+        if (backlogBytes > maxBacklogBytes / 2) {
+            // A log counts only its own bytes, so for small writes it would see no reason to flush.
+            coordinator.needOnDisk(zxid);
+        }
         return epoch.feeds().propose(proposal);
     }
 
