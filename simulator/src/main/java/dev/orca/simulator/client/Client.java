@@ -310,7 +310,7 @@ public final class Client {
     }
 
     public boolean isIdle() {
-        return isConnected() && line != null && line.inFlight().isEmpty();
+        return isConnected() && line != null && line.isIdle();
     }
 
     private static <T extends Record> T read(ByteBuf packet, T record) {

@@ -101,6 +101,10 @@ final class Line implements ClientPort.Caller {
         }
     }
 
+    boolean isIdle() {
+        return inFlight.isEmpty() && !dawdling;
+    }
+
     Endpoint socket() {
         return socket;
     }

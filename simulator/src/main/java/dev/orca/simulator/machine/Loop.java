@@ -32,6 +32,11 @@ public final class Loop extends AbstractEventLoop {
 
     @Override
     public void execute(Runnable task) {
+        if (process.hasSlept()) {
+            // The loop must not wait with the sender.
+            process.later(0, () -> deliver(task));
+            return;
+        }
         tasks.add(task);
         if (!due) {
             due = true;

@@ -161,6 +161,10 @@ public abstract class ServerProcess {
         return pausedUntil;
     }
 
+    final boolean hasSlept() {
+        return sleptNanos > 0;
+    }
+
     final long busyNanos() {
         return busyNanos;
     }

@@ -32,6 +32,7 @@ final class Aftermath {
     private final Dice dice;
     private final Operator operator;
     private final Set<Machine> broken;
+    private final Nemesis nemesis;
     private long since;
     private long attendAt;
     private boolean probed;
@@ -42,6 +43,7 @@ final class Aftermath {
         this.scene = ensemble.scene();
         this.dice = scene.dice("aftermath");
         this.operator = new Operator(ensemble, crowd);
+        this.nemesis = nemesis;
         this.broken = nemesis.broken();
     }
 
@@ -51,7 +53,7 @@ final class Aftermath {
         broken.forEach(machine -> crowd.shun(machine.id()));
         since = scene.now();
         attendAt = since + OPERATOR_NANOS;
-        poll();
+        scene.at(Math.max(since, nemesis.handoverEnd()), this::poll);
     }
 
     private void poll() {

@@ -30,6 +30,7 @@ final class Nemesis {
     private final Dice dice;
     private final Vandal vandal;
     private final Set<Machine> broken = new LinkedHashSet<>();
+    private long handoverEnd;
 
     Nemesis(Ensemble ensemble, Crowd crowd) {
         this.ensemble = ensemble;
@@ -42,6 +43,11 @@ final class Nemesis {
     /** Those that a fault has struck for ever. */
     Set<Machine> broken() {
         return broken;
+    }
+
+    /** Until then a leader may be on its way out. */
+    long handoverEnd() {
+        return handoverEnd;
     }
 
     void cause(Step step, int cued) {
@@ -139,6 +145,7 @@ final class Nemesis {
     private void handOver(RunningServer leader, Machine successor) {
         Tenure tenure = leader.peer().replica().tenure();
         if (tenure != null && leader.serves()) {
+            handoverEnd = scene.now() + 450 * Dice.MS;
             leader.later(0, () -> tenure.engine().post(() -> ((Leading) tenure.role()).handOverTo(successor.id())));
         }
     }

@@ -19,7 +19,7 @@ final class Vandal {
     private final Ensemble ensemble;
     private final Scene scene;
     private final Oracle oracle;
-    private int wiped;
+    private int strangers;
 
     Vandal(Ensemble ensemble) {
         this.ensemble = ensemble;
@@ -42,6 +42,7 @@ final class Vandal {
             default -> {
                 victim.cutPower();
                 victim.harm().loseSideFiles();
+                forgetIfMostAreStrangers();
                 victim.startAt(scene.now() + Dice.MS);
             }
         }
@@ -61,7 +62,12 @@ final class Vandal {
         oracle.diskHarmed();
         victim.harm().wipe();
         victim.startAt(until);
-        if (++wiped > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS)) {
+        forgetIfMostAreStrangers();
+    }
+
+    /** One more server no longer knows the ensemble's name. */
+    private void forgetIfMostAreStrangers() {
+        if (++strangers > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS)) {
             oracle.forgetPromises();
         }
     }

@@ -130,14 +130,16 @@ final class Election {
         List<Vote> candidates = new ArrayList<>();
         for (RunningServer other : others) {
             Election round = other.election().orElse(null);
-            if (round != null && other.peer().getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT) {
+            if (round != null && !round.over && other.peer().getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT) {
                 Vote vote = round.shown;
                 if (gate.admitVote(other.id(), true, vote.getZxid(), vote.getPeerEpoch()) && round.own != null && mayBack(vote, true)) {
                     candidates.add(vote);
                 }
             } else if (other.duty() != null) {
                 Vote vote = other.peer().getCurrentVote();
-                gate.admitVote(other.id(), false, vote.getZxid(), vote.getPeerEpoch());
+                if (gate.admitVote(other.id(), false, vote.getZxid(), vote.getPeerEpoch()) && other.leads() && mayBack(vote, false)) {
+                    peer.hearsLeader(vote);
+                }
             }
         }
         return candidates;
@@ -145,7 +147,7 @@ final class Election {
 
     private boolean mayBack(Vote vote, boolean looking) {
         return peer.getVotingView().containsKey(vote.getId())
-                && peer.getQuorumVerifier().getWeight(vote.getId()) > 0
+                && (!looking || peer.getQuorumVerifier().getWeight(vote.getId()) > 0)
                 && gate.mayBack(vote.getId(), looking, vote.getZxid(), vote.getPeerEpoch());
     }
 
@@ -192,7 +194,7 @@ final class Election {
     }
 
     private boolean backs(long candidate) {
-        return choice != null && choice.getId() == candidate;
+        return !(over && server.diskStalledUntil() > scene.now()) && choice != null && choice.getId() == candidate;
     }
 
     private void end(Vote outcome, boolean byHandover) {

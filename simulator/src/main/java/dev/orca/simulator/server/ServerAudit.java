@@ -143,11 +143,14 @@ public final class ServerAudit {
         }
         if (storage.refusals().fenced()) {
             scene.mark(Mark.HISTORY_REFUSED);
-            if (!oracle.amnesia() && !oracle.consented()) {
+            if (machine.isZooKeeper() && !oracle.sound()) {
+                // The real one refuses no history.
+                oracle.forgetPromises();
+            } else if (!oracle.amnesia() && !oracle.consented()) {
                 scene.violated(Invariant.SOUND_DISK_IS_WHOLE, machine + " refuses its leader: " + storage.refusals().reason().orElse(""));
             }
         }
-        if (storage.fenced().isEmpty() && recovery.standing() == Standing.RECOVERING && !machine.mayBeRecovering()) {
+        if (storage.fenced().isEmpty() && recovery.standing() == Standing.RECOVERING && !machine.mayBeRecovering() && machine.volume().failures() == 0) {
             scene.violated(Invariant.KILL_LEAVES_INTACT, machine + " is recovering, but never lost power");
         } else if (recovery.startedWithMarkerSet() && recovery.standing() == Standing.INTACT && !machine.mayBeRecovering()) {
             scene.mark(Mark.INTACT_AFTER_KILL);

@@ -95,14 +95,14 @@ public final class ElectionRules {
     /**
      * Returns true, once, if the round has become void and must be interrupted.
      *
-     * @param mustReload the tree is damaged in memory, or the data is to be discarded
+     * @param mustEnd the tree is damaged in memory, the data is to be discarded, or the round misses a leader
      */
-    public boolean reviewRound(Situation situation, Consent consent, boolean mustReload, long nowNanos) {
+    public boolean reviewRound(Situation situation, Consent consent, boolean mustEnd, long nowNanos) {
         if (!roundStands()) {
             return false;
         }
         boolean newConsent = abstaining && situation.emptyVoter() && !consentUsed && consent.acceptsLoss();
-        voided = newConsent || mustReload || abstaining != mustAbstain(situation, nowNanos);
+        voided = newConsent || mustEnd || abstaining != mustAbstain(situation, nowNanos);
         return voided;
     }
 

@@ -32,6 +32,9 @@ public final class ElectionGate {
     private static final Logger LOG = LoggerFactory.getLogger(ElectionGate.class);
     private static final Duration CONNECT_GRACE = Duration.ofSeconds(1);
 
+    /** For the election to find a later leader by itself, or to take a newer configuration from its vote. */
+    private static final Duration LATER_LEADER_GRACE = Duration.ofMillis(500);
+
     private final Storage storage;
     private final Member member;
     private final Wire wire;
@@ -51,6 +54,8 @@ public final class ElectionGate {
 
     // Written under this object's lock.
     private volatile @Nullable Thread electing;
+    private OptionalLong laterLeader = OptionalLong.empty();
+    private long laterLeaderSince;
 
     ElectionGate(Storage storage, Member member, Wire wire, Repair repair, LongSupplier fetchedBytes) {
         this.storage = storage;
@@ -127,6 +132,8 @@ public final class ElectionGate {
                 boolean stands = decide(rules::endRound);
                 if (!stands) {
                     Thread.interrupted();
+                } else {
+                    laterLeader = OptionalLong.empty();
                 }
                 return stands;
             }
@@ -160,6 +167,28 @@ public final class ElectionGate {
         reviewRound();
         boolean emptyVoter = isEmptyVoter();
         return decide(() -> rules.admitsVote(showsData, emptyVoter));
+    }
+
+    /**
+     * That server leads in a later epoch than that of a reconfig which this one takes for pending. If the reconfig was
+     * lost, the election may wait for ever for a quorum of its configuration to name that leader.
+     */
+    public synchronized void noteLaterLeader(long server) {
+        if (electing != null && laterLeader.isEmpty()) {
+            laterLeader = OptionalLong.of(server);
+            laterLeaderSince = System.nanoTime();
+        }
+    }
+
+    /** Called by the peer's thread before a round. Returns whom to follow instead, if the last one missed a leader. */
+    public synchronized OptionalLong takeMissedLeader() {
+        OptionalLong missed = missesLeader() ? laterLeader : OptionalLong.empty();
+        laterLeader = OptionalLong.empty();
+        return missed;
+    }
+
+    private boolean missesLeader() {
+        return laterLeader.isPresent() && System.nanoTime() - laterLeaderSince > LATER_LEADER_GRACE.toNanos();
     }
 
     /** False if this server must not vote for the candidate of a vote, nor follow it. */
@@ -204,8 +233,8 @@ public final class ElectionGate {
         }
         Situation situation = situation();
         Consent consent = consent();
-        boolean mustReload = treeIsDamaged() || mustDiscard(consent);
-        if (decide(() -> rules.reviewRound(situation, consent, mustReload, System.nanoTime()))) {
+        boolean mustEnd = treeIsDamaged() || mustDiscard(consent) || missesLeader();
+        if (decide(() -> rules.reviewRound(situation, consent, mustEnd, System.nanoTime()))) {
             thread.interrupt();
         }
     }

@@ -121,6 +121,10 @@ public final class SimulatedPeer extends OrcaPeer {
         return beginRound();
     }
 
+    public void hearsLeader(Vote vote) {
+        noteLeader(vote.getId(), vote.getPeerEpoch());
+    }
+
     /** A round has ended with this vote. */
     public void elected(Vote vote, boolean byHandover) {
         setCurrentVote(vote);

@@ -16,17 +16,18 @@ final class OrcaElectionLinks extends QuorumCnxManager {
     private static final int MAX_QUEUED_FRAMES = 128;
     private static final int VOTE_BYTES = 36;
     private static final int STATE_LOOKING = 0;
+    private static final int STATE_LEADING = 2;
     private static final int STATE_OBSERVING = 3;
     private static final long NOBODY = Long.MIN_VALUE;
 
     private static final Comparator<ByteBuffer> BY_LOG =
             Comparator.<ByteBuffer>comparingLong(vote -> vote.getLong(28)).thenComparingLong(vote -> vote.getLong(12));
 
-    private final QuorumPeer peer;
+    private final OrcaPeer peer;
     private final Healer healer;
     private final AtomicLong highestRound = new AtomicLong();
 
-    OrcaElectionLinks(QuorumPeer peer, Healer healer) {
+    OrcaElectionLinks(OrcaPeer peer, Healer healer) {
         super(
                 peer,
                 peer.getMyId(),
@@ -89,6 +90,9 @@ final class OrcaElectionLinks extends QuorumCnxManager {
                 && peer.getVotingView().containsKey(mySid)) {
             keepOnlyTheRound(vote);
             return admitted;
+        }
+        if (admitted && backs && vote.getInt(0) == STATE_LEADING) {
+            peer.noteLeader(server, vote.getLong(28));
         }
         return admitted && backs;
     }

@@ -10,6 +10,7 @@ import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.Vitals;
 import dev.orca.server.storage.Storage;
+import dev.orca.core.Zxids;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -112,10 +113,22 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         } catch (IOException e) {
             throw new UncheckedIOException(replica().diskFailed(e));
         }
+        OptionalLong missed = healer().gate().takeMissedLeader();
         healer().gate().beginRound();
         OptionalLong successor = replica().leases().takeAppointment();
         boolean follows = successor.isPresent() && getVotingView().containsKey(successor.getAsLong()) && !abstains();
-        return follows ? successor : OptionalLong.empty();
+        return follows ? successor : missed;
+    }
+
+    /** That server says that it leads, and this one may follow it. */
+    final void noteLeader(long server, long epoch) {
+        QuorumVerifier proposed = getLastSeenQuorumVerifier();
+        if (proposed != null
+                && proposed.getVersion() > getQuorumVerifier().getVersion()
+                && Zxids.epoch(proposed.getVersion()) < epoch
+                && getVotingView().containsKey(server)) {
+            healer().gate().noteLaterLeader(server);
+        }
     }
 
     /** A round has given this server a role. */
