@@ -104,7 +104,8 @@ public final class Scheduling {
 
     @StandsIn(value = "FutureTask.get", in = "TimedWrite")
     public static <T> T written(Future<T> write, long wait, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        return answer(write, wait, unit);
+        // It has to stay well within initLimit, and ticks are a tenth of their usual length here.
+        return answer(write, wait / 10, unit);
     }
 
     @StandsIn(value = "Thread.interrupt", in = "ElectionGate")

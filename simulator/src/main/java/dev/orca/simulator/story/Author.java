@@ -67,6 +67,9 @@ public final class Author {
     }
 
     private Setup plot(Setup setup) {
+        if (dice.percent(8)) {
+            return new Ambushes(dice, steps).plan(setup);
+        }
         Errands errands = new Errands(dice, setup, steps);
         Troubles troubles = new Troubles(dice, setup, steps, errands);
         errands.plan();

@@ -205,6 +205,11 @@ final class Broadcast {
                 mode, Optional.of(new Condition.Lead(activeSetSize, coordinator.commitsFromMemory())));
     }
 
+    /** False while a committed reconfig waits for the disk. A sync to this tree would cut it from a learner's log. */
+    boolean hasAppliedCommitted() {
+        return !reconfigs.activating();
+    }
+
     ReadGate gate() {
         return pipeline.gate();
     }

@@ -169,10 +169,10 @@ final class Learner implements Link.Receiver {
             offer(introduced.who());
         }
         if (stage instanceof Promised promised) {
-            if (candidacy.established()) {
-                startSync(promised.who(), promised.zxid());
-            } else {
+            if (!candidacy.established()) {
                 remind(promised.who(), now);
+            } else if (broadcast.get().map(Broadcast::hasAppliedCommitted).orElse(true)) {
+                startSync(promised.who(), promised.zxid());
             }
         }
         if (stage instanceof CatchingUp catchingUp) {

@@ -1,0 +1,127 @@
+package dev.orca.simulator.story;
+
+import static dev.orca.simulator.story.Action.BREAK_LINK;
+import static dev.orca.simulator.story.Action.CREATE;
+import static dev.orca.simulator.story.Action.CREATE_SEQUENTIAL;
+import static dev.orca.simulator.story.Action.CUT_POWER;
+import static dev.orca.simulator.story.Action.FLOOD_READS;
+import static dev.orca.simulator.story.Action.FLOOD_WRITES;
+import static dev.orca.simulator.story.Action.GET;
+import static dev.orca.simulator.story.Action.ISOLATE;
+import static dev.orca.simulator.story.Action.KILL_IN_WRITE;
+import static dev.orca.simulator.story.Action.MOVE;
+import static dev.orca.simulator.story.Action.READ_SLOWLY;
+import static dev.orca.simulator.story.Action.RECONFIGURE;
+import static dev.orca.simulator.story.Action.SET;
+import static dev.orca.simulator.story.Action.SET_LARGE;
+import static dev.orca.simulator.story.Action.STALL_DISK;
+import static dev.orca.simulator.story.Action.WIPE;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Writes stories whose faults must come in an order that chance would seldom find. All times are in milliseconds. */
+final class Ambushes {
+    private final Dice dice;
+    private final List<Step> steps;
+
+    Ambushes(Dice dice, List<Step> steps) {
+        this.dice = dice;
+        this.steps = steps;
+    }
+
+    /** Keeps the timing of that setup, as far as the story allows. */
+    Setup plan(Setup setup) {
+        add(0, CREATE, "a", "/a");
+        add(0, CREATE, "b", "/b");
+        List<UnaryOperator<Setup>> ambushes = List.of(
+                this::powerCutInReconfig,
+                this::killBeforeFsync,
+                this::acknowledgementsOfTheGone,
+                this::leaderKeepsAMinority,
+                this::followersLeaveInTurn,
+                this::snapshotUnderLoad,
+                this::readerOutlastsItsTimeout);
+        return dice.oneOf(ambushes)
+                .apply(setup.with(Knob.STOCK, "none")
+                        .with(Knob.ZOOKEEPER, "none")
+                        .with(Knob.WEIGHTS, false)
+                        .with(Knob.CLIENTS, 3)
+                        .with(Knob.UNTIL_MS, 1200));
+    }
+
+    private Setup powerCutInReconfig(Setup setup) {
+        add(390, SET, "a", "/a");
+        add(400, RECONFIGURE, dice.oneOf(List.of("1,2", "2,3", "1,2,3,4")), "");
+        steps.add(new Step(399_000, Cue.RECONFIG, CUT_POWER, dice.oneOf(List.of("all", "1,2", "2,3")), "50"));
+        return voters(setup, 3).with(Knob.SERVERS, 4).with(Knob.RECONFIG, true).with(Knob.FLUSH_MS, 3_600_000);
+    }
+
+    private Setup killBeforeFsync(Setup setup) {
+        add(400, KILL_IN_WRITE, "all", dice.between(1, 80));
+        add(400, FLOOD_WRITES, "a", dice.between(1, 5));
+        add(dice.between(500, 900), CUT_POWER, "all", dice.between(1, 80));
+        return voters(setup, dice.between(1, 3));
+    }
+
+    /** The first follower acknowledges what the other cannot store yet, and then loses it. */
+    private Setup acknowledgementsOfTheGone(Setup setup) {
+        add(400, STALL_DISK, "2,3,4", dice.between(100, 300));
+        add(405, SET, "a", "/a");
+        add(405, SET, "b", "/b");
+        add(dice.between(420, 450), dice.percent(50) ? WIPE : CUT_POWER, "1", dice.between(1, 80));
+        add(dice.between(450, 700), SET, "c", "/a");
+        return voters(setup, dice.oneOf(4, 5));
+    }
+
+    private Setup leaderKeepsAMinority(Setup setup) {
+        int at = dice.between(400, 500);
+        add(at, ISOLATE, "4,5", 700);
+        add(at + dice.between(0, 150), BREAK_LINK, "1,2,3", "");
+        return leases(voters(setup, 5), at);
+    }
+
+    /** The next leader has left the old one long before the follower that kept the old one's lease alive. */
+    private Setup followersLeaveInTurn(Setup setup) {
+        int at = dice.between(700, 800);
+        add(300, ISOLATE, "2", at - 300);
+        add(300, BREAK_LINK, "2", "");
+        add(at, ISOLATE, "3", 400);
+        add(at, BREAK_LINK, "1", "");
+        return leases(voters(setup, 3), at);
+    }
+
+    private Setup leases(Setup setup, int fromMs) {
+        for (int at = fromMs + 10; at < fromMs + 400; at += dice.between(20, 60)) {
+            add(at, dice.oneOf(List.of(SET, SET, GET, MOVE)), dice.oneOf(List.of("a", "b", "c")), "/a");
+        }
+        return setup.with(Knob.MODE, dice.oneOf(List.of("cad", "linearizable"))).with(Knob.SYNC_LIMIT, 5);
+    }
+
+    private Setup snapshotUnderLoad(Setup setup) {
+        add(250, FLOOD_WRITES, "a", 40);
+        add(300, Action.PURGE, "all", "");
+        add(350, WIPE, "1", 20);
+        for (String client : List.of("a", "b", "c")) {
+            steps.add(new Step(360_000, Cue.SYNC, CREATE_SEQUENTIAL, client, "/a/n"));
+            add(dice.between(370, 400), FLOOD_WRITES, client, 20);
+        }
+        return voters(setup, 3).with(Knob.SNAP_COUNT, 4).with(Knob.DISK_MICROS, 10_000);
+    }
+
+    private Setup readerOutlastsItsTimeout(Setup setup) {
+        add(200, SET_LARGE, "a", "/a");
+        add(250, READ_SLOWLY, "a", 2500);
+        add(250, FLOOD_READS, "a", dice.between(20, 80));
+        return voters(setup, 3).with(Knob.SOCKET_BYTES, 600).with(Knob.SESSION_MS, 700).with(Knob.UNTIL_MS, 2800);
+    }
+
+    private static Setup voters(Setup setup, int voters) {
+        return setup.with(Knob.SERVERS, voters).with(Knob.VOTERS, voters);
+    }
+
+    private void add(int atMs, Action action, String who, Object what) {
+        String argument = action.argument() == Argument.NONE ? "" : what.toString();
+        steps.add(new Step(1000L * atMs, Cue.NOW, action, who, argument));
+    }
+}
