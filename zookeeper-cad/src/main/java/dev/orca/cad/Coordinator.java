@@ -55,7 +55,6 @@ public final class Coordinator {
     /** Zero once a quorum has it on disk. */
     private long neededOnDisk;
 
-
     private long lastStamp;
     /** The newest stamp that a quorum has echoed: no later leader had been established when it was sent. */
     private long confirmedStamp;

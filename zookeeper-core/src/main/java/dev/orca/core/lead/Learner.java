@@ -1,11 +1,11 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.Configurations;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Roster;
+import dev.orca.core.Configurations;
 import dev.orca.core.Database;
 import dev.orca.core.Entry;
 import dev.orca.core.Host;

@@ -1,7 +1,7 @@
 package dev.orca.server.engine;
 
-import java.util.concurrent.CompletableFuture;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /** Starts a replica's threads. No job waits for another between its rounds, so a simulator can run them all in turn. */

@@ -1,15 +1,12 @@
 package dev.orca.server.journal;
 
-import dev.orca.server.engine.Threads;
-import dev.orca.server.engine.Worker;
-
 import dev.orca.saucr.Marker;
 import dev.orca.server.engine.Clock;
+import dev.orca.server.engine.Threads;
+import dev.orca.server.engine.Worker;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.storage.log.LogWriter;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The thread that writes the log out and waits for the disk. It shares only volatile fields with the engine, so an fsync never blocks an

@@ -1,11 +1,10 @@
 package dev.orca.server.journal;
 
-import dev.orca.server.engine.Threads;
-import dev.orca.server.engine.Worker;
-
 import dev.orca.core.Entry;
 import dev.orca.core.Log;
 import dev.orca.saucr.Marker;
+import dev.orca.server.engine.Threads;
+import dev.orca.server.engine.Worker;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.storage.log.LogWriter;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.orca.server.repair;
 
-
 import dev.orca.core.repair.Message;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,10 +2,8 @@ package dev.orca.server.repair;
 
 import dev.orca.server.engine.Threads;
 import dev.orca.server.engine.Worker;
-
 import dev.orca.server.storage.Scrub;
 import dev.orca.server.storage.Storage;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

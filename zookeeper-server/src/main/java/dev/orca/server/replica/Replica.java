@@ -1,14 +1,12 @@
 package dev.orca.server.replica;
 
-import dev.orca.server.engine.Threads;
-import java.util.concurrent.TimeUnit;
-
 import dev.orca.cad.Mode;
 import dev.orca.core.Settings;
 import dev.orca.core.wire.Hello;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
+import dev.orca.server.engine.Threads;
 import dev.orca.server.journal.ThreadedLog;
 import dev.orca.server.lane.ReadCounts;
 import dev.orca.server.recovery.Recovery;
@@ -22,6 +20,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.zookeeper.server.ExitCode;
@@ -175,7 +174,9 @@ public final class Replica implements ThreadedLog.Owner {
         Optional.ofNullable(healer).ifPresent(Healer::close);
         Tenure current = tenure.get();
         if (current != null && !hasFailed()) {
-            current.leave().completeOnTimeout(false, FAREWELL_MILLIS, TimeUnit.MILLISECONDS).join();
+            current.leave()
+                    .completeOnTimeout(false, FAREWELL_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
             current.close();
         }
         if (!hasFailed()) {

@@ -1,27 +1,21 @@
 package dev.orca.server.replica;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Semaphore;
-import dev.orca.server.engine.Threads;
-
 import dev.orca.core.role.Role;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
+import dev.orca.server.engine.Threads;
 import dev.orca.server.storage.PendingSnapshot;
 import dev.orca.tree.DamagedTreeException;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.zookeeper.server.ServerMetrics;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -97,7 +91,8 @@ public final class Snapshots {
         return published;
     }
 
-    private static void finish(PendingSnapshot snapshot, boolean isDurable, long start, CompletableFuture<File> result) {
+    private static void finish(
+            PendingSnapshot snapshot, boolean isDurable, long start, CompletableFuture<File> result) {
         try {
             if (!isDurable) {
                 snapshot.discard();

@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -36,7 +35,6 @@ public final class Tenure {
     private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
     private static final long HOUSEKEEPING_NANOS = 1_000_000_000;
     private static final long STUCK_NANOS = 2_000_000_000;
-
 
     private final Replica replica;
     private final ZooKeeperServer server;

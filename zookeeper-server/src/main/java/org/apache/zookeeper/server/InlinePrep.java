@@ -1,13 +1,12 @@
 package org.apache.zookeeper.server;
 
-import org.apache.zookeeper.txn.SetACLTxn;
-import java.util.Objects;
 import dev.orca.core.Zxids;
 import dev.orca.server.link.Limits;
 import dev.orca.server.link.Records;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
@@ -15,6 +14,7 @@ import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.common.Time;
 import org.apache.zookeeper.txn.CloseSessionTxn;
 import org.apache.zookeeper.txn.ErrorTxn;
+import org.apache.zookeeper.txn.SetACLTxn;
 import org.apache.zookeeper.txn.SetDataTxn;
 import org.apache.zookeeper.txn.TxnHeader;
 import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,7 @@
 package org.apache.zookeeper.server;
 
-import dev.orca.server.request.Gated;
-
 import dev.orca.server.request.Connection;
+import dev.orca.server.request.Gated;
 import dev.orca.server.request.ReadReply;
 import dev.orca.server.tree.StatWithValue;
 import org.apache.jute.Record;

@@ -1,20 +1,19 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.repair.Healer;
-import dev.orca.server.replica.Loops;
-import java.util.OptionalLong;
-import dev.orca.server.repair.Wire;
-
+import dev.orca.core.Zxids;
 import dev.orca.server.config.OrcaConfig;
+import dev.orca.server.repair.Healer;
+import dev.orca.server.repair.Wire;
+import dev.orca.server.replica.Loops;
 import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.Vitals;
 import dev.orca.server.storage.Storage;
-import dev.orca.core.Zxids;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.security.sasl.SaslException;

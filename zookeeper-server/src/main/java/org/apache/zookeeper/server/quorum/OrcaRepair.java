@@ -2,15 +2,8 @@ package org.apache.zookeeper.server.quorum;
 
 import dev.orca.server.repair.Healer;
 import dev.orca.server.repair.Wire;
-import dev.orca.server.replica.Replica;
-import dev.orca.server.replica.ReplicaMember;
-import dev.orca.server.storage.Storage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.HashSet;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.apache.zookeeper.common.Time;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -96,8 +89,9 @@ final class OrcaRepair implements Wire {
     private Vote appoint(long successor, FastLeaderElection election) {
         LOG.info("Server {} takes the lead over, without an election", successor);
         peer.start_fle = Time.currentElapsedTime();
-        QuorumPeer.ServerState following =
-                peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT ? QuorumPeer.ServerState.FOLLOWING : QuorumPeer.ServerState.OBSERVING;
+        QuorumPeer.ServerState following = peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT
+                ? QuorumPeer.ServerState.FOLLOWING
+                : QuorumPeer.ServerState.OBSERVING;
         Vote vote = new Vote(
                 successor,
                 peer.getLastLoggedZxid(),

@@ -1,10 +1,10 @@
 package org.apache.zookeeper.server.quorum;
 
-import java.util.HashSet;
-import org.jspecify.annotations.NullMarked;
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.ReplicaMember;
+import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.NullMarked;
 
 /** ZooKeeper's peer, as a healer needs it. Internal to Orca. */
 @NullMarked
