@@ -1,19 +1,19 @@
 package dev.orca.simulator;
 
-import java.util.concurrent.atomic.AtomicLong;
+import dev.orca.simulator.story.Mark;
+import dev.orca.simulator.story.Outcome;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
-import java.util.Map;
-import dev.orca.simulator.story.Mark;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.orca.simulator.story.Outcome;
 
 /**
  * Runs consecutive seeds until one violates an invariant. It finds the same one with any number of threads. The
@@ -68,7 +68,8 @@ final class Campaign {
     private synchronized void add(Outcome outcome, LongConsumer progress) {
         events += outcome.events();
         outcome.marks().forEach(mark -> marks.merge(mark, 1L, Long::sum));
-        if (outcome.violation() != null && (failure == null || outcome.story().seed() - failure.story().seed() < 0)) {
+        if (outcome.violation() != null
+                && (failure == null || outcome.story().seed() - failure.story().seed() < 0)) {
             failure = outcome;
         }
         progress.accept(++finished);

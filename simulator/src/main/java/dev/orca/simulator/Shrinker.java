@@ -1,16 +1,16 @@
 package dev.orca.simulator;
 
-import java.util.ArrayList;
 import dev.orca.simulator.story.Bug;
 import dev.orca.simulator.story.Invariant;
 import dev.orca.simulator.story.Knob;
-import java.util.List;
-import java.util.Objects;
 import dev.orca.simulator.story.Outcome;
 import dev.orca.simulator.story.Setup;
 import dev.orca.simulator.story.Stage;
 import dev.orca.simulator.story.Step;
 import dev.orca.simulator.story.Story;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /** Takes from a failing story all that the failure does not need. */
 final class Shrinker {

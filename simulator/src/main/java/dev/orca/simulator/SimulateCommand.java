@@ -1,28 +1,27 @@
 package dev.orca.simulator;
 
+import dev.orca.simulator.load.StageLoader;
 import dev.orca.simulator.story.Author;
-import org.apache.commons.io.input.BOMInputStream;
 import dev.orca.simulator.story.Bug;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Iterator;
-import java.util.Locale;
-import java.util.function.LongFunction;
 import dev.orca.simulator.story.Mark;
 import dev.orca.simulator.story.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.orca.simulator.story.Outcome;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import java.util.Set;
 import dev.orca.simulator.story.Stage;
-import dev.orca.simulator.load.StageLoader;
-import java.nio.charset.StandardCharsets;
 import dev.orca.simulator.story.Story;
-
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.LongFunction;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -59,7 +58,10 @@ public final class SimulateCommand implements Callable<Integer> {
             description = "A rule to break on purpose: ${COMPLETION-CANDIDATES}.")
     private String plant = Names.of(Bug.NONE);
 
-    @Option(names = "--story", paramLabel = "FILE", description = "Plays this story. Seeds then decide only the delays.")
+    @Option(
+            names = "--story",
+            paramLabel = "FILE",
+            description = "Plays this story. Seeds then decide only the delays.")
     private @Nullable Path storyFile;
 
     @Option(names = "--trace", description = "Run only the first seed, and print every fault, message and reply.")
@@ -160,9 +162,10 @@ public final class SimulateCommand implements Callable<Integer> {
             out.printf("%n# Shrunk, for --story. It violates %s%n%s%n", shrunk.violation(), shrunk.story());
         }
         out.println("Seed " + failure.story().seed() + " violates " + failure.violation());
-        out.println("Replay: orca faults simulate --trace --seed " + failure.story().seed()
-                + (storyFile == null ? "" : " --story " + storyFile)
-                + (plant.equals(Names.of(Bug.NONE)) ? "" : " --plant " + plant));
+        out.println(
+                "Replay: orca faults simulate --trace --seed " + failure.story().seed()
+                        + (storyFile == null ? "" : " --story " + storyFile)
+                        + (plant.equals(Names.of(Bug.NONE)) ? "" : " --plant " + plant));
     }
 
     private ParameterException badUsage(String message) {

@@ -1,15 +1,15 @@
 package dev.orca.simulator;
 
-import dev.orca.simulator.story.Bug;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orca.simulator.story.Bug;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Stories that have shown a real bug. */
 class ScenarioTest {

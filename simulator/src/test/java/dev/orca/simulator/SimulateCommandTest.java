@@ -1,19 +1,19 @@
 package dev.orca.simulator;
 
-import picocli.CommandLine;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.orca.simulator.story.Story;
-import java.io.StringWriter;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orca.simulator.story.Story;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 class SimulateCommandTest {
     private record Result(int exitCode, List<String> lines) {
@@ -39,11 +39,15 @@ class SimulateCommandTest {
         Path file = Files.writeString(folder.resolve("saved"), "\ufeff" + String.join("\r\n", story));
         Result retold = simulate("--plant no-opening-proposal --trace --story " + file);
 
-        assertThat(List.of(found, replayed, retold)).allSatisfy(result -> assertThat(result.exitCode()).isOne());
+        assertThat(List.of(found, replayed, retold))
+                .allSatisfy(result -> assertThat(result.exitCode()).isOne());
         assertThat(replayed.fromEnd(1)).isEqualTo(found.fromEnd(1));
         assertThat(story.get(1)).endsWith(retold.fromEnd(1).replaceFirst("Seed \\d+ ", ""));
         assertThat(Story.parse(String.join("\n", story)).steps())
-                .hasSizeLessThan((int) replayed.lines().stream().filter(line -> line.startsWith("at ")).count() / 2);
+                .hasSizeLessThan((int) replayed.lines().stream()
+                                .filter(line -> line.startsWith("at "))
+                                .count()
+                        / 2);
     }
 
     @ParameterizedTest
@@ -64,7 +68,10 @@ class SimulateCommandTest {
     private static Result simulate(String arguments) {
         StringWriter output = new StringWriter();
         PrintWriter writer = new PrintWriter(output, true);
-        int exitCode = new CommandLine(new SimulateCommand()).setOut(writer).setErr(writer).execute(arguments.split(" "));
+        int exitCode = new CommandLine(new SimulateCommand())
+                .setOut(writer)
+                .setErr(writer)
+                .execute(arguments.split(" "));
         return new Result(exitCode, output.toString().lines().toList());
     }
 }

@@ -1,16 +1,16 @@
 package dev.orca.simulator;
 
-import dev.orca.simulator.story.Bug;
-import java.util.EnumSet;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.LongStream;
-import java.util.Optional;
-import dev.orca.simulator.story.Outcome;
-import java.nio.file.Path;
-import dev.orca.simulator.story.Stage;
 import dev.orca.simulator.load.StageLoader;
+import dev.orca.simulator.story.Bug;
+import dev.orca.simulator.story.Outcome;
+import dev.orca.simulator.story.Stage;
 import dev.orca.simulator.story.Story;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** One class loader for all tests, since a new one takes seconds to get up to speed. */
 final class Stages {

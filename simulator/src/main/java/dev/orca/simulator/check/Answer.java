@@ -1,11 +1,10 @@
 package dev.orca.simulator.check;
 
+import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.MultiResponse;
-import org.jspecify.annotations.Nullable;
 import org.apache.zookeeper.OpResult;
-
-import org.apache.jute.Record;
+import org.jspecify.annotations.Nullable;
 
 /** A reply, without its xid and zxid. */
 public record Answer(Code code, @Nullable Record body) {
@@ -20,6 +19,7 @@ public record Answer(Code code, @Nullable Record body) {
     /** A multi that fails says so only in its parts. */
     public boolean succeeds() {
         return code == Code.OK
-                && !(body instanceof MultiResponse parts && parts.getResultList().stream().anyMatch(OpResult.ErrorResult.class::isInstance));
+                && !(body instanceof MultiResponse parts
+                        && parts.getResultList().stream().anyMatch(OpResult.ErrorResult.class::isInstance));
     }
 }

@@ -1,11 +1,11 @@
 package dev.orca.simulator.check;
 
+import dev.orca.core.Zxids;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.orca.core.Zxids;
+import org.jspecify.annotations.Nullable;
 
 /** One proposal. It links to the one before, so it also stands for the history that ends with it, and for that tree. */
 public final class Entry {
@@ -45,7 +45,8 @@ public final class Entry {
         return model;
     }
 
-    @Nullable Reign reign() {
+    @Nullable
+    Reign reign() {
         return reign;
     }
 
@@ -75,11 +76,14 @@ public final class Entry {
     }
 
     /** The newest change that a read of this tree shows, if any. */
-    @Nullable Entry shownTo(Operation read) {
+    @Nullable
+    Entry shownTo(Operation read) {
         if (!read.looksBelow()) {
             return lastChanges.get(read.path());
         }
-        return lastChanges.values().stream().max(Comparator.comparingInt(change -> change.depth)).orElse(null);
+        return lastChanges.values().stream()
+                .max(Comparator.comparingInt(change -> change.depth))
+                .orElse(null);
     }
 
     @Override

@@ -1,24 +1,23 @@
 package dev.orca.simulator.check;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import org.apache.zookeeper.KeeperException.Code;
-import org.apache.zookeeper.txn.DeleteTxn;
-import java.util.HashMap;
+import dev.orca.cad.Mode;
+import dev.orca.core.Zxids;
+import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.story.Invariant;
-import org.apache.zookeeper.KeeperException;
+import dev.orca.tree.Tree;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
-import org.apache.zookeeper.ZooDefs.OpCode;
 import java.util.Optional;
-import dev.orca.simulator.machine.Scene;
-import dev.orca.tree.Tree;
-import org.apache.zookeeper.txn.TxnHeader;
-import dev.orca.core.Zxids;
-
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.Request;
+import org.apache.zookeeper.txn.DeleteTxn;
+import org.apache.zookeeper.txn.TxnHeader;
+import org.jspecify.annotations.Nullable;
 
 /** All that leaders have proposed, on every branch. */
 public final class History {
@@ -59,7 +58,9 @@ public final class History {
             }
         }
         if (base == null) {
-            scene.violated(Invariant.EQUAL_TREES, "server " + leader + " leads from " + Zxids.hex(tree.zxid()) + ", but " + difference);
+            scene.violated(
+                    Invariant.EQUAL_TREES,
+                    "server " + leader + " leads from " + Zxids.hex(tree.zxid()) + ", but " + difference);
         }
         reigns.add(new Reign(reigns.size(), epoch, mode, base == null ? genesis : base));
         return reigns.get(reigns.size() - 1);
@@ -93,7 +94,8 @@ public final class History {
         } else if (header.getType() == OpCode.deleteContainer) {
             String path = ((DeleteTxn) request.getTxn()).getPath();
             if (!transition.deleteContainer(path)) {
-                scene.violated(Invariant.REPLIES_MATCH_MODEL, "the leader deletes " + path + ", which is no empty container");
+                scene.violated(
+                        Invariant.REPLIES_MATCH_MODEL, "the leader deletes " + path + ", which is no empty container");
             }
         } else if (write != null && write.type() != OpCode.reconfig && !refusesSession(request)) {
             write.sending().session().proposing(write, reign);
@@ -110,7 +112,8 @@ public final class History {
 
     private @Nullable Operation writeOf(Request request) {
         byte[] body = request.readRequestBytes();
-        boolean own = request.type == OpCode.createSession || request.sessionId == 0 || body == null || body.length == 0;
+        boolean own =
+                request.type == OpCode.createSession || request.sessionId == 0 || body == null || body.length == 0;
         return own ? null : writes.get(ByteBuffer.wrap(body).getInt(body.length - Integer.BYTES));
     }
 

@@ -1,7 +1,24 @@
 package dev.orca.simulator.check;
 
+import dev.orca.server.tree.Jute;
+import dev.orca.tree.Node;
+import dev.orca.tree.Tree;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.MultiOperationRecord;
+import org.apache.zookeeper.MultiResponse;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.OpResult;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.proto.ExistsRequest;
 import org.apache.zookeeper.proto.ExistsResponse;
 import org.apache.zookeeper.proto.GetACLRequest;
@@ -11,25 +28,7 @@ import org.apache.zookeeper.proto.GetAllChildrenNumberResponse;
 import org.apache.zookeeper.proto.GetChildren2Response;
 import org.apache.zookeeper.proto.GetDataRequest;
 import org.apache.zookeeper.proto.GetDataResponse;
-import java.util.HashSet;
-import dev.orca.server.tree.Jute;
-import java.util.List;
-import java.util.Map;
-import org.apache.zookeeper.MultiOperationRecord;
-import org.apache.zookeeper.MultiResponse;
-import java.util.NavigableMap;
-import dev.orca.tree.Node;
 import org.jspecify.annotations.Nullable;
-import org.apache.zookeeper.Op;
-import org.apache.zookeeper.OpResult;
-import java.util.Optional;
-import java.util.Set;
-import dev.orca.tree.Tree;
-import java.util.TreeMap;
-import org.apache.zookeeper.ZooDefs;
-
-import org.apache.jute.Record;
-import org.apache.zookeeper.data.Stat;
 
 /** ZooKeeper's tree and sessions at one zxid, as plainly as they can be kept. It leaves {@code /zookeeper} out. */
 public final class Model {
@@ -114,8 +113,11 @@ public final class Model {
                                     && Arrays.equals(found.value(), due.value)
                                     && found.acl().equals(Jute.acl(due.acl)));
             if (!same) {
-                return Optional.of(entry.getKey() + " is " + (found == null ? "missing" : found.stat() + ", " + found.acl().entries())
-                        + ", and not " + due.stat.toString().strip());
+                return Optional.of(entry.getKey() + " is "
+                        + (found == null
+                                ? "missing"
+                                : found.stat() + ", " + found.acl().entries()) + ", and not "
+                        + due.stat.toString().strip());
             }
         }
         return Optional.empty();

@@ -1,11 +1,10 @@
 package dev.orca.simulator.check;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.apache.jute.Record;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.server.Request;
-
-import org.apache.jute.Record;
+import org.jspecify.annotations.Nullable;
 
 /** One request of a client's, and what becomes known of it. */
 public final class Operation {
@@ -15,7 +14,13 @@ public final class Operation {
     private final boolean plain;
 
     /** From when it is sent. */
-    record Sending(SessionAudit session, int connection, Entry promised, Entry revealed, @Nullable Operation writeBefore, @Nullable Operation acknowledged) {}
+    record Sending(
+            SessionAudit session,
+            int connection,
+            Entry promised,
+            Entry revealed,
+            @Nullable Operation writeBefore,
+            @Nullable Operation acknowledged) {}
 
     /** @param answer null if the leader may answer as it likes: for a session that has ended or moved, or a reconfig */
     record Proposed(Entry entry, @Nullable Answer answer) {}
@@ -45,7 +50,14 @@ public final class Operation {
 
     public boolean writes() {
         return switch (type) {
-            case OpCode.create2, OpCode.createContainer, OpCode.delete, OpCode.setData, OpCode.setACL, OpCode.multi, OpCode.reconfig, OpCode.closeSession -> true;
+            case OpCode.create2,
+                    OpCode.createContainer,
+                    OpCode.delete,
+                    OpCode.setData,
+                    OpCode.setACL,
+                    OpCode.multi,
+                    OpCode.reconfig,
+                    OpCode.closeSession -> true;
             default -> false;
         };
     }
@@ -70,13 +82,16 @@ public final class Operation {
         proposed = how;
     }
 
-    @Nullable Proposed proposed() {
+    @Nullable
+    Proposed proposed() {
         return proposed;
     }
 
     /** Whether it has had its effect in that history. */
     boolean isIn(Entry history) {
-        return proposed != null && (proposed.answer() != null || type == OpCode.reconfig) && history.contains(proposed.entry());
+        return proposed != null
+                && (proposed.answer() != null || type == OpCode.reconfig)
+                && history.contains(proposed.entry());
     }
 
     @Override

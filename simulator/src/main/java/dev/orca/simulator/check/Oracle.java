@@ -1,22 +1,22 @@
 package dev.orca.simulator.check;
 
+import dev.orca.cad.Mode;
+import dev.orca.core.Zxids;
+import dev.orca.simulator.disk.Survivals;
+import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.story.Action;
-import java.util.ArrayList;
 import dev.orca.simulator.story.Cue;
-import java.util.HashSet;
 import dev.orca.simulator.story.Invariant;
 import dev.orca.simulator.story.Knob;
-import java.util.List;
 import dev.orca.simulator.story.Mark;
-import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
-import dev.orca.simulator.machine.Scene;
-import java.util.Set;
-import dev.orca.simulator.disk.Survivals;
 import dev.orca.tree.Tree;
-import dev.orca.core.Zxids;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps what clients have been promised, and checks that the ensemble keeps it too. */
 public final class Oracle {
@@ -125,7 +125,8 @@ public final class Oracle {
     public Reign established(int leader, long epoch, Mode mode, Tree tree, boolean withLoss) {
         Reign reign = history.establish(leader, epoch, mode, tree);
         if (!epochs.add(epoch) && !amnesia) {
-            scene.violated(Invariant.ONE_LEADER_PER_EPOCH, "server " + leader + " is the second leader of epoch " + epoch);
+            scene.violated(
+                    Invariant.ONE_LEADER_PER_EPOCH, "server " + leader + " is the second leader of epoch " + epoch);
         }
         if (withLoss && consented) {
             scene.mark(Mark.LOSS_ACCEPTED);
@@ -153,7 +154,9 @@ public final class Oracle {
 
     /** A client has been told that this is safe. Returns whether that is news. */
     boolean promise(Entry entry, Origin origin, boolean reveals) {
-        boolean givenUp = lastLoss != null && origin.reign().isBefore(lastLoss) && !lastLoss.base().contains(entry);
+        boolean givenUp = lastLoss != null
+                && origin.reign().isBefore(lastLoss)
+                && !lastLoss.base().contains(entry);
         if (amnesia || givenUp) {
             return false;
         }
@@ -176,7 +179,9 @@ public final class Oracle {
 
     private void checkNewestHasPromises() {
         if (newest != null && !newest.head().contains(promised)) {
-            scene.violated(Invariant.NO_PROMISE_LOST, "epoch %d starts from %s, without %s".formatted(newest.epoch(), newest.base(), promised));
+            scene.violated(
+                    Invariant.NO_PROMISE_LOST,
+                    "epoch %d starts from %s, without %s".formatted(newest.epoch(), newest.base(), promised));
         }
     }
 
@@ -203,7 +208,11 @@ public final class Oracle {
             scene.violated(
                     Invariant.ENOUGH_COPIES,
                     "of voters %s, %s have %s on disk, and %d more have a marker"
-                            .formatted(voters().getVotingMembers().keySet(), onDisk, promised, accountedFor - onDisk.size()));
+                            .formatted(
+                                    voters().getVotingMembers().keySet(),
+                                    onDisk,
+                                    promised,
+                                    accountedFor - onDisk.size()));
         }
     }
 

@@ -1,23 +1,22 @@
 package dev.orca.simulator.check;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.zookeeper.KeeperException.Code;
+import dev.orca.cad.Mode;
+import dev.orca.cad.WriteRule;
+import dev.orca.core.Zxids;
+import dev.orca.server.link.Records;
+import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.story.Dice;
 import dev.orca.simulator.story.Invariant;
 import dev.orca.simulator.story.Knob;
-import java.util.List;
 import dev.orca.simulator.story.Mark;
-import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
-import org.apache.zookeeper.ZooDefs.OpCode;
-import dev.orca.server.link.Records;
-import dev.orca.simulator.machine.Scene;
-import dev.orca.cad.WriteRule;
-import dev.orca.core.Zxids;
-
 import org.apache.jute.Record;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.jspecify.annotations.Nullable;
 
 /** Checks all that one session sends and is told. */
 public final class SessionAudit {
@@ -68,7 +67,8 @@ public final class SessionAudit {
 
     /** Returns the number that a write must carry. */
     public int sending(Operation operation) {
-        operation.sent(new Operation.Sending(this, connection, oracle.promised(), oracle.revealed(), lastSentWrite, lastAcknowledged));
+        operation.sent(new Operation.Sending(
+                this, connection, oracle.promised(), oracle.revealed(), lastSentWrite, lastAcknowledged));
         if (!operation.writes()) {
             return 0;
         }
@@ -89,8 +89,12 @@ public final class SessionAudit {
             violated(Invariant.SESSION_ORDER, write + " takes effect without the " + sent.writeBefore() + " before it");
         } else if (anyAfter(write, parent)) {
             violated(Invariant.SESSION_ORDER, write + " takes effect after a later write");
-        } else if (oracle.keepsPrefixes() && sent.acknowledged() != null && !sent.acknowledged().isIn(parent)) {
-            violated(Invariant.SESSION_PREFIX, write + " takes effect, but the acknowledged " + sent.acknowledged() + " is lost");
+        } else if (oracle.keepsPrefixes()
+                && sent.acknowledged() != null
+                && !sent.acknowledged().isIn(parent)) {
+            violated(
+                    Invariant.SESSION_PREFIX,
+                    write + " takes effect, but the acknowledged " + sent.acknowledged() + " is lost");
         }
     }
 
@@ -108,8 +112,11 @@ public final class SessionAudit {
     /** A leader closes this session unasked. */
     void expires(Reign reign) {
         scene.mark(Mark.SESSION_EXPIRED);
-        if (scene.now() - Math.max(connectedSince, scene.disturbedUntil()) > timeoutNanos && origin().reign().equals(reign)) {
-            violated(Invariant.LIVE_SESSION_KEPT, "the session expires, though it has pinged a healthy server all along");
+        if (scene.now() - Math.max(connectedSince, scene.disturbedUntil()) > timeoutNanos
+                && origin().reign().equals(reign)) {
+            violated(
+                    Invariant.LIVE_SESSION_KEPT,
+                    "the session expires, though it has pinged a healthy server all along");
         }
     }
 
@@ -122,11 +129,15 @@ public final class SessionAudit {
     public @Nullable Answer due(Operation operation, long zxid) {
         if (!operation.writes()) {
             boolean looks = operation.type() != OpCode.sync && operation.type() != OpCode.setWatches;
-            return looks ? origin().reign().at(zxid).model().read(operation.request(), operation.path(), address) : null;
+            return looks
+                    ? origin().reign().at(zxid).model().read(operation.request(), operation.path(), address)
+                    : null;
         }
         Operation.Proposed proposed = operation.proposed();
         if (proposed == null || proposed.entry().zxid() != zxid) {
-            violated(Invariant.REPLIES_MATCH_MODEL, operation + " is answered by " + Zxids.hex(zxid) + ", which is another transaction");
+            violated(
+                    Invariant.REPLIES_MATCH_MODEL,
+                    operation + " is answered by " + Zxids.hex(zxid) + ", which is another transaction");
             return null;
         }
         return proposed.answer();
@@ -138,7 +149,9 @@ public final class SessionAudit {
         if (due != null) {
             Record record = due.body();
             if (error != due.code().intValue() || (error == 0 && !Arrays.equals(body, Records.serialise(record)))) {
-                violated(Invariant.REPLIES_MATCH_MODEL, "%s at %s gets %s, and not the model's %s".formatted(operation, version, Code.get(error), due));
+                violated(
+                        Invariant.REPLIES_MATCH_MODEL,
+                        "%s at %s gets %s, and not the model's %s".formatted(operation, version, Code.get(error), due));
             }
         }
         if (operation.writes()) {
@@ -180,15 +193,21 @@ public final class SessionAudit {
         }
         if (anyAfter(sent.writeBefore(), version)) {
             violated(Invariant.SESSION_ORDER, read + " at " + version + " sees a write that was sent after it");
-        } else if (oracle.keepsPrefixes() && sent.acknowledged() != null && !sent.acknowledged().isIn(version)) {
-            violated(Invariant.SESSION_PREFIX, "the session goes on, but the acknowledged " + sent.acknowledged() + " is lost");
+        } else if (oracle.keepsPrefixes()
+                && sent.acknowledged() != null
+                && !sent.acknowledged().isIn(version)) {
+            violated(
+                    Invariant.SESSION_PREFIX,
+                    "the session goes on, but the acknowledged " + sent.acknowledged() + " is lost");
         }
     }
 
     private boolean syncAnswered(Operation sync, Entry version) {
         Mode leader = origin().reign().mode();
         // A leader that acknowledges alone relies on its lease, which only leaders with leases respect.
-        Entry due = leader.writes() == WriteRule.LEADER ? sync.sending().revealed() : sync.sending().promised();
+        Entry due = leader.writes() == WriteRule.LEADER
+                ? sync.sending().revealed()
+                : sync.sending().promised();
         if (!oracle.amnesia() && !version.contains(due)) {
             violated(Invariant.SYNC_CATCHES_UP, "a sync ends at " + version + ", though " + due + " was known before");
         }
@@ -200,7 +219,10 @@ public final class SessionAudit {
     private boolean readAnswered(Operation read, Entry version) {
         Entry due = read.sending().revealed().shownTo(read);
         if (origin().gated() && !oracle.amnesia() && due != null && !version.contains(due)) {
-            violated(Invariant.NO_STALE_READ, "server %d answers %s at %s, though %s was revealed before".formatted(origin().server(), read, version, due));
+            violated(
+                    Invariant.NO_STALE_READ,
+                    "server %d answers %s at %s, though %s was revealed before"
+                            .formatted(origin().server(), read, version, due));
         }
         Entry seen = lastShown.shownTo(read);
         if (oracle.sound() && seen != null && !version.contains(seen)) {

@@ -1,30 +1,29 @@
 package dev.orca.simulator.check;
 
 import java.util.ArrayList;
-import org.apache.zookeeper.proto.CheckVersionRequest;
-import org.apache.zookeeper.KeeperException.Code;
-import org.apache.zookeeper.proto.Create2Response;
-import org.apache.zookeeper.CreateMode;
-import org.apache.zookeeper.proto.CreateRequest;
-import org.apache.zookeeper.proto.DeleteRequest;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.jute.Record;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.MultiOperationRecord;
 import org.apache.zookeeper.MultiResponse;
-import java.util.Objects;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.OpResult;
-import java.util.function.Predicate;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.CheckVersionRequest;
+import org.apache.zookeeper.proto.Create2Response;
+import org.apache.zookeeper.proto.CreateRequest;
+import org.apache.zookeeper.proto.DeleteRequest;
 import org.apache.zookeeper.proto.SetACLRequest;
 import org.apache.zookeeper.proto.SetACLResponse;
 import org.apache.zookeeper.proto.SetDataRequest;
 import org.apache.zookeeper.proto.SetDataResponse;
 import org.apache.zookeeper.txn.TxnHeader;
-import org.apache.zookeeper.ZooDefs;
-
-import org.apache.zookeeper.data.Stat;
-import org.apache.jute.Record;
 
 /** One transaction of the {@link Model}, worked out from the request and not from what the leader made of it. */
 final class Transition {
@@ -79,12 +78,23 @@ final class Transition {
         } else if (request instanceof DeleteRequest delete) {
             return delete(delete, address);
         } else if (request instanceof SetDataRequest set) {
-            return change(set.getPath(), address, ZooDefs.Perms.WRITE, stat -> fits(set.getVersion(), stat.getVersion()), znode -> setData(znode, set));
+            return change(
+                    set.getPath(),
+                    address,
+                    ZooDefs.Perms.WRITE,
+                    stat -> fits(set.getVersion(), stat.getVersion()),
+                    znode -> setData(znode, set));
         } else if (request instanceof SetACLRequest set) {
-            return change(set.getPath(), address, ZooDefs.Perms.ADMIN, stat -> fits(set.getVersion(), stat.getAversion()), znode -> setAcl(znode, set));
+            return change(
+                    set.getPath(),
+                    address,
+                    ZooDefs.Perms.ADMIN,
+                    stat -> fits(set.getVersion(), stat.getAversion()),
+                    znode -> setAcl(znode, set));
         }
         CheckVersionRequest check = (CheckVersionRequest) request;
-        return Answer.failing(refusal(check.getPath(), address, ZooDefs.Perms.READ, stat -> fits(check.getVersion(), stat.getVersion())));
+        return Answer.failing(refusal(
+                check.getPath(), address, ZooDefs.Perms.READ, stat -> fits(check.getVersion(), stat.getVersion())));
     }
 
     private static boolean fits(int wanted, int version) {
@@ -96,7 +106,9 @@ final class Transition {
         if (znode == null) {
             return Code.NONODE;
         }
-        return !znode.allows(address, permission) ? Code.NOAUTH : versionFits.test(znode.stat) ? Code.OK : Code.BADVERSION;
+        return !znode.allows(address, permission)
+                ? Code.NOAUTH
+                : versionFits.test(znode.stat) ? Code.OK : Code.BADVERSION;
     }
 
     private Answer change(
@@ -127,7 +139,8 @@ final class Transition {
         }
         Znode parent = Objects.requireNonNull(after.znodes.get(parentOf(create.getPath())));
         CreateMode mode = CreateMode.fromFlag(create.getFlags(), CreateMode.PERSISTENT);
-        String path = create.getPath() + (mode.isSequential() ? String.format(Locale.ROOT, "%010d", parent.childrenEver) : "");
+        String path = create.getPath()
+                + (mode.isSequential() ? String.format(Locale.ROOT, "%010d", parent.childrenEver) : "");
         if (after.znodes.containsKey(path)) {
             return Answer.failing(Code.NODEEXISTS);
         } else if (parent.stat.getEphemeralOwner() != 0) {
@@ -171,7 +184,10 @@ final class Transition {
             } else if (answer.body() instanceof SetDataResponse set) {
                 response.add(new OpResult.SetDataResult(set.getStat()));
             } else {
-                response.add(part.getType() == ZooDefs.OpCode.delete ? new OpResult.DeleteResult() : new OpResult.CheckResult());
+                response.add(
+                        part.getType() == ZooDefs.OpCode.delete
+                                ? new OpResult.DeleteResult()
+                                : new OpResult.CheckResult());
             }
         }
         return Answer.of(response);

@@ -1,9 +1,7 @@
 package dev.orca.simulator.check;
 
-import org.apache.zookeeper.data.ACL;
-import org.apache.zookeeper.server.DataTree;
 import java.util.List;
-
+import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
 
 /** A znode of the {@link Model}. Once its transaction is over, only copies of it change. */
@@ -25,7 +23,21 @@ final class Znode {
     }
 
     Znode copy() {
-        Znode copy = new Znode(value, acl, new Stat(stat.getCzxid(), stat.getMzxid(), stat.getCtime(), stat.getMtime(), stat.getVersion(), stat.getCversion(), stat.getAversion(), stat.getEphemeralOwner(), stat.getDataLength(), stat.getNumChildren(), stat.getPzxid()));
+        Znode copy = new Znode(
+                value,
+                acl,
+                new Stat(
+                        stat.getCzxid(),
+                        stat.getMzxid(),
+                        stat.getCtime(),
+                        stat.getMtime(),
+                        stat.getVersion(),
+                        stat.getCversion(),
+                        stat.getAversion(),
+                        stat.getEphemeralOwner(),
+                        stat.getDataLength(),
+                        stat.getNumChildren(),
+                        stat.getPzxid()));
         copy.childrenEver = childrenEver;
         return copy;
     }
@@ -33,6 +45,7 @@ final class Znode {
     boolean allows(String address, int permission) {
         return acl.stream()
                 .anyMatch(entry -> (entry.getPerms() & permission) != 0
-                        && (entry.getId().getScheme().equals("world") || entry.getId().getId().equals(address)));
+                        && (entry.getId().getScheme().equals("world")
+                                || entry.getId().getId().equals(address)));
     }
 }

@@ -1,44 +1,43 @@
 package dev.orca.simulator.client;
 
-import dev.orca.simulator.story.Action;
+import dev.orca.core.Zxids;
 import dev.orca.simulator.check.Answer;
-import java.util.ArrayDeque;
-import org.apache.jute.BinaryInputArchive;
+import dev.orca.simulator.check.Model;
+import dev.orca.simulator.check.Operation;
+import dev.orca.simulator.check.SessionAudit;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.machine.Network;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.server.Ensemble;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.story.Action;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.story.Invariant;
+import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Mark;
+import dev.orca.simulator.story.Step;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufInputStream;
 import io.netty.buffer.ByteBufUtil;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.jute.BinaryInputArchive;
+import org.apache.jute.Record;
 import org.apache.zookeeper.ClientCnxn;
 import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Watcher.Event.EventType;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.data.Id;
 import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.proto.ConnectResponse;
-import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.machine.Endpoint;
-import dev.orca.simulator.server.Ensemble;
-import org.apache.zookeeper.Watcher.Event.EventType;
-import java.io.IOException;
-import dev.orca.simulator.story.Invariant;
-import dev.orca.simulator.story.Knob;
-import java.util.List;
-import dev.orca.simulator.story.Mark;
-import dev.orca.simulator.check.Model;
-import dev.orca.simulator.machine.Network;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.zookeeper.ZooDefs.OpCode;
-import dev.orca.simulator.check.Operation;
-import java.util.Optional;
 import org.apache.zookeeper.proto.ReplyHeader;
 import org.apache.zookeeper.proto.RequestHeader;
-import dev.orca.simulator.server.RunningServer;
-import dev.orca.simulator.machine.Scene;
-import dev.orca.simulator.check.SessionAudit;
-import dev.orca.simulator.story.Step;
-import java.io.UncheckedIOException;
 import org.apache.zookeeper.proto.WatcherEvent;
-import dev.orca.core.Zxids;
-
-import org.apache.jute.Record;
-import org.apache.zookeeper.data.Id;
+import org.jspecify.annotations.Nullable;
 
 /** An application with one session at a time. When that expires it opens another. */
 public final class Client {
@@ -120,7 +119,9 @@ public final class Client {
 
     private void retry() {
         retryNanos = Math.min(100 * Dice.MS, retryNanos + retryNanos / 2 + 2 * Dice.MS);
-        scene.at(Math.max(awayUntil, scene.now() + dice.nanos(0, retryNanos)), () -> connect(crowd.anyServer(dice, lastServer), false));
+        scene.at(
+                Math.max(awayUntil, scene.now() + dice.nanos(0, retryNanos)),
+                () -> connect(crowd.anyServer(dice, lastServer), false));
     }
 
     private void keepAlive(Line own) {
@@ -137,7 +138,9 @@ public final class Client {
             sentAt = scene.now();
             own.send(new RequestHeader(PING_XID, OpCode.ping));
         }
-        scene.at(connected ? Math.min(heardAt + patience, sentAt + timeout / 3) : heardAt + patience, () -> keepAlive(own));
+        scene.at(
+                connected ? Math.min(heardAt + patience, sentAt + timeout / 3) : heardAt + patience,
+                () -> keepAlive(own));
     }
 
     void hangUp(String reason) {
@@ -186,7 +189,10 @@ public final class Client {
                 say("asks server " + line.server() + ": " + operation);
             }
             sentAt = scene.now();
-            line.send(operation.type() == OpCode.setWatches ? SET_WATCHES_XID : ++xid, operation, session.audit.sending(operation));
+            line.send(
+                    operation.type() == OpCode.setWatches ? SET_WATCHES_XID : ++xid,
+                    operation,
+                    session.audit.sending(operation));
         } else {
             queued.add(operation);
         }
@@ -260,7 +266,10 @@ public final class Client {
             startOver("it has closed its session");
         } else if (due != null) {
             Model tree = own.origin().reign().at(request.treeZxid).model();
-            session.watches.lost(tree).ifPresent(watched -> violated(Invariant.NO_LOST_WATCH, operation + " is answered before the event for " + watched));
+            session.watches
+                    .lost(tree)
+                    .ifPresent(watched -> violated(
+                            Invariant.NO_LOST_WATCH, operation + " is answered before the event for " + watched));
             session.watches.answered(operation, due.code(), tree);
             session.lock.answered(operation, due, tree);
         }
@@ -273,8 +282,13 @@ public final class Client {
     void tookLock(Model tree) {
         say("holds the lock");
         for (Client other : crowd.clients()) {
-            if (ensemble.oracle().sound() && !other.equals(this) && other.session.lock.holds() && tree.hasSession(other.session.id)) {
-                violated(Invariant.ONE_LOCK_HOLDER, "it holds the lock, and so does client " + other.name + ", whose session lives");
+            if (ensemble.oracle().sound()
+                    && !other.equals(this)
+                    && other.session.lock.holds()
+                    && tree.hasSession(other.session.id)) {
+                violated(
+                        Invariant.ONE_LOCK_HOLDER,
+                        "it holds the lock, and so does client " + other.name + ", whose session lives");
             }
         }
     }

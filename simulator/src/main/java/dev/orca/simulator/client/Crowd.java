@@ -1,16 +1,16 @@
 package dev.orca.simulator.client;
 
-import dev.orca.simulator.story.Action;
-import java.util.ArrayList;
-import dev.orca.simulator.story.Dice;
 import dev.orca.simulator.server.Ensemble;
-import java.util.HashSet;
+import dev.orca.simulator.story.Action;
+import dev.orca.simulator.story.Dice;
 import dev.orca.simulator.story.Knob;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.orca.simulator.story.Setup;
 import dev.orca.simulator.story.Step;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** All clients of a schedule. */
 public final class Crowd {
@@ -30,7 +30,8 @@ public final class Crowd {
         for (int number = 1; number <= setup.number(Knob.CLIENTS); number++) {
             clients.add(new Client(this, ensemble, String.valueOf((char) ('a' + number - 1)), number));
         }
-        this.operator = ensemble.scene().story().has(Action.RECONFIGURE) ? new Client(this, ensemble, OPERATOR, 10) : null;
+        this.operator =
+                ensemble.scene().story().has(Action.RECONFIGURE) ? new Client(this, ensemble, OPERATOR, 10) : null;
     }
 
     public void act(Step step) {
@@ -72,7 +73,9 @@ public final class Crowd {
 
     void gossip(Client source, String path) {
         if (gossips && !ensemble.scene().calm() && path.length() > 1 && !path.startsWith("/lock")) {
-            clients.stream().filter(other -> !other.equals(source) && other.isIdle()).forEach(other -> other.submit(Action.EXISTS, path));
+            clients.stream()
+                    .filter(other -> !other.equals(source) && other.isIdle())
+                    .forEach(other -> other.submit(Action.EXISTS, path));
         }
     }
 }

@@ -1,22 +1,21 @@
 package dev.orca.simulator.client;
 
-import java.util.ArrayDeque;
-import io.netty.buffer.ByteBuf;
-import dev.orca.simulator.server.ClientPort;
-import org.apache.zookeeper.txn.CreateSessionTxn;
-import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.machine.Endpoint;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.orca.server.link.Records;
 import dev.orca.simulator.check.Operation;
 import dev.orca.simulator.check.Origin;
-import dev.orca.server.link.Records;
-import org.apache.zookeeper.proto.RequestHeader;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.server.ClientPort;
+import dev.orca.simulator.story.Dice;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Objects;
 import org.apache.jute.Record;
 import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.proto.RequestHeader;
+import org.apache.zookeeper.txn.CreateSessionTxn;
+import org.jspecify.annotations.Nullable;
 
 /** One connection of a client's: the framing, and the requests in flight. */
 final class Line implements ClientPort.Caller {
@@ -91,7 +90,9 @@ final class Line implements ClientPort.Caller {
                     read();
                 });
             }
-            while (!socket.isClosed() && input.readableBytes() >= Integer.BYTES && input.readableBytes() >= Integer.BYTES + input.getInt(input.readerIndex())) {
+            while (!socket.isClosed()
+                    && input.readableBytes() >= Integer.BYTES
+                    && input.readableBytes() >= Integer.BYTES + input.getInt(input.readerIndex())) {
                 client.receive(input.readSlice(input.readInt()));
             }
             input.discardReadBytes();

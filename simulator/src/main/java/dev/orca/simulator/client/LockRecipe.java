@@ -1,15 +1,15 @@
 package dev.orca.simulator.client;
 
-import dev.orca.simulator.story.Action;
 import dev.orca.simulator.check.Answer;
-import org.apache.zookeeper.proto.GetChildren2Response;
-import dev.orca.simulator.story.Invariant;
-import java.util.List;
-import dev.orca.simulator.story.Mark;
 import dev.orca.simulator.check.Model;
-import org.jspecify.annotations.Nullable;
-import org.apache.zookeeper.ZooDefs.OpCode;
 import dev.orca.simulator.check.Operation;
+import dev.orca.simulator.story.Action;
+import dev.orca.simulator.story.Invariant;
+import dev.orca.simulator.story.Mark;
+import java.util.List;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.proto.GetChildren2Response;
+import org.jspecify.annotations.Nullable;
 
 /** The usual lock: an ephemeral, sequential child, found again by its prefix after a reconnect. For one session. */
 final class LockRecipe {
@@ -70,7 +70,8 @@ final class LockRecipe {
     }
 
     void answered(Operation operation, Answer answer, Model tree) {
-        if (!operation.path().startsWith(PARENT) || (operation.writes() && operation.path().equals(PARENT))) {
+        if (!operation.path().startsWith(PARENT)
+                || (operation.writes() && operation.path().equals(PARENT))) {
             return;
         }
         waitsForReply = false;
@@ -86,7 +87,8 @@ final class LockRecipe {
     }
 
     private void listed(List<String> names, Model tree) {
-        List<String> own = names.stream().filter(name -> name.startsWith(prefix)).toList();
+        List<String> own =
+                names.stream().filter(name -> name.startsWith(prefix)).toList();
         if (own.size() > 1) {
             client.violated(Invariant.SESSION_ORDER, "its lock waits behind its own orphan: " + own);
         } else if (!wanted) {

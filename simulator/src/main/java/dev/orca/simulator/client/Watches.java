@@ -1,30 +1,30 @@
 package dev.orca.simulator.client;
 
+import dev.orca.simulator.check.Model;
+import dev.orca.simulator.check.Operation;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Watcher.Event.EventType;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.proto.ExistsRequest;
 import org.apache.zookeeper.proto.GetChildren2Request;
 import org.apache.zookeeper.proto.GetDataRequest;
-import java.util.List;
-import dev.orca.simulator.check.Model;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.zookeeper.ZooDefs.OpCode;
-import dev.orca.simulator.check.Operation;
-import java.util.Optional;
-import java.util.function.Predicate;
 import org.apache.zookeeper.proto.SetWatches;
 import org.apache.zookeeper.proto.WatcherEvent;
-
-import org.apache.jute.Record;
-import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
 
 /** One session's watches, each with the znode as its client last saw it. */
 final class Watches {
     static final String HIDDEN = "/b";
 
-    private record Watch(String path, boolean onChildren, @Nullable Stat seen, boolean checked) {
+    private record Watch(
+            String path, boolean onChildren, @Nullable Stat seen, boolean checked) {
         boolean isOutdatedBy(@Nullable Stat now) {
             if (seen == null || now == null) {
                 return !Objects.equals(seen, now);
@@ -47,7 +47,11 @@ final class Watches {
         boolean exists = request instanceof ExistsRequest asked && asked.getWatch();
         boolean onData = exists || (request instanceof GetDataRequest asked && asked.getWatch());
         if ((onData || onChildren) && (code == Code.OK || (exists && code == Code.NONODE))) {
-            watches.add(new Watch(read.path(), onChildren, tree.stat(read.path()), !(mayHide && read.path().equals(HIDDEN))));
+            watches.add(new Watch(
+                    read.path(),
+                    onChildren,
+                    tree.stat(read.path()),
+                    !(mayHide && read.path().equals(HIDDEN))));
         }
     }
 
@@ -72,7 +76,8 @@ final class Watches {
         if (watches.isEmpty()) {
             return Optional.empty();
         }
-        watches.replaceAll(watch -> new Watch(watch.path(), watch.onChildren(), watch.seen(), watch.checked() && sound));
+        watches.replaceAll(
+                watch -> new Watch(watch.path(), watch.onChildren(), watch.seen(), watch.checked() && sound));
         SetWatches renewal = new SetWatches(
                 lastZxid,
                 paths(watch -> !watch.onChildren() && watch.seen() != null),

@@ -1,7 +1,7 @@
 package dev.orca.simulator.disk;
 
-import java.util.ArrayList;
 import dev.orca.simulator.story.Dice;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** A folder's entries in the cache, and on the disk. */
 final class Folder extends Inode {
     /** A creation, a removal, or both at once for a rename. */
-    private record Change(@Nullable String removed, @Nullable String added, Inode inode) {
+    private record Change(
+            @Nullable String removed, @Nullable String added, Inode inode) {
         void applyTo(Map<String, Inode> entries) {
             if (removed != null) {
                 entries.remove(removed);

@@ -1,8 +1,8 @@
 package dev.orca.simulator.disk;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import dev.orca.simulator.story.Dice;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -58,7 +58,10 @@ public record Harm(Volume volume) {
             }
             return bytes;
         });
-        return (how == 0 ? "cut off all from byte " : how == 1 ? "zeroed " + (end - at) + " from byte " : "flipped byte ") + at;
+        return (how == 0
+                        ? "cut off all from byte "
+                        : how == 1 ? "zeroed " + (end - at) + " from byte " : "flipped byte ")
+                + at;
     }
 
     public void wipe() {

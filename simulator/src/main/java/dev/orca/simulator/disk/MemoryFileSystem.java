@@ -4,9 +4,9 @@ import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
-import java.util.Set;
-import java.nio.file.attribute.UserPrincipalLookupService;
 import java.nio.file.WatchService;
+import java.nio.file.attribute.UserPrincipalLookupService;
+import java.util.Set;
 
 /** Makes the paths of one process. */
 public final class MemoryFileSystem extends FileSystem {

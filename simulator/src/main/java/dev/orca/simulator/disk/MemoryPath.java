@@ -1,14 +1,14 @@
 package dev.orca.simulator.disk;
 
+import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.LinkOption;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.nio.file.Path;
-import java.net.URI;
 import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An absolute path, or a bare name. There are no links and no dots.
@@ -79,12 +79,15 @@ public record MemoryPath(MemoryFileSystem system, @Nullable MemoryPath parent, S
     @Override
     public int compareTo(Path other) {
         MemoryPath path = (MemoryPath) other;
-        return Objects.equals(parent, path.parent) ? name.compareTo(path.name) : toString().compareTo(other.toString());
+        return Objects.equals(parent, path.parent)
+                ? name.compareTo(path.name)
+                : toString().compareTo(other.toString());
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other == this || (other instanceof MemoryPath path && name.equals(path.name) && Objects.equals(parent, path.parent));
+        return other == this
+                || (other instanceof MemoryPath path && name.equals(path.name) && Objects.equals(parent, path.parent));
     }
 
     @Override

@@ -1,33 +1,33 @@
 package dev.orca.simulator.disk;
 
+import dev.orca.simulator.machine.ServerProcess;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessMode;
-import java.util.ArrayList;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.CopyOption;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.FileAttributeView;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
-import java.nio.file.spi.FileSystemProvider;
-import java.nio.file.attribute.FileTime;
-import java.io.IOException;
-import java.util.Iterator;
 import java.nio.file.LinkOption;
-import java.util.List;
-import java.util.Map;
 import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.channels.SeekableByteChannel;
-import dev.orca.simulator.machine.ServerProcess;
-import java.util.Set;
 import java.nio.file.StandardOpenOption;
-import java.net.URI;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.FileAttributeView;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.spi.FileSystemProvider;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The file calls of one process, as far as the server makes them. */
 public final class MemoryProvider extends FileSystemProvider {
@@ -98,7 +98,8 @@ public final class MemoryProvider extends FileSystemProvider {
         this.process = process;
     }
 
-    @Nullable Inode find(MemoryPath path) {
+    @Nullable
+    Inode find(MemoryPath path) {
         if (path.parent() == null) {
             checkAlive();
             return volume.root();
@@ -153,13 +154,14 @@ public final class MemoryProvider extends FileSystemProvider {
     }
 
     @Override
-    public SeekableByteChannel newByteChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
-            throws IOException {
+    public SeekableByteChannel newByteChannel(
+            Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes) throws IOException {
         return newFileChannel(path, options, attributes);
     }
 
     @Override
-    public DirectoryStream<Path> newDirectoryStream(Path dir, DirectoryStream.Filter<? super Path> all) throws IOException {
+    public DirectoryStream<Path> newDirectoryStream(Path dir, DirectoryStream.Filter<? super Path> all)
+            throws IOException {
         List<Path> entries = entries(dir);
         return new DirectoryStream<>() {
             @Override
@@ -216,7 +218,8 @@ public final class MemoryProvider extends FileSystemProvider {
     public <A extends BasicFileAttributes> A readAttributes(Path path, Class<A> type, LinkOption... options)
             throws IOException {
         Inode inode = existing(path);
-        return type.cast(new Attributes(inode instanceof Folder, inode instanceof StoredFile file ? file.cached().length : 0, path));
+        return type.cast(new Attributes(
+                inode instanceof Folder, inode instanceof StoredFile file ? file.cached().length : 0, path));
     }
 
     @Override

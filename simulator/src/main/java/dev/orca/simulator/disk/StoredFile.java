@@ -1,8 +1,8 @@
 package dev.orca.simulator.disk;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import dev.orca.simulator.story.Dice;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.function.UnaryOperator;
 
 /** A file's bytes in the page cache, and on the disk. */

@@ -1,13 +1,10 @@
 package dev.orca.simulator.disk;
 
-import java.util.HashMap;
-
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import java.util.List;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.zip.CRC32C;
 
 /** Reads what a power cut would be sure to leave on a volume, with none of the server's code. */
 public final class Survivals {
@@ -63,7 +60,8 @@ public final class Survivals {
         });
         Map<String, Inode> side = entries(Volume.SIDE);
         inChange = side.containsKey("change");
-        ownsUp = inChange || !(side.get("marker") instanceof StoredFile marker && Arrays.equals(marker.forced(), CLEAR_MARKER));
+        ownsUp = inChange
+                || !(side.get("marker") instanceof StoredFile marker && Arrays.equals(marker.forced(), CLEAR_MARKER));
     }
 
     private Map<String, Inode> entries(String folder) {

@@ -1,16 +1,16 @@
 package dev.orca.simulator.disk;
 
-import java.nio.ByteBuffer;
-import dev.orca.simulator.story.Dice;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystemException;
-import java.io.IOException;
-import dev.orca.simulator.story.Knob;
-import java.util.List;
-import dev.orca.simulator.story.Mark;
-import org.jspecify.annotations.Nullable;
 import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.machine.ServerProcess;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Mark;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystemException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One machine's files, which outlive its processes: a data folder, a run folder, and the id of the boot. */
 public final class Volume {
@@ -46,7 +46,8 @@ public final class Volume {
         for (String name : List.of("proc", "sys", "kernel", "random")) {
             at = at.with(name, new Folder());
         }
-        at.with("boot_id", new StoredFile()).write(ByteBuffer.allocate(Long.BYTES).putLong(0, dice.anyLong()), 0);
+        at.with("boot_id", new StoredFile())
+                .write(ByteBuffer.allocate(Long.BYTES).putLong(0, dice.anyLong()), 0);
     }
 
     /** The view of one process. Once that has died, each of its calls throws. */

@@ -1,22 +1,21 @@
 package dev.orca.simulator.load;
 
-import java.util.ArrayList;
 import java.lang.invoke.CallSite;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
-import java.util.function.Consumer;
-import org.objectweb.asm.Handle;
-import java.util.List;
-import java.util.Map;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import org.objectweb.asm.MethodVisitor;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Opcodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Applies the rules and the small sizes to one class. */
@@ -25,7 +24,13 @@ final class Rewriter extends ClassVisitor {
             Opcodes.H_INVOKESTATIC,
             "dev/orca/simulator/plant/Call",
             "link",
-            MethodType.methodType(CallSite.class, MethodHandles.Lookup.class, String.class, MethodType.class, MethodHandle.class, Object[].class)
+            MethodType.methodType(
+                            CallSite.class,
+                            MethodHandles.Lookup.class,
+                            String.class,
+                            MethodType.class,
+                            MethodHandle.class,
+                            Object[].class)
                     .toMethodDescriptorString(),
             false);
 
@@ -39,7 +44,9 @@ final class Rewriter extends ClassVisitor {
         this.rulesByCall = rulesByCall;
         this.onUse = onUse;
         this.className = simpleName(name);
-        this.sizes = SmallSizes.ALL.stream().filter(size -> name.startsWith(size.in())).toList();
+        this.sizes = SmallSizes.ALL.stream()
+                .filter(size -> name.startsWith(size.in()))
+                .toList();
     }
 
     /** @param onUse hears of each rule and size that applies */
@@ -108,12 +115,17 @@ final class Rewriter extends ClassVisitor {
                 }
             }
             if (!twists.isEmpty()) {
-                int kind = !hasReceiver ? Opcodes.H_INVOKESTATIC : onInterface ? Opcodes.H_INVOKEINTERFACE : Opcodes.H_INVOKEVIRTUAL;
+                int kind = !hasReceiver
+                        ? Opcodes.H_INVOKESTATIC
+                        : onInterface ? Opcodes.H_INVOKEINTERFACE : Opcodes.H_INVOKEVIRTUAL;
                 twists.add(0, standIn != null ? standIn : new Handle(kind, owner, name, type, onInterface));
-                String taking = hasReceiver ? "(" + Type.getObjectType(owner).getDescriptor() + type.substring(1) : type;
-                super.visitInvokeDynamicInsn(name, standIn != null ? standIn.getDesc() : taking, LINK_TWISTS, twists.toArray());
+                String taking =
+                        hasReceiver ? "(" + Type.getObjectType(owner).getDescriptor() + type.substring(1) : type;
+                super.visitInvokeDynamicInsn(
+                        name, standIn != null ? standIn.getDesc() : taking, LINK_TWISTS, twists.toArray());
             } else if (standIn != null) {
-                super.visitMethodInsn(Opcodes.INVOKESTATIC, standIn.getOwner(), standIn.getName(), standIn.getDesc(), false);
+                super.visitMethodInsn(
+                        Opcodes.INVOKESTATIC, standIn.getOwner(), standIn.getName(), standIn.getDesc(), false);
             } else {
                 super.visitMethodInsn(opcode, owner, name, type, onInterface);
             }

@@ -1,17 +1,16 @@
 package dev.orca.simulator.load;
 
-import org.objectweb.asm.AnnotationVisitor;
 import java.util.ArrayList;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.Handle;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.objectweb.asm.MethodVisitor;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.AnnotationVisitor;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
-
 import org.objectweb.asm.Type;
 
 /**
@@ -30,8 +29,13 @@ record Rule(String call, String in, Handle target, @Nullable String bug) {
                 new ClassVisitor(Opcodes.ASM9) {
                     @Override
                     public MethodVisitor visitMethod(
-                            int access, String name, String type, @Nullable String generic, String @Nullable [] thrown) {
-                        return annotationsOf(new Handle(Opcodes.H_INVOKESTATIC, reader.getClassName(), name, type, false), rules);
+                            int access,
+                            String name,
+                            String type,
+                            @Nullable String generic,
+                            String @Nullable [] thrown) {
+                        return annotationsOf(
+                                new Handle(Opcodes.H_INVOKESTATIC, reader.getClassName(), name, type, false), rules);
                     }
                 },
                 ClassReader.SKIP_CODE);
@@ -73,7 +77,9 @@ record Rule(String call, String in, Handle target, @Nullable String bug) {
         String wantedMethod = in.substring(dot + 1);
         return in.isEmpty()
                 || ((className.equals(wantedClass) || className.startsWith(wantedClass + "$"))
-                        && (dot < 0 || method.equals(wantedMethod) || method.startsWith("lambda$" + wantedMethod + "$")));
+                        && (dot < 0
+                                || method.equals(wantedMethod)
+                                || method.startsWith("lambda$" + wantedMethod + "$")));
     }
 
     boolean takesArgumentsOf(String descriptor, boolean hasReceiver) {

@@ -1,27 +1,32 @@
 package dev.orca.simulator.load;
 
-import java.util.ArrayList;
 import dev.orca.simulator.story.Bug;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HashMap;
+import dev.orca.simulator.story.Stage;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.orca.simulator.story.Stage;
-import java.io.UncheckedIOException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /** The class loader of a {@link Stage}. Nothing that it loads touches the classes, properties or logs around it. */
 public final class StageLoader extends ClassLoader {
     private static final String OWN = "dev.orca.simulator.";
     private static final Pattern SHARED = Pattern.compile("dev\\.orca\\.simulator\\.((story|load)\\.)?[A-Z].*");
     private static final List<String> RULE_CLASSES = List.of(
-            "standin.Clocks", "standin.Environment", "standin.Scheduling", "standin.Taps", "plant.DurabilityBugs",
-            "plant.LeaseBugs", "plant.SessionBugs");
+            "standin.Clocks",
+            "standin.Environment",
+            "standin.Scheduling",
+            "standin.Taps",
+            "plant.DurabilityBugs",
+            "plant.LeaseBugs",
+            "plant.SessionBugs");
 
     static {
         registerAsParallelCapable();
@@ -35,7 +40,9 @@ public final class StageLoader extends ClassLoader {
         for (String name : RULE_CLASSES) {
             for (Rule rule : Rule.declaredIn(shipped(OWN + name).orElseThrow())) {
                 if (rule.bug() == null || plantable.contains(Bug.valueOf(rule.bug()))) {
-                    rulesByCall.computeIfAbsent(rule.call(), call -> new ArrayList<>()).add(rule);
+                    rulesByCall
+                            .computeIfAbsent(rule.call(), call -> new ArrayList<>())
+                            .add(rule);
                     unused.add(rule);
                 }
             }
@@ -46,7 +53,10 @@ public final class StageLoader extends ClassLoader {
     /** @param plantable the bugs that its schedules may ask for; the calls of all others stay as they are */
     public static Stage load(Set<Bug> plantable) {
         try {
-            return (Stage) new StageLoader(plantable).loadClass(OWN + "play.Theatre").getConstructor().newInstance();
+            return (Stage) new StageLoader(plantable)
+                    .loadClass(OWN + "play.Theatre")
+                    .getConstructor()
+                    .newInstance();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("the simulator's own classes are missing", e);
         }
@@ -54,13 +64,16 @@ public final class StageLoader extends ClassLoader {
 
     /** The rules and sizes that have applied to no class so far. After enough schedules, the server has outgrown them. */
     public static List<String> unusedBy(Stage stage) {
-        StageLoader loader = (StageLoader) Objects.requireNonNull(stage.getClass().getClassLoader());
+        StageLoader loader =
+                (StageLoader) Objects.requireNonNull(stage.getClass().getClassLoader());
         return loader.unused.stream().map(Object::toString).sorted().toList();
     }
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        boolean ours = name.startsWith("dev.orca.") || name.startsWith("org.apache.zookeeper.") || name.startsWith("org.apache.jute.");
+        boolean ours = name.startsWith("dev.orca.")
+                || name.startsWith("org.apache.zookeeper.")
+                || name.startsWith("org.apache.jute.");
         if (!ours || SHARED.matcher(name).matches()) {
             return super.loadClass(name, resolve);
         }

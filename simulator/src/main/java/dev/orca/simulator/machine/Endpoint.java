@@ -1,9 +1,9 @@
 package dev.orca.simulator.machine;
 
-import java.util.ArrayDeque;
 import dev.orca.simulator.story.Dice;
-import java.util.List;
 import dev.orca.simulator.story.Mark;
+import java.util.ArrayDeque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One end of a connection. What is sent arrives in order, in the pieces that it was sent in. */

@@ -1,15 +1,14 @@
 package dev.orca.simulator.machine;
 
-import java.util.ArrayDeque;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelPromise;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-
 import io.netty.channel.AbstractEventLoop;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelPromise;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.ScheduledFuture;
+import java.util.ArrayDeque;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** As much of an event loop as the server uses. Its tasks keep their order, and other loops run between them. */
 @SuppressWarnings("NullAway") // The server never looks at the future of what it schedules.

@@ -2,8 +2,8 @@ package dev.orca.simulator.machine;
 
 import dev.orca.simulator.story.Dice;
 import dev.orca.simulator.story.Knob;
-import java.util.List;
 import dev.orca.simulator.story.Step;
+import java.util.List;
 
 /** One machine's two clocks. */
 public final class MachineClock {

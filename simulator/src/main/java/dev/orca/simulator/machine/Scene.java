@@ -1,28 +1,29 @@
 package dev.orca.simulator.machine;
 
 import dev.orca.simulator.story.Bug;
-import java.util.function.Consumer;
 import dev.orca.simulator.story.Cue;
 import dev.orca.simulator.story.Dice;
-import java.util.EnumSet;
 import dev.orca.simulator.story.Invariant;
 import dev.orca.simulator.story.Knob;
-import java.util.Locale;
 import dev.orca.simulator.story.Mark;
-import org.jspecify.annotations.Nullable;
-import java.util.function.ObjIntConsumer;
 import dev.orca.simulator.story.Outcome;
-import java.util.PriorityQueue;
-import java.util.Set;
 import dev.orca.simulator.story.Setup;
 import dev.orca.simulator.story.Story;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What all parts of one schedule share: true time, the events to come, and the record of what has happened. */
 public final class Scene {
     private static final ThreadLocal<Scene> OF_THREAD = new ThreadLocal<>();
 
     /** Events at the same time keep the order in which they were scheduled, also when a pause puts them off. */
-    private record Event(long time, long order, @Nullable ServerProcess owner, Runnable action) implements Comparable<Event> {
+    private record Event(long time, long order, @Nullable ServerProcess owner, Runnable action)
+            implements Comparable<Event> {
         @Override
         public int compareTo(Event other) {
             return time == other.time ? Long.compare(order, other.order) : Long.compare(time, other.time);

@@ -2,9 +2,9 @@ package dev.orca.simulator.machine;
 
 import dev.orca.simulator.story.Dice;
 import dev.orca.simulator.story.Knob;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.orca.simulator.story.Step;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a server, from its start to its death. */
 public abstract class ServerProcess {

@@ -1,7 +1,7 @@
 package dev.orca.simulator.machine;
 
-import java.util.function.LongSupplier;
 import dev.orca.server.engine.Worker;
+import java.util.function.LongSupplier;
 
 /** A {@link Worker} whose rounds are events. They wait while the disk is stalled. */
 public final class SimulatedWorker implements Worker {

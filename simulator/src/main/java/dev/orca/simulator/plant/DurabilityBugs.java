@@ -1,17 +1,17 @@
 package dev.orca.simulator.plant;
 
-import dev.orca.simulator.story.Bug;
+import dev.orca.cad.Quorum;
+import dev.orca.cad.WriteRule;
 import dev.orca.core.follow.LearnerStore;
+import dev.orca.server.txn.TreeVersion;
+import dev.orca.simulator.load.Twist;
+import dev.orca.simulator.story.Bug;
+import dev.orca.tree.Tree;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.orca.cad.Quorum;
-import dev.orca.tree.Tree;
 import java.util.TreeMap;
-import dev.orca.server.txn.TreeVersion;
-import dev.orca.simulator.load.Twist;
-import dev.orca.cad.WriteRule;
+import org.jspecify.annotations.Nullable;
 
 /** Bugs that lose what was written. */
 public final class DurabilityBugs {
@@ -66,7 +66,9 @@ public final class DurabilityBugs {
 
     @Twist(bug = Bug.KEEP_OLD_ACKS, in = "Coordinator.joined", call = "Map.put")
     public static @Nullable Object reuseView(Call call) throws Throwable {
-        return call.argument(0, Map.class).containsKey(call.argument(1, Long.class)) ? null : call.proceed(Object.class);
+        return call.argument(0, Map.class).containsKey(call.argument(1, Long.class))
+                ? null
+                : call.proceed(Object.class);
     }
 
     @Twist(bug = Bug.OLD_VOTERS_DECIDE, in = "Coordinator.reconfigProposed", call = "Quorum.and")

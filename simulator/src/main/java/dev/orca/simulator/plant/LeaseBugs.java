@@ -1,16 +1,16 @@
 package dev.orca.simulator.plant;
 
-import dev.orca.simulator.story.Bug;
 import dev.orca.cad.Coordinator;
-import dev.orca.simulator.story.Dice;
 import dev.orca.cad.Grant;
 import dev.orca.cad.LeaseTimes;
 import dev.orca.cad.Progress;
 import dev.orca.cad.Question;
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.Report;
-import dev.orca.simulator.machine.ServerProcess;
 import dev.orca.simulator.load.Twist;
+import dev.orca.simulator.machine.ServerProcess;
+import dev.orca.simulator.story.Bug;
+import dev.orca.simulator.story.Dice;
 
 /** Bugs that let a read go back in time. */
 public final class LeaseBugs {
@@ -18,7 +18,9 @@ public final class LeaseBugs {
 
     @Twist(bug = Bug.LEASE_FROM_ARRIVAL, in = "Reporter.status", call = "Grant.requestStamp")
     public static long countFromNow(Call call) throws Throwable {
-        return call.argument(0, Grant.class).durationNanos() > 0 ? ServerProcess.current().nanos() : call.proceed(Long.class);
+        return call.argument(0, Grant.class).durationNanos() > 0
+                ? ServerProcess.current().nanos()
+                : call.proceed(Long.class);
     }
 
     @Twist(bug = Bug.GRANT_OUTLASTS_LEADER, in = "Coordinator", call = "ActiveSet.report")
@@ -40,7 +42,11 @@ public final class LeaseBugs {
     @Twist(bug = Bug.CLOSED_SOCKET_ENDS_LEASE, in = "Learner", call = "Coordinator.left")
     public static void takeLeaseBack(Call call) throws Throwable {
         Report handBack = new Report(0, 0, Progress.NONE, 0, Question.NONE, false);
-        call.argument(0, Coordinator.class).report(call.argument(1, Long.class), handBack, ServerProcess.current().nanos());
+        call.argument(0, Coordinator.class)
+                .report(
+                        call.argument(1, Long.class),
+                        handBack,
+                        ServerProcess.current().nanos());
         call.proceed(Object.class);
     }
 

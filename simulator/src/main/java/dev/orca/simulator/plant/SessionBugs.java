@@ -1,8 +1,8 @@
 package dev.orca.simulator.plant;
 
+import dev.orca.simulator.load.Twist;
 import dev.orca.simulator.story.Bug;
 import java.util.List;
-import dev.orca.simulator.load.Twist;
 
 /** Bugs that break what a session relies on. */
 public final class SessionBugs {

@@ -1,16 +1,16 @@
 package dev.orca.simulator.play;
 
-import dev.orca.simulator.story.Action;
 import dev.orca.simulator.client.Crowd;
-import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.server.Ensemble;
-import dev.orca.simulator.story.Invariant;
-import java.util.List;
-import dev.orca.simulator.server.Machine;
-import dev.orca.simulator.story.Mark;
-import java.util.Optional;
-import dev.orca.simulator.server.RunningServer;
 import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.server.Ensemble;
+import dev.orca.simulator.server.Machine;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.story.Action;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.story.Invariant;
+import dev.orca.simulator.story.Mark;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -24,7 +24,8 @@ final class Aftermath {
     /** Several flushes and round trips, and well short of a heartbeat. */
     private static final long PROMPT_NANOS = 15 * Dice.MS;
 
-    private static final List<Action> PROBES = List.of(Action.GET, Action.GET, Action.SET, Action.SET, Action.COMPARE_AND_SET, Action.SYNC);
+    private static final List<Action> PROBES =
+            List.of(Action.GET, Action.GET, Action.SET, Action.SET, Action.COMPARE_AND_SET, Action.SYNC);
 
     private final Ensemble ensemble;
     private final Crowd crowd;
@@ -91,15 +92,20 @@ final class Aftermath {
         scene.say("the ensemble has settled");
         probed = true;
         // A member that is broken but not dead may hold a write up once, until it has lost its lease.
-        long patience = broken.stream().anyMatch(machine -> machine.process().isPresent()) ? SETTLE_NANOS : PROMPT_NANOS;
+        long patience =
+                broken.stream().anyMatch(machine -> machine.process().isPresent()) ? SETTLE_NANOS : PROMPT_NANOS;
         long time = scene.now();
         for (int left = 4; left > 0; left--) {
             time += dice.percent(50) ? dice.nanos(0, Dice.MS) : dice.nanos(0, PROMPT_NANOS / 3);
             scene.at(time, () -> dice.oneOf(crowd.clients()).submit(dice.oneOf(PROBES), "/a"));
         }
         scene.at(time + PROMPT_NANOS, () -> {
-            crowd.clients().stream().filter(client -> !client.isIdle() && patience == PROMPT_NANOS).findFirst().ifPresent(client ->
-                    scene.violated(Invariant.PROMPT_REPLIES, client + " has no reply after " + PROMPT_NANOS / Dice.MS + " ms"));
+            crowd.clients().stream()
+                    .filter(client -> !client.isIdle() && patience == PROMPT_NANOS)
+                    .findFirst()
+                    .ifPresent(client -> scene.violated(
+                            Invariant.PROMPT_REPLIES,
+                            client + " has no reply after " + PROMPT_NANOS / Dice.MS + " ms"));
             poll();
         });
     }
@@ -108,7 +114,9 @@ final class Aftermath {
         if (!broken.isEmpty()) {
             scene.mark(Mark.SERVED_WITH_SOME_BROKEN);
         }
-        ensemble.processes().stream().filter(RunningServer::serves).forEach(server -> server.run(server.audit()::checkTree));
+        ensemble.processes().stream()
+                .filter(RunningServer::serves)
+                .forEach(server -> server.run(server.audit()::checkTree));
         scene.finish();
     }
 }

@@ -1,15 +1,15 @@
 package dev.orca.simulator.play;
 
-import java.util.ArrayList;
 import dev.orca.simulator.client.Crowd;
+import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.story.Cue;
 import dev.orca.simulator.story.Dice;
-import java.util.EnumMap;
 import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Step;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import dev.orca.simulator.machine.Scene;
-import dev.orca.simulator.story.Step;
 
 /** Starts each step at its time, or at its cue. What would come after the end of the faults is left out. */
 final class Director {
@@ -25,7 +25,8 @@ final class Director {
         this.nemesis = nemesis;
         this.crowd = crowd;
         this.dice = scene.dice("director");
-        this.raceNanos = 1000L * (2L * scene.setup().number(Knob.LINK_MICROS) + scene.setup().number(Knob.DISK_MICROS));
+        this.raceNanos = 1000L
+                * (2L * scene.setup().number(Knob.LINK_MICROS) + scene.setup().number(Knob.DISK_MICROS));
     }
 
     void begin() {
@@ -35,7 +36,8 @@ final class Director {
                 if (step.cue() == Cue.NOW) {
                     perform(step, 1);
                 } else {
-                    waiting.computeIfAbsent(step.cue(), cue -> new ArrayList<>()).add(step);
+                    waiting.computeIfAbsent(step.cue(), cue -> new ArrayList<>())
+                            .add(step);
                 }
             });
         }
@@ -44,7 +46,8 @@ final class Director {
     private void cued(Cue cue, int server) {
         List<Step> due = waiting.remove(cue);
         if (due != null) {
-            long time = scene.now() + (dice.percent(30) ? 0 : dice.nanos(0, dice.percent(70) ? raceNanos : 4 * raceNanos));
+            long time =
+                    scene.now() + (dice.percent(30) ? 0 : dice.nanos(0, dice.percent(70) ? raceNanos : 4 * raceNanos));
             scene.at(time, () -> due.forEach(step -> perform(step, server)));
         }
     }

@@ -1,23 +1,23 @@
 package dev.orca.simulator.play;
 
+import dev.orca.core.lead.Leading;
+import dev.orca.core.repair.Message;
+import dev.orca.server.repair.Frame;
+import dev.orca.server.replica.Tenure;
+import dev.orca.simulator.client.Crowd;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.server.Ensemble;
+import dev.orca.simulator.server.Machine;
+import dev.orca.simulator.server.RunningServer;
 import dev.orca.simulator.story.Action;
 import dev.orca.simulator.story.Argument;
-import dev.orca.simulator.client.Crowd;
 import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.server.Ensemble;
-import dev.orca.server.repair.Frame;
+import dev.orca.simulator.story.Step;
 import java.io.IOException;
-import dev.orca.core.lead.Leading;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.orca.simulator.server.Machine;
-import dev.orca.core.repair.Message;
-import dev.orca.simulator.server.RunningServer;
-import dev.orca.simulator.machine.Scene;
 import java.util.Set;
-import dev.orca.simulator.story.Step;
-import dev.orca.server.replica.Tenure;
-import java.io.UncheckedIOException;
 
 /** Causes the faults. */
 final class Nemesis {
@@ -53,7 +53,9 @@ final class Nemesis {
     void cause(Step step, int cued) {
         List<Machine> victims = victims(step.who(), cued);
         boolean lasts = step.action().argument() == Argument.DURATION;
-        long until = step.lastsForever() ? Step.FOREVER : Math.min(scene.faultsEnd(), scene.now() + (lasts ? step.nanos() : 0));
+        long until = step.lastsForever()
+                ? Step.FOREVER
+                : Math.min(scene.faultsEnd(), scene.now() + (lasts ? step.nanos() : 0));
         scene.say("FAULT " + step.deed() + ": " + victims);
         scene.disturb(step.lastsForever() ? scene.faultsEnd() : until + 200 * Dice.MS);
         if (step.lastsForever()) {
@@ -61,9 +63,12 @@ final class Nemesis {
         }
         switch (step.action()) {
             case ISOLATE, MUTE -> partition(victims, step.action() == Action.ISOLATE, until);
-            case SLOW_LINKS -> ensemble.network().slowDown(dice.nanosBetweenMs(20, 175), Math.min(until, scene.faultsEnd()));
-            case RECONFIGURE -> crowd.reconfigure(ensemble.configuration(id -> victims.contains(ensemble.machine(id)), false));
-            case DAMAGE, WIPE, LOSE_SIDE_FILES, ROLL_BACK, PURGE -> victims.forEach(victim -> vandal.strike(step, victim, until));
+            case SLOW_LINKS ->
+                ensemble.network().slowDown(dice.nanosBetweenMs(20, 175), Math.min(until, scene.faultsEnd()));
+            case RECONFIGURE ->
+                crowd.reconfigure(ensemble.configuration(id -> victims.contains(ensemble.machine(id)), false));
+            case DAMAGE, WIPE, LOSE_SIDE_FILES, ROLL_BACK, PURGE ->
+                victims.forEach(victim -> vandal.strike(step, victim, until));
             default -> victims.forEach(victim -> strike(step, victim, until));
         }
     }
@@ -72,8 +77,12 @@ final class Nemesis {
         return switch (who) {
             case "all" -> ensemble.machines();
             case "cued" -> List.of(ensemble.machine(cued));
-            case "leader" -> List.of(ensemble.leader().map(RunningServer::machine).orElse(ensemble.machine(1)));
-            default -> ensemble.machines().stream().filter(machine -> who.indexOf('0' + machine.id()) >= 0).toList();
+            case "leader" ->
+                List.of(ensemble.leader().map(RunningServer::machine).orElse(ensemble.machine(1)));
+            default ->
+                ensemble.machines().stream()
+                        .filter(machine -> who.indexOf('0' + machine.id()) >= 0)
+                        .toList();
         };
     }
 
@@ -95,7 +104,8 @@ final class Nemesis {
                 }
             }
             case HAND_OVER -> ensemble.leader().ifPresent(leader -> handOver(leader, victim));
-            default -> victim.process().filter(RunningServer::hasStarted).ifPresent(process -> strike(step, process, until));
+            default ->
+                victim.process().filter(RunningServer::hasStarted).ifPresent(process -> strike(step, process, until));
         }
     }
 
@@ -118,7 +128,9 @@ final class Nemesis {
 
     private static void pry(RunningServer victim) {
         try {
-            victim.peer().healer().receive(RunningServer.STRANGER, Frame.of(1, new Message.AskRecords(0, Long.MAX_VALUE)));
+            victim.peer()
+                    .healer()
+                    .receive(RunningServer.STRANGER, Frame.of(1, new Message.AskRecords(0, Long.MAX_VALUE)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -165,10 +177,12 @@ final class Nemesis {
     private void breakLinks(RunningServer victim) {
         boolean learnersNotice = dice.percent(70);
         for (RunningServer server : ensemble.processes()) {
-            server.uplink().filter(socket -> server.equals(victim) || socket.other().site() == victim.id()).ifPresent(socket -> {
-                socket.sever();
-                (learnersNotice ? socket : socket.other()).notice();
-            });
+            server.uplink()
+                    .filter(socket -> server.equals(victim) || socket.other().site() == victim.id())
+                    .ifPresent(socket -> {
+                        socket.sever();
+                        (learnersNotice ? socket : socket.other()).notice();
+                    });
         }
     }
 }

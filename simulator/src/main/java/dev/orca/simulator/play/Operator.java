@@ -1,23 +1,23 @@
 package dev.orca.simulator.play;
 
-import dev.orca.simulator.client.Client;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.orca.simulator.client.Crowd;
-import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.server.Ensemble;
-import java.io.IOException;
-import java.util.List;
-import dev.orca.server.recovery.LossConsent;
-import dev.orca.simulator.server.Machine;
-import dev.orca.simulator.check.Oracle;
-import dev.orca.simulator.server.RunningServer;
-import dev.orca.simulator.machine.Scene;
-import java.util.Set;
 import dev.orca.saucr.Standing;
+import dev.orca.server.recovery.LossConsent;
 import dev.orca.server.storage.Storage;
-import java.util.stream.Stream;
+import dev.orca.simulator.check.Oracle;
+import dev.orca.simulator.client.Client;
+import dev.orca.simulator.client.Crowd;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.server.Ensemble;
+import dev.orca.simulator.server.Machine;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.story.Dice;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The last resort of an ensemble that does not recover. It acts only where the servers are right to wait for it. */
 final class Operator {
@@ -35,8 +35,12 @@ final class Operator {
 
     /** Whether the others may rightly wait for these servers. */
     boolean areNeeded(Set<Machine> broken) {
-        List<RunningServer> others = ensemble.processes().stream().filter(server -> !broken.contains(server.machine())).toList();
-        return oracle.amnesia() || others.isEmpty() || others.stream().anyMatch(server -> !isIntact(server) || !isQuorum(server, others));
+        List<RunningServer> others = ensemble.processes().stream()
+                .filter(server -> !broken.contains(server.machine()))
+                .toList();
+        return oracle.amnesia()
+                || others.isEmpty()
+                || others.stream().anyMatch(server -> !isIntact(server) || !isQuorum(server, others));
     }
 
     private static boolean isIntact(RunningServer server) {
@@ -66,13 +70,16 @@ final class Operator {
             oracle.forgetPromises();
         }
         RunningServer furthest = servers.stream()
-                .max(Comparator.comparing(RunningServer::serves).thenComparing(server -> server.peer().replica().log().lastZxid()))
+                .max(Comparator.comparing(RunningServer::serves)
+                        .thenComparing(server -> server.peer().replica().log().lastZxid()))
                 .orElseThrow();
         for (RunningServer server : servers) {
             server.later(0, () -> attend(server, waitedNanos, server.equals(furthest)));
         }
         if (oracle.amnesia()) {
-            crowd.clients().stream().filter(client -> !client.isConnected() && furthest.serves()).forEach(Client::restart);
+            crowd.clients().stream()
+                    .filter(client -> !client.isConnected() && furthest.serves())
+                    .forEach(Client::restart);
         }
     }
 
@@ -81,12 +88,17 @@ final class Operator {
         if (reason == null || server.serves()) {
             return;
         }
-        boolean lacksIntact = server.leads() && (reason.contains("Too few intact") || reason.contains("bring back") && anyAbstains());
-        boolean discards = oracle.amnesia() && waitedNanos > 6000 * Dice.MS && !furthest && !server.peer().replica().storage().empty();
+        boolean lacksIntact =
+                server.leads() && (reason.contains("Too few intact") || reason.contains("bring back") && anyAbstains());
+        boolean discards = oracle.amnesia()
+                && waitedNanos > 6000 * Dice.MS
+                && !furthest
+                && !server.peer().replica().storage().empty();
         try {
             if (discards) {
                 LossConsent.grantDiscard(server.dataDir());
-            } else if ((lacksIntact || oracle.amnesia()) && !server.peer().replica().recovery().acceptsLoss()) {
+            } else if ((lacksIntact || oracle.amnesia())
+                    && !server.peer().replica().recovery().acceptsLoss()) {
                 LossConsent.grant(server.dataDir());
             } else {
                 return;
@@ -94,7 +106,8 @@ final class Operator {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        scene.say("OPERATOR " + (discards ? "discards the data of " : "accepts a loss on ") + server.machine() + ": " + reason);
+        scene.say("OPERATOR " + (discards ? "discards the data of " : "accepts a loss on ") + server.machine() + ": "
+                + reason);
         oracle.operatorConsents();
     }
 

@@ -1,22 +1,22 @@
 package dev.orca.simulator.play;
 
-import dev.orca.core.role.Condition;
-import dev.orca.simulator.client.Crowd;
-import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.machine.Endpoint;
-import dev.orca.simulator.server.Ensemble;
-import java.util.List;
-import dev.orca.simulator.server.Machine;
 import dev.orca.cad.Mode;
-import java.util.Objects;
-import java.util.Optional;
-import dev.orca.core.role.Pipeline;
-import dev.orca.simulator.check.Reign;
-import dev.orca.core.role.Role;
-import dev.orca.simulator.server.RunningServer;
-import java.util.Set;
 import dev.orca.cad.WriteRule;
 import dev.orca.core.Zxids;
+import dev.orca.core.role.Condition;
+import dev.orca.core.role.Pipeline;
+import dev.orca.core.role.Role;
+import dev.orca.simulator.check.Reign;
+import dev.orca.simulator.client.Crowd;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.server.Ensemble;
+import dev.orca.simulator.server.Machine;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.story.Dice;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /** Says what still keeps the servers that are not broken from serving as they should. */
 record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
@@ -27,11 +27,13 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
             return Optional.of("no leader serves" + reasons());
         }
         Reign reign = leader.audit().reign().orElseThrow();
-        if (leader.peer().getLastSeenQuorumVerifier().getVersion() != leader.peer().getQuorumVerifier().getVersion()) {
+        if (leader.peer().getLastSeenQuorumVerifier().getVersion()
+                != leader.peer().getQuorumVerifier().getVersion()) {
             return Optional.of("a reconfig is not committed");
         }
         for (Machine machine : ensemble.machines()) {
-            Optional<String> obstacle = broken.contains(machine) ? Optional.empty() : obstacle(machine, leader, reign, caughtUp);
+            Optional<String> obstacle =
+                    broken.contains(machine) ? Optional.empty() : obstacle(machine, leader, reign, caughtUp);
             if (obstacle.isPresent()) {
                 return Optional.of(machine + obstacle.get() + reasons());
             }
@@ -39,21 +41,30 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
         return crowd.clients().stream()
                 .filter(client -> !client.isIdle())
                 .findFirst()
-                .map(client -> client + (client.isConnected() ? " has a request that is not answered" : " is not connected"))
+                .map(client ->
+                        client + (client.isConnected() ? " has a request that is not answered" : " is not connected"))
                 .or(() -> caughtUp ? Optional.empty() : obstacle(leader));
     }
 
     private String reasons() {
         StringBuilder reasons = new StringBuilder();
-        for (RunningServer server : ensemble.scene().now() - ensemble.scene().faultsEnd() > 10_000 * Dice.MS ? ensemble.processes() : List.<RunningServer>of()) {
-            server.run(() -> Optional.ofNullable(server.peer().replica().waiting()).ifPresent(reason -> reasons.append("; ").append(server.machine()).append(": ").append(reason)));
+        for (RunningServer server : ensemble.scene().now() - ensemble.scene().faultsEnd() > 10_000 * Dice.MS
+                ? ensemble.processes()
+                : List.<RunningServer>of()) {
+            server.run(() -> Optional.ofNullable(server.peer().replica().waiting())
+                    .ifPresent(reason -> reasons.append("; ")
+                            .append(server.machine())
+                            .append(": ")
+                            .append(reason)));
         }
         return reasons.toString();
     }
 
     private Optional<String> obstacle(Machine machine, RunningServer leader, Reign reign, boolean caughtUp) {
         RunningServer server = machine.process().filter(RunningServer::serves).orElse(null);
-        if (server == null || !server.audit().reign().equals(Optional.of(reign)) || !server.uplink().map(Endpoint::isHealthy).orElse(true)) {
+        if (server == null
+                || !server.audit().reign().equals(Optional.of(reign))
+                || !server.uplink().map(Endpoint::isHealthy).orElse(true)) {
             return Optional.of(" does not follow the leader");
         }
         Pipeline core = server.audit().pipeline().orElseThrow();
@@ -66,25 +77,34 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
         }
         if (caughtUp) {
             // ZooKeeper is sent only what is durable, and nothing here waits for the background flush.
-            return reign.at(applied).equals(reign.head()) || machine.isZooKeeper() ? Optional.empty() : Optional.of(" lags behind");
+            return reign.at(applied).equals(reign.head()) || machine.isZooKeeper()
+                    ? Optional.empty()
+                    : Optional.of(" lags behind");
         }
-        return wantsLease(server, leader) && !condition(server).leased() ? Optional.of(" has no lease") : Optional.empty();
+        return wantsLease(server, leader) && !condition(server).leased()
+                ? Optional.of(" has no lease")
+                : Optional.empty();
     }
 
     private Optional<String> obstacle(RunningServer leader) {
         Condition condition = condition(leader);
         Set<Long> voters = leader.peer().getVotingView().keySet();
         WriteRule configured = leader.config().mode().writes();
-        List<RunningServer> present = ensemble.processes().stream().filter(server -> !broken.contains(server.machine())).toList();
+        List<RunningServer> present = ensemble.processes().stream()
+                .filter(server -> !broken.contains(server.machine()))
+                .toList();
         if (broken.stream().anyMatch(machine -> machine.process().isPresent())) {
             return Optional.empty();
         }
-        long members = present.stream().filter(server -> server.equals(leader) || wantsLease(server, leader)).count();
+        long members = present.stream()
+                .filter(server -> server.equals(leader) || wantsLease(server, leader))
+                .count();
         if (leader.config().mode().leased() && condition.lead().orElseThrow().activeSetSize() != members) {
             return Optional.of("the leader still waits for a server that has gone");
         }
         long agreeing = present.stream()
-                .filter(server -> voters.contains((long) server.id()) && server.config().mode().writes() == configured)
+                .filter(server -> voters.contains((long) server.id())
+                        && server.config().mode().writes() == configured)
                 .count();
         return agreeing == voters.size() && condition.mode().writes() != configured
                 ? Optional.of("the write rule of all voters is not in force")

@@ -1,19 +1,19 @@
 package dev.orca.simulator.play;
 
-import dev.orca.simulator.story.Bug;
-import java.util.function.Consumer;
 import dev.orca.simulator.client.Crowd;
+import dev.orca.simulator.load.StageLoader;
+import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.server.Ensemble;
 import dev.orca.simulator.server.Machine;
-import org.apache.zookeeper.metrics.impl.NullMetricsProvider;
-import org.jspecify.annotations.Nullable;
+import dev.orca.simulator.story.Bug;
 import dev.orca.simulator.story.Outcome;
-import org.apache.zookeeper.server.quorum.QuorumPeerConfig;
-import dev.orca.simulator.machine.Scene;
-import org.apache.zookeeper.server.ServerMetrics;
 import dev.orca.simulator.story.Stage;
-import dev.orca.simulator.load.StageLoader;
 import dev.orca.simulator.story.Story;
+import java.util.function.Consumer;
+import org.apache.zookeeper.metrics.impl.NullMetricsProvider;
+import org.apache.zookeeper.server.ServerMetrics;
+import org.apache.zookeeper.server.quorum.QuorumPeerConfig;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link Stage}, which must be loaded by a {@link StageLoader}. */
 public final class Theatre implements Stage {

@@ -1,14 +1,14 @@
 package dev.orca.simulator.play;
 
+import dev.orca.simulator.check.Oracle;
+import dev.orca.simulator.disk.Harm;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.server.Ensemble;
+import dev.orca.simulator.server.Machine;
+import dev.orca.simulator.server.RunningServer;
 import dev.orca.simulator.story.Action;
 import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.server.Ensemble;
-import dev.orca.simulator.disk.Harm;
 import dev.orca.simulator.story.Knob;
-import dev.orca.simulator.server.Machine;
-import dev.orca.simulator.check.Oracle;
-import dev.orca.simulator.server.RunningServer;
-import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.story.Step;
 
 /**
@@ -50,7 +50,8 @@ final class Vandal {
 
     /** Not after a power cut, when it would pass for a torn write. */
     private void damage(Machine victim, String kind) {
-        if (!victim.isPoweredOff() && victim.process().map(RunningServer::hasStarted).orElse(true)) {
+        if (!victim.isPoweredOff()
+                && victim.process().map(RunningServer::hasStarted).orElse(true)) {
             oracle.diskHarmed();
             victim.harm().damage(kind).ifPresent(deed -> scene.say("  on " + victim + ": " + deed));
         }

@@ -1,21 +1,20 @@
 package dev.orca.simulator.server;
 
-import java.util.ArrayList;
-import dev.orca.server.request.ClientMemory;
-import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.machine.Endpoint;
-import io.netty.channel.EventLoop;
-import java.util.List;
-import dev.orca.simulator.machine.Loop;
-import dev.orca.server.replica.Loops;
-import dev.orca.simulator.check.Origin;
-import dev.orca.server.request.Patrol;
 import dev.orca.core.role.Pipeline;
+import dev.orca.server.replica.Loops;
+import dev.orca.server.request.ClientMemory;
+import dev.orca.server.request.Patrol;
+import dev.orca.simulator.check.Origin;
 import dev.orca.simulator.check.Reign;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.machine.Loop;
+import dev.orca.simulator.story.Dice;
+import io.netty.channel.EventLoop;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.zookeeper.server.SimulatedCnxn;
-import org.apache.zookeeper.server.SimulatedPort;
-
 import org.apache.zookeeper.server.SimulatedCnxn.Home;
+import org.apache.zookeeper.server.SimulatedPort;
 
 /** Accepts the clients of one process, on its loops in turn. */
 public final class ClientPort {
@@ -71,7 +70,8 @@ public final class ClientPort {
                     return;
                 }
                 boolean votes = server.peer().getVotingView().containsKey((long) server.id());
-                caller.accepted(new Origin(server.id(), server.config().mode(), pipeline.gate().gated(), votes, reign));
+                caller.accepted(new Origin(
+                        server.id(), server.config().mode(), pipeline.gate().gated(), votes, reign));
                 var unused = new SimulatedCnxn(port, socket, home, caller, number);
             });
         });

@@ -1,25 +1,24 @@
 package dev.orca.simulator.server;
 
+import dev.orca.core.Zxids;
+import dev.orca.server.repair.ElectionGate;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.story.Mark;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.orca.simulator.story.Dice;
-import dev.orca.server.repair.ElectionGate;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
-import dev.orca.simulator.story.Mark;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.zookeeper.server.quorum.QuorumPeer;
-import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
-import dev.orca.simulator.machine.Scene;
 import java.util.Set;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.quorum.SimulatedPeer;
-import dev.orca.core.Zxids;
-
 import org.apache.zookeeper.server.quorum.Vote;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands in for one round of ZooKeeper's election, by looking at the servers in reach. Every vote still passes the
@@ -28,8 +27,9 @@ import org.apache.zookeeper.server.quorum.Vote;
 final class Election {
     private static final int MISTAKE_PERCENT = 6;
     private static final long LONGEST_PAUSE = 150 * Dice.MS;
-    private static final Comparator<Vote> BY_LOG =
-            Comparator.comparingLong(Vote::getPeerEpoch).thenComparingLong(Vote::getZxid).thenComparingLong(Vote::getId);
+    private static final Comparator<Vote> BY_LOG = Comparator.comparingLong(Vote::getPeerEpoch)
+            .thenComparingLong(Vote::getZxid)
+            .thenComparingLong(Vote::getId);
 
     private final RunningServer server;
     private final Scene scene;
@@ -52,7 +52,8 @@ final class Election {
         this.peer = server.peer();
         this.gate = peer.healer().gate();
         this.shown = new Vote(server.id(), peer.getLastLoggedZxid(), peer.getCurrentEpoch());
-        boolean votes = peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT && peer.getCurrentAndNextConfigVoters().contains((long) server.id());
+        boolean votes = peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT
+                && peer.getCurrentAndNextConfigVoters().contains((long) server.id());
         this.own = votes && shown.getZxid() != Zxids.NONE ? shown : null;
         this.errs = !scene.calm() && server.dice().percent(MISTAKE_PERCENT);
     }
@@ -81,7 +82,8 @@ final class Election {
 
     private void poll() {
         List<RunningServer> others = server.ensemble().processes().stream()
-                .filter(other -> !other.equals(server) && server.reachable(other.id()).isPresent())
+                .filter(other ->
+                        !other.equals(server) && server.reachable(other.id()).isPresent())
                 .toList();
         if (!learnsConfiguration(others)) {
             Vote before = choice;
@@ -101,7 +103,10 @@ final class Election {
     /** Another server has changed its vote, or has decided. Those that agree mostly decide at about the same time. */
     private void tell(@Nullable Vote outcome) {
         long delay = server.dice().nanosBetweenMs(0, 2);
-        if (outcome != null && outcome.getId() != server.id() && backs(outcome.getId()) && server.dice().percent(90)) {
+        if (outcome != null
+                && outcome.getId() != server.id()
+                && backs(outcome.getId())
+                && server.dice().percent(90)) {
             pollAt = -1;
             server.later(delay, () -> end(outcome, false));
         } else {
@@ -132,12 +137,16 @@ final class Election {
             Election round = other.election().orElse(null);
             if (round != null && !round.over && other.peer().getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT) {
                 Vote vote = round.shown;
-                if (gate.admitVote(other.id(), true, vote.getZxid(), vote.getPeerEpoch()) && round.own != null && mayBack(vote, true)) {
+                if (gate.admitVote(other.id(), true, vote.getZxid(), vote.getPeerEpoch())
+                        && round.own != null
+                        && mayBack(vote, true)) {
                     candidates.add(vote);
                 }
             } else if (other.duty() != null) {
                 Vote vote = other.peer().getCurrentVote();
-                if (gate.admitVote(other.id(), false, vote.getZxid(), vote.getPeerEpoch()) && other.leads() && mayBack(vote, false)) {
+                if (gate.admitVote(other.id(), false, vote.getZxid(), vote.getPeerEpoch())
+                        && other.leads()
+                        && mayBack(vote, false)) {
                     peer.hearsLeader(vote);
                 }
             }
@@ -179,12 +188,16 @@ final class Election {
             backers.add((long) server.id());
         }
         for (RunningServer other : others) {
-            boolean follows = other.duty() != null && other.peer().getCurrentVote().getId() == candidate;
-            if (follows || other.election().filter(round -> round.backs(candidate)).isPresent()) {
+            boolean follows =
+                    other.duty() != null && other.peer().getCurrentVote().getId() == candidate;
+            if (follows
+                    || other.election().filter(round -> round.backs(candidate)).isPresent()) {
                 backers.add((long) other.id());
             }
         }
-        return backers.contains(candidate) && isQuorum(peer.getQuorumVerifier(), backers) && isQuorum(peer.getLastSeenQuorumVerifier(), backers);
+        return backers.contains(candidate)
+                && isQuorum(peer.getQuorumVerifier(), backers)
+                && isQuorum(peer.getLastSeenQuorumVerifier(), backers);
     }
 
     private static boolean isQuorum(QuorumVerifier configuration, Set<Long> servers) {

@@ -1,23 +1,23 @@
 package dev.orca.simulator.server;
 
+import dev.orca.cad.Mode;
+import dev.orca.cad.ReadRule;
+import dev.orca.cad.WriteRule;
+import dev.orca.simulator.check.History;
+import dev.orca.simulator.check.Oracle;
+import dev.orca.simulator.check.Reign;
+import dev.orca.simulator.machine.Network;
+import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.story.Action;
+import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Names;
+import dev.orca.simulator.story.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.orca.simulator.check.History;
-import java.util.function.IntPredicate;
-import dev.orca.simulator.story.Knob;
 import java.util.List;
-import dev.orca.cad.Mode;
-import dev.orca.simulator.story.Names;
-import dev.orca.simulator.machine.Network;
 import java.util.Optional;
-import dev.orca.simulator.check.Oracle;
-import dev.orca.cad.ReadRule;
-import dev.orca.simulator.check.Reign;
-import dev.orca.simulator.machine.Scene;
-import dev.orca.simulator.story.Step;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
-import dev.orca.cad.WriteRule;
 
 /** The machines of one schedule, and what lies between them. */
 public final class Ensemble {
@@ -31,8 +31,15 @@ public final class Ensemble {
         this.scene = scene;
         this.network = new Network(scene);
         this.history = new History(scene);
-        Stream<String> later = scene.story().steps().stream().filter(step -> step.action() == Action.RESTART).map(Step::what);
-        this.oracle = new Oracle(scene, history, Stream.concat(Stream.of(scene.setup().text(Knob.MODE)), later).map(Ensemble::modeNamed).toList());
+        Stream<String> later = scene.story().steps().stream()
+                .filter(step -> step.action() == Action.RESTART)
+                .map(Step::what);
+        this.oracle = new Oracle(
+                scene,
+                history,
+                Stream.concat(Stream.of(scene.setup().text(Knob.MODE)), later)
+                        .map(Ensemble::modeNamed)
+                        .toList());
         int voters = scene.setup().number(Knob.VOTERS);
         String configuration = configuration(server -> server <= voters, true);
         for (int id = 1; id <= scene.setup().number(Knob.SERVERS); id++) {
@@ -54,7 +61,8 @@ public final class Ensemble {
         List<String> voters = new ArrayList<>();
         for (int id = 1; id <= scene.setup().number(Knob.SERVERS); id++) {
             if (votes.test(id) || keepAll || id % 2 == 1) {
-                lines.add("server." + id + "=127.0.0." + id + ":2888:3888:" + (votes.test(id) ? "participant" : "observer"));
+                lines.add("server." + id + "=127.0.0." + id + ":2888:3888:"
+                        + (votes.test(id) ? "participant" : "observer"));
             }
             if (votes.test(id)) {
                 voters.add(Integer.toString(id));
@@ -89,7 +97,8 @@ public final class Ensemble {
     public Optional<RunningServer> leader() {
         return processes().stream()
                 .filter(RunningServer::leads)
-                .max(Comparator.comparingLong(server -> server.audit().reign().map(Reign::epoch).orElse(0L)));
+                .max(Comparator.comparingLong(
+                        server -> server.audit().reign().map(Reign::epoch).orElse(0L)));
     }
 
     public Scene scene() {

@@ -1,11 +1,11 @@
 package dev.orca.simulator.server;
 
-import java.io.EOFException;
-import dev.orca.simulator.machine.Endpoint;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import dev.orca.server.replica.Tenure;
+import dev.orca.simulator.machine.Endpoint;
+import java.io.EOFException;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** The peer's thread and the acceptor of a leader. */
 final class Leadership implements Duty {

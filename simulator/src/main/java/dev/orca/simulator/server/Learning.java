@@ -1,24 +1,23 @@
 package dev.orca.simulator.server;
 
-import java.nio.ByteBuffer;
+import dev.orca.core.Zxids;
+import dev.orca.core.follow.Observers;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.replica.LeaderConnection;
+import dev.orca.simulator.check.Reign;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.story.Cue;
 import dev.orca.simulator.story.Dice;
-import java.io.EOFException;
-import dev.orca.simulator.machine.Endpoint;
-import java.io.IOException;
 import dev.orca.simulator.story.Mark;
-import org.jspecify.annotations.Nullable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Objects;
-import dev.orca.core.follow.Observers;
 import java.util.Optional;
-import org.apache.zookeeper.server.quorum.OrcaPeer;
-import dev.orca.core.wire.Packet;
-import dev.orca.simulator.check.Reign;
-import dev.orca.simulator.machine.Scene;
 import java.util.function.Supplier;
-import dev.orca.core.Zxids;
-
-import dev.orca.server.replica.LeaderConnection;
+import org.apache.zookeeper.server.quorum.OrcaPeer;
+import org.jspecify.annotations.Nullable;
 
 /** The peer's thread of a follower or an observer. */
 final class Learning implements Duty {
@@ -57,7 +56,10 @@ final class Learning implements Duty {
 
     private void connect(long retryNanos) throws IOException {
         RunningServer target = leader.process().orElse(null);
-        if (target == null || !(target.duty() instanceof Leadership acceptor) || !acceptor.listens() || !server.reaches(leader)) {
+        if (target == null
+                || !(target.duty() instanceof Leadership acceptor)
+                || !acceptor.listens()
+                || !server.reaches(leader)) {
             if (scene.now() > connectBy) {
                 throw new EOFException("cannot connect to " + leader);
             }
@@ -70,14 +72,17 @@ final class Learning implements Duty {
         reign = () -> target.audit().reignOf(acceptor);
         stage = Stage.SYNCING;
         near.onReadable(() -> server.onPeerThread(this, this::hear));
-        connection().greet(new QuorumSocket(server, near, leader.isZooKeeper() || server.machine().isZooKeeper()));
+        connection()
+                .greet(new QuorumSocket(
+                        server, near, leader.isZooKeeper() || server.machine().isZooKeeper()));
         heardAt = server.nanos();
         awaitLeader();
     }
 
     /** The socket's timeout. */
     private void awaitLeader() throws IOException {
-        long left = heardAt + (long) server.peer().getTickTime() * server.peer().getInitLimit() * Dice.MS - server.nanos();
+        long left =
+                heardAt + (long) server.peer().getTickTime() * server.peer().getInitLimit() * Dice.MS - server.nanos();
         if (stage != Stage.SYNCING) {
             return;
         }
@@ -106,7 +111,10 @@ final class Learning implements Duty {
     private void noteSync(byte @Nullable [] packet) {
         int type = packet == null ? 0 : ByteBuffer.wrap(packet).getInt();
         if (type == Packet.DIFF || type == Packet.TRUNC || type == Packet.SNAP) {
-            scene.mark(type == Packet.DIFF ? Mark.SYNCED_BY_DIFF : type == Packet.TRUNC ? Mark.SYNCED_BY_TRUNC : Mark.SYNCED_BY_SNAP);
+            scene.mark(
+                    type == Packet.DIFF
+                            ? Mark.SYNCED_BY_DIFF
+                            : type == Packet.TRUNC ? Mark.SYNCED_BY_TRUNC : Mark.SYNCED_BY_SNAP);
             scene.cue(Cue.SYNC, server.id());
         }
     }
@@ -128,7 +136,8 @@ final class Learning implements Duty {
     }
 
     /** Null until it has connected. */
-    @Nullable Endpoint socket() {
+    @Nullable
+    Endpoint socket() {
         return socket;
     }
 

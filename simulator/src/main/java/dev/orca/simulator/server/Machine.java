@@ -1,20 +1,20 @@
 package dev.orca.simulator.server;
 
-import java.util.ArrayList;
-import dev.orca.simulator.story.Dice;
-import dev.orca.simulator.machine.Endpoint;
+import dev.orca.cad.Mode;
 import dev.orca.simulator.check.Entry;
 import dev.orca.simulator.disk.Harm;
-import dev.orca.simulator.story.Knob;
-import java.util.List;
-import dev.orca.simulator.machine.MachineClock;
-import dev.orca.simulator.story.Mark;
-import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.disk.Survivals;
 import dev.orca.simulator.disk.Volume;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.machine.MachineClock;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Mark;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One server's clocks and volume, its process if that runs, and what has been done to it. */
 public final class Machine {
@@ -47,7 +47,9 @@ public final class Machine {
         this.volume = new Volume(scene, scene.dice("volume " + id));
         this.configuration = new StoredConfiguration(volume, ensemble.oracle(), firstConfiguration);
         this.zooKeeper = scene.setup().lists(Knob.ZOOKEEPER, id);
-        this.mode = zooKeeper || scene.setup().lists(Knob.STOCK, id) ? Mode.STOCK : Ensemble.modeNamed(scene.setup().text(Knob.MODE));
+        this.mode = zooKeeper || scene.setup().lists(Knob.STOCK, id)
+                ? Mode.STOCK
+                : Ensemble.modeNamed(scene.setup().text(Knob.MODE));
         this.knownDurable = ensemble.history().genesis();
         ensemble.oracle().watch(new Survivals(volume));
     }
@@ -59,7 +61,8 @@ public final class Machine {
         }
         kill();
         poweredOff = false;
-        silentSockets.forEach(socket -> scene.at(ensemble.network().arrival(id, socket.site()) + dice.nanosBetweenMs(0, 50), socket::notice));
+        silentSockets.forEach(socket ->
+                scene.at(ensemble.network().arrival(id, socket.site()) + dice.nanosBetweenMs(0, 50), socket::notice));
         silentSockets.clear();
         process = new RunningServer(this, scene.dice("process " + id + " " + ++runs));
         process.start();

@@ -1,22 +1,39 @@
 package dev.orca.simulator.server;
 
-import dev.orca.core.wire.Control;
-import dev.orca.simulator.story.Dice;
-import java.io.IOException;
-import java.util.List;
-import dev.orca.core.wire.Packet;
 import dev.orca.cad.Progress;
 import dev.orca.cad.Report;
 import dev.orca.cad.Status;
-import java.io.UncheckedIOException;
 import dev.orca.core.Zxids;
+import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Packet;
+import dev.orca.simulator.story.Dice;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
 
 /** A packet, for a trace. */
 final class PacketText {
     private static final List<String> ZOOKEEPERS = List.of(
-            "", "request", "proposal", "ack", "commit", "ping", "revalidate", "sync", "inform", "commit-and-activate",
-            "new-leader", "follower-info", "up-to-date", "diff", "trunc", "snap", "observer-info", "leader-info",
-            "ack-epoch", "inform-and-activate");
+            "",
+            "request",
+            "proposal",
+            "ack",
+            "commit",
+            "ping",
+            "revalidate",
+            "sync",
+            "inform",
+            "commit-and-activate",
+            "new-leader",
+            "follower-info",
+            "up-to-date",
+            "diff",
+            "trunc",
+            "snap",
+            "observer-info",
+            "leader-info",
+            "ack-epoch",
+            "inform-and-activate");
 
     private PacketText() {}
 
@@ -25,8 +42,10 @@ final class PacketText {
             return switch (packet.type()) {
                 case Packet.STATUS -> of(Control.status(packet.data()));
                 case Packet.REPORT -> of(Control.report(packet.data()));
-                case Packet.ROSTER -> "roster " + Zxids.hex(Control.roster(packet.data()).version());
-                case Packet.LINEAGE -> "lineage " + Control.lineage(packet.data()).openings();
+                case Packet.ROSTER ->
+                    "roster " + Zxids.hex(Control.roster(packet.data()).version());
+                case Packet.LINEAGE ->
+                    "lineage " + Control.lineage(packet.data()).openings();
                 case Packet.REFUSAL -> Control.refusal(packet.data()).toString();
                 case Packet.WAITING -> "waiting";
                 case Packet.FAREWELL -> "farewell";
@@ -39,15 +58,26 @@ final class PacketText {
 
     private static String of(Status status) {
         return "status: committed %x, durable %x, flush %x, answered %d, grant %d ms, %s%s%s"
-                .formatted(status.committed(), status.durable(), status.flushThrough(), status.answered(),
-                        status.grant().durationNanos() / Dice.MS, status.writes().configName(),
-                        status.fast() ? ", fast" : "", status.wantsReport() ? ", report!" : "");
+                .formatted(
+                        status.committed(),
+                        status.durable(),
+                        status.flushThrough(),
+                        status.answered(),
+                        status.grant().durationNanos() / Dice.MS,
+                        status.writes().configName(),
+                        status.fast() ? ", fast" : "",
+                        status.wantsReport() ? ", report!" : "");
     }
 
     private static String of(Report report) {
         Progress progress = report.progress();
         return "report: received %x, vouched %x, persisted %x, demand %x, question %d%s"
-                .formatted(progress.received(), progress.vouched(), progress.persisted(), report.demand(),
-                        report.question().ticket(), report.wantsLease() ? ", lease!" : "");
+                .formatted(
+                        progress.received(),
+                        progress.vouched(),
+                        progress.persisted(),
+                        report.demand(),
+                        report.question().ticket(),
+                        report.wantsLease() ? ", lease!" : "");
     }
 }

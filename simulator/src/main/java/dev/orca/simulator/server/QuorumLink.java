@@ -1,21 +1,21 @@
 package dev.orca.simulator.server;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.link.PacketCodec;
+import dev.orca.server.link.SocketLink;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.machine.Loop;
+import dev.orca.simulator.machine.Scene;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import dev.orca.simulator.machine.Endpoint;
-import dev.orca.server.engine.Engine;
-import java.util.List;
-import dev.orca.simulator.machine.Loop;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.orca.core.wire.Packet;
-import dev.orca.server.link.PacketCodec;
-import dev.orca.simulator.machine.Scene;
-import dev.orca.server.link.SocketLink;
 import io.netty.buffer.Unpooled;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A link between a leader and a learner. Each packet goes through the wire's codec, as a piece of its own. */
 final class QuorumLink extends SocketLink {
@@ -39,7 +39,9 @@ final class QuorumLink extends SocketLink {
         if (scene.tracing()) {
             scene.say("  " + from.site() + " > " + from.other().site() + "  " + PacketText.of(packet));
         }
-        ByteBuf bytes = Unpooled.wrappedBuffer(new byte[20 + packet.dataBytes() + (packet.identities() == null ? 0 : 64)]).clear();
+        ByteBuf bytes = Unpooled.wrappedBuffer(
+                        new byte[20 + packet.dataBytes() + (packet.identities() == null ? 0 : 64)])
+                .clear();
         PacketCodec.write(packet, bytes);
         return bytes.isWritable() ? ByteBufUtil.getBytes(bytes) : bytes.array();
     }
@@ -125,7 +127,8 @@ final class QuorumLink extends SocketLink {
             write(payload, out, sent);
             byte[] piece = out.toByteArray();
             boolean breaksOff = !server.scene().calm() && server.dice().percent(3);
-            socket.send(List.of(breaksOff ? Arrays.copyOf(piece, server.dice().between(Integer.BYTES, piece.length)) : piece));
+            socket.send(List.of(
+                    breaksOff ? Arrays.copyOf(piece, server.dice().between(Integer.BYTES, piece.length)) : piece));
             if (breaksOff) {
                 server.scene().disturb(server.scene().now());
                 close("the connection broke during the snapshot");

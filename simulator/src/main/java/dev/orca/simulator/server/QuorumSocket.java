@@ -1,25 +1,25 @@
 package dev.orca.simulator.server;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import dev.orca.simulator.machine.Endpoint;
+import dev.orca.core.wire.Packet;
 import dev.orca.server.engine.Engine;
+import dev.orca.server.link.PacketCodec;
+import dev.orca.server.link.SocketLink;
+import dev.orca.simulator.machine.Endpoint;
+import io.netty.buffer.Unpooled;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Objects;
-import java.io.OutputStream;
-import dev.orca.core.wire.Packet;
-import dev.orca.server.link.PacketCodec;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketImpl;
-import dev.orca.server.link.SocketLink;
-import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 
 /** A quorum connection during the handshake. Nothing reads it unless a whole packet, or the close, has come. */
 public final class QuorumSocket extends Socket {
@@ -78,7 +78,8 @@ public final class QuorumSocket extends Socket {
                 reset();
                 if (dropsHello) {
                     dropsHello = false;
-                    packet = Packet.of(packet.type(), packet.zxid(), Arrays.copyOf(packet.bytes(INFO_BYTES), INFO_BYTES));
+                    packet = Packet.of(
+                            packet.type(), packet.zxid(), Arrays.copyOf(packet.bytes(INFO_BYTES), INFO_BYTES));
                 }
                 endpoint.send(List.of(QuorumLink.encode(packet, server.scene(), endpoint)));
             }
@@ -87,7 +88,8 @@ public final class QuorumSocket extends Socket {
 
     @Override
     public SocketAddress getRemoteSocketAddress() {
-        return new InetSocketAddress(InetAddress.getLoopbackAddress(), endpoint.other().site());
+        return new InetSocketAddress(
+                InetAddress.getLoopbackAddress(), endpoint.other().site());
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.orca.simulator.server;
 
-import dev.orca.simulator.story.Invariant;
 import dev.orca.server.repair.Wire;
+import dev.orca.simulator.story.Invariant;
 
 /** The election's connections. A frame is answered within the event that sends it, or not at all. */
 final class RepairWire implements Wire {
@@ -19,7 +19,9 @@ final class RepairWire implements Wire {
     @Override
     public void send(long other, byte[] frame) {
         if (other == RunningServer.STRANGER) {
-            server.scene().violated(Invariant.MEMBERS_ONLY, server.machine() + " answers a server that is in no configuration");
+            server.scene()
+                    .violated(
+                            Invariant.MEMBERS_ONLY, server.machine() + " answers a server that is in no configuration");
             return;
         }
         if (!server.scene().calm() && server.dice().percent(2)) {
@@ -27,7 +29,8 @@ final class RepairWire implements Wire {
             server.network().block(server.id(), (int) other, server.scene().now() + 1);
         }
         server.reachable(other)
-                .filter(target -> !target.machine().isZooKeeper() && !server.machine().isZooKeeper())
+                .filter(target ->
+                        !target.machine().isZooKeeper() && !server.machine().isZooKeeper())
                 .filter(target -> target.diskStalledUntil() <= server.scene().now())
                 .ifPresent(target -> target.run(() -> target.peer().healer().receive(server.id(), frame)));
     }

@@ -1,35 +1,34 @@
 package dev.orca.simulator.server;
 
+import dev.orca.cad.LeaseTimes;
+import dev.orca.server.config.OrcaConfig;
+import dev.orca.server.engine.Worker;
+import dev.orca.server.replica.Tenure;
+import dev.orca.server.storage.Storage;
+import dev.orca.simulator.disk.Volume;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.machine.Network;
+import dev.orca.simulator.machine.ServerProcess;
+import dev.orca.simulator.machine.SimulatedWorker;
+import dev.orca.simulator.story.Cue;
+import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Setup;
+import dev.orca.tree.DamagedTreeException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.orca.simulator.story.Cue;
-import dev.orca.tree.DamagedTreeException;
-import dev.orca.simulator.story.Dice;
-import java.time.Duration;
-import java.io.EOFException;
-import dev.orca.simulator.machine.Endpoint;
-import java.nio.file.FileSystem;
-import java.io.IOException;
-import dev.orca.simulator.story.Knob;
-import dev.orca.cad.LeaseTimes;
 import java.util.List;
-import dev.orca.simulator.machine.Network;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.server.config.OrcaConfig;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.orca.simulator.machine.ServerProcess;
-import dev.orca.simulator.story.Setup;
 import org.apache.zookeeper.server.quorum.SimulatedPeer;
-import dev.orca.simulator.machine.SimulatedWorker;
-import dev.orca.server.storage.Storage;
-import dev.orca.server.replica.Tenure;
-import java.io.UncheckedIOException;
-import dev.orca.simulator.disk.Volume;
-import dev.orca.server.engine.Worker;
+import org.jspecify.annotations.Nullable;
 
 /** One process of a server: its start, the loop of its peer's thread, and its clean stop. */
 public final class RunningServer extends ServerProcess {
@@ -92,7 +91,8 @@ public final class RunningServer extends ServerProcess {
             ClientPort clients = new ClientPort(this);
             Storage storage = Storage.openElsewhere(dataDir(), config.runDir(), Path.of("unused"));
             SimulatedPeer made = new SimulatedPeer(id(), scene.setup(), machine.configuration());
-            made.start(storage, machine.configuration().texts(), clients.factory(), clients.loops(), new RepairWire(this));
+            made.start(
+                    storage, machine.configuration().texts(), clients.factory(), clients.loops(), new RepairWire(this));
             ensemble().oracle().configured(made.getQuorumVerifier());
             port = clients;
             peer = made;
@@ -123,7 +123,9 @@ public final class RunningServer extends ServerProcess {
         if (!stopping && !peer().replica().isOut()) {
             long leader = peer().getCurrentVote().getId();
             scene.say(machine + (leader == id() ? " is to lead" : " is to follow server " + leader));
-            Duty next = leader == id() ? new Leadership(this) : new Learning(this, ensemble().machine(leader));
+            Duty next = leader == id()
+                    ? new Leadership(this)
+                    : new Learning(this, ensemble().machine(leader));
             duty = next;
             onPeerThread(next, next::begin);
         }
@@ -150,7 +152,8 @@ public final class RunningServer extends ServerProcess {
                     job.run();
                 }
             } catch (IOException | RuntimeException e) {
-                boolean plain = e instanceof EOFException || PLAIN_END.matcher(String.valueOf(e.getMessage())).find();
+                boolean plain = e instanceof EOFException
+                        || PLAIN_END.matcher(String.valueOf(e.getMessage())).find();
                 if (!plain) {
                     thrown(e);
                 }
@@ -179,7 +182,8 @@ public final class RunningServer extends ServerProcess {
         var unused = tenure.engine().ended().thenRun(() -> {
             scene.cue(Cue.ROLE_END, id());
             later(0, () -> {
-                if (diskStalledUntil() > scene.now() && tenure.equals(peer().replica().tenure())) {
+                if (diskStalledUntil() > scene.now()
+                        && tenure.equals(peer().replica().tenure())) {
                     peer().setZooKeeperServer(null);
                     peer().closeAllConnections();
                     sockets.forEach(Endpoint::close);
@@ -204,7 +208,8 @@ public final class RunningServer extends ServerProcess {
         later(0, () -> {
             Tenure tenure = peer().replica().tenure();
             Runnable finish = () -> onDisk(wakeDelay(), () -> {
-                Optional.ofNullable(peer().replica().tenure()).ifPresent(last -> last.engine().stop());
+                Optional.ofNullable(peer().replica().tenure())
+                        .ifPresent(last -> last.engine().stop());
                 peer().replica().stop();
                 scene.say(machine + " has stopped");
                 machine.kill();
@@ -307,7 +312,9 @@ public final class RunningServer extends ServerProcess {
     }
 
     public boolean serves() {
-        return port != null && port.factory().server() != null && audit.pipeline().isPresent();
+        return port != null
+                && port.factory().server() != null
+                && audit.pipeline().isPresent();
     }
 
     boolean isStopping() {
@@ -358,7 +365,8 @@ public final class RunningServer extends ServerProcess {
         return Optional.ofNullable(election);
     }
 
-    @Nullable Duty duty() {
+    @Nullable
+    Duty duty() {
         return duty;
     }
 }

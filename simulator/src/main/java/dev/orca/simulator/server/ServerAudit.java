@@ -1,32 +1,32 @@
 package dev.orca.simulator.server;
 
-import dev.orca.simulator.story.Cue;
-import dev.orca.tree.DamagedTreeException;
-import dev.orca.server.engine.Engine;
-import dev.orca.simulator.check.Entry;
-import java.util.HashMap;
-import dev.orca.simulator.story.Invariant;
-import dev.orca.simulator.story.Knob;
 import dev.orca.cad.Lineage;
-import java.util.List;
-import java.util.Map;
-import dev.orca.simulator.story.Mark;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.orca.simulator.check.Oracle;
-import dev.orca.core.role.Pipeline;
 import dev.orca.core.Proposal;
+import dev.orca.core.StepDown;
+import dev.orca.core.Zxids;
+import dev.orca.core.role.Pipeline;
+import dev.orca.saucr.Standing;
+import dev.orca.server.engine.Engine;
 import dev.orca.server.recovery.Recovery;
+import dev.orca.server.storage.Storage;
+import dev.orca.server.txn.Transaction;
+import dev.orca.simulator.check.Entry;
+import dev.orca.simulator.check.Oracle;
 import dev.orca.simulator.check.Reign;
 import dev.orca.simulator.machine.Scene;
-import dev.orca.saucr.Standing;
-import dev.orca.core.StepDown;
-import dev.orca.server.storage.Storage;
-import java.util.stream.Stream;
-import dev.orca.server.txn.Transaction;
+import dev.orca.simulator.story.Cue;
+import dev.orca.simulator.story.Invariant;
+import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Mark;
+import dev.orca.tree.DamagedTreeException;
 import dev.orca.tree.Tree;
-import dev.orca.core.Zxids;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks one process from the inside: its lease, its indexes, its tree, its memory and what it keeps. */
 public final class ServerAudit {
@@ -78,7 +78,8 @@ public final class ServerAudit {
     }
 
     public void established(long epoch, Lineage lineage) {
-        if (server.ensemble().processes().stream().anyMatch(other -> !other.equals(server) && other.leads() && other.serves())) {
+        if (server.ensemble().processes().stream()
+                .anyMatch(other -> !other.equals(server) && other.leads() && other.serves())) {
             scene.mark(Mark.TWO_LEADERS_AT_ONCE);
         }
         if (server.peer().replica().recovery().standing() == Standing.RECOVERING) {
@@ -86,7 +87,8 @@ public final class ServerAudit {
         }
         boolean withLoss = lineage.openings().get(lineage.openings().size() - 1).withLoss();
         scene.say(machine + " establishes epoch " + epoch + (withLoss ? ", with a loss" : ""));
-        reign = oracle.established(machine.id(), epoch, server.config().mode(), storage().tree().version(), withLoss);
+        reign = oracle.established(
+                machine.id(), epoch, server.config().mode(), storage().tree().version(), withLoss);
         reignsLed.put(Objects.requireNonNull(server.duty()), reign);
         scene.cue(Cue.EPOCH, machine.id());
     }
@@ -94,10 +96,13 @@ public final class ServerAudit {
     void synced(Reign leaders, Machine leader) {
         reign = leaders;
         checkTree();
-        Entry known = machine.knownDurable().through(storageKnows(machine.knownDurable().zxid()));
+        Entry known = machine.knownDurable()
+                .through(storageKnows(machine.knownDurable().zxid()));
         boolean judges = !machine.isZooKeeper() && !leader.isZooKeeper() && !machine.isHarmed() && !oracle.consented();
         if (judges && !leaders.head().contains(known)) {
-            scene.violated(Invariant.NO_HISTORY_DESTROYED, machine + " has given up " + known + " for the history of " + leader);
+            scene.violated(
+                    Invariant.NO_HISTORY_DESTROYED,
+                    machine + " has given up " + known + " for the history of " + leader);
         }
     }
 
@@ -109,8 +114,12 @@ public final class ServerAudit {
     public void checkTree() {
         if (reign != null && storage().tree().live().damage().isEmpty()) {
             Tree tree = storage().tree().version();
-            reign.at(tree.zxid()).model().differenceTo(tree).ifPresent(difference ->
-                    scene.violated(Invariant.EQUAL_TREES, "on " + machine + " at " + Zxids.hex(tree.zxid()) + ", " + difference));
+            reign.at(tree.zxid())
+                    .model()
+                    .differenceTo(tree)
+                    .ifPresent(difference -> scene.violated(
+                            Invariant.EQUAL_TREES,
+                            "on " + machine + " at " + Zxids.hex(tree.zxid()) + ", " + difference));
         }
     }
 
@@ -147,12 +156,20 @@ public final class ServerAudit {
                 // The real one refuses no history.
                 oracle.forgetPromises();
             } else if (!oracle.amnesia() && !oracle.consented()) {
-                scene.violated(Invariant.SOUND_DISK_IS_WHOLE, machine + " refuses its leader: " + storage.refusals().reason().orElse(""));
+                scene.violated(
+                        Invariant.SOUND_DISK_IS_WHOLE,
+                        machine + " refuses its leader: "
+                                + storage.refusals().reason().orElse(""));
             }
         }
-        if (storage.fenced().isEmpty() && recovery.standing() == Standing.RECOVERING && !machine.mayBeRecovering() && machine.volume().failures() == 0) {
+        if (storage.fenced().isEmpty()
+                && recovery.standing() == Standing.RECOVERING
+                && !machine.mayBeRecovering()
+                && machine.volume().failures() == 0) {
             scene.violated(Invariant.KILL_LEAVES_INTACT, machine + " is recovering, but never lost power");
-        } else if (recovery.startedWithMarkerSet() && recovery.standing() == Standing.INTACT && !machine.mayBeRecovering()) {
+        } else if (recovery.startedWithMarkerSet()
+                && recovery.standing() == Standing.INTACT
+                && !machine.mayBeRecovering()) {
             scene.mark(Mark.INTACT_AFTER_KILL);
         }
     }
@@ -201,9 +218,18 @@ public final class ServerAudit {
 
     private void checkIndexes(Pipeline core) {
         long now = core.gate().applied();
-        if (now < applied || now > core.journal().appended() || core.gate().durable() > core.journal().appended()) {
-            scene.violated(Invariant.INDEXES_IN_ORDER, "%s has applied %x after %x, with %x durable and its log at %x"
-                    .formatted(machine, now, applied, core.gate().durable(), core.journal().appended()));
+        if (now < applied
+                || now > core.journal().appended()
+                || core.gate().durable() > core.journal().appended()) {
+            scene.violated(
+                    Invariant.INDEXES_IN_ORDER,
+                    "%s has applied %x after %x, with %x durable and its log at %x"
+                            .formatted(
+                                    machine,
+                                    now,
+                                    applied,
+                                    core.gate().durable(),
+                                    core.journal().appended()));
         }
         applied = now;
         if (marked != core.journal().marked()) {
@@ -214,12 +240,21 @@ public final class ServerAudit {
 
     /** Call it as this process. */
     void checkLease() {
-        if (pipeline == null || reign == null || engine == null || engine.stopped() || pipeline.gate().leaseEnd() == 0) {
+        if (pipeline == null
+                || reign == null
+                || engine == null
+                || engine.stopped()
+                || pipeline.gate().leaseEnd() == 0) {
             return;
         }
-        Entry known = reign.at(server.leads() ? pipeline.gate().applied() : pipeline.journal().appended());
-        if (!known.contains(oracle.revealed()) && !machine.clock().suspended() && pipeline.gate().leased(leaseTime(pipeline))) {
-            scene.violated(Invariant.LEASE_HOLDER_IS_CURRENT, "%s holds a lease at %s, though %s was revealed".formatted(machine, known, oracle.revealed()));
+        Entry known = reign.at(
+                server.leads() ? pipeline.gate().applied() : pipeline.journal().appended());
+        if (!known.contains(oracle.revealed())
+                && !machine.clock().suspended()
+                && pipeline.gate().leased(leaseTime(pipeline))) {
+            scene.violated(
+                    Invariant.LEASE_HOLDER_IS_CURRENT,
+                    "%s holds a lease at %s, though %s was revealed".formatted(machine, known, oracle.revealed()));
         }
     }
 
@@ -240,8 +275,13 @@ public final class ServerAudit {
         }
         boolean spoilt = cause instanceof DamagedTreeException && server.isSpoilt();
         if (!spoilt && !(cause instanceof StepDown)) {
-            List<String> where = Stream.of(cause.getStackTrace()).limit(6).map(frame -> frame.getFileName() + ":" + frame.getLineNumber()).toList();
-            scene.violated(Invariant.NO_EXCEPTION, machine + " meets " + error + (cause.equals(error) ? "" : ", from " + cause) + " at " + where);
+            List<String> where = Stream.of(cause.getStackTrace())
+                    .limit(6)
+                    .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+                    .toList();
+            scene.violated(
+                    Invariant.NO_EXCEPTION,
+                    machine + " meets " + error + (cause.equals(error) ? "" : ", from " + cause) + " at " + where);
         }
     }
 

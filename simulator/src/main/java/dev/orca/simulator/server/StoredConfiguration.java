@@ -1,11 +1,11 @@
 package dev.orca.simulator.server;
 
+import dev.orca.simulator.check.Oracle;
+import dev.orca.simulator.disk.Volume;
 import dev.orca.simulator.story.Dice;
 import java.util.List;
-import dev.orca.simulator.check.Oracle;
-import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
 import org.apache.zookeeper.server.quorum.SimulatedPeer;
-import dev.orca.simulator.disk.Volume;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
 
 /** ZooKeeper renames its configuration files into place, and a power cut can undo that until the next fsync. */
 final class StoredConfiguration implements SimulatedPeer.ConfigFiles {

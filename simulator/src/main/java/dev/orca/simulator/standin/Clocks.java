@@ -1,15 +1,15 @@
 package dev.orca.simulator.standin;
 
-import java.util.concurrent.CopyOnWriteArraySet;
-import dev.orca.simulator.story.Dice;
-import java.util.Map;
-import dev.orca.simulator.machine.Scene;
-import java.security.SecureRandom;
-import dev.orca.simulator.machine.ServerProcess;
-import java.util.Set;
 import dev.orca.simulator.load.StandsIn;
-import java.util.concurrent.ThreadLocalRandom;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.machine.ServerProcess;
+import dev.orca.simulator.story.Dice;
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Time and chance. */
 public final class Clocks {

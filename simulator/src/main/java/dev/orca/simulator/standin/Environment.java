@@ -1,46 +1,43 @@
 package dev.orca.simulator.standin;
 
-import java.util.stream.Stream;
-
-import java.util.concurrent.ConcurrentHashMap;
-
-import java.nio.ByteBuffer;
+import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Engine;
-import io.netty.channel.EventLoop;
-import java.nio.channels.FileChannel;
 import dev.orca.server.link.Handshake;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import dev.orca.simulator.story.Knob;
-import org.apache.zookeeper.server.quorum.LearnerHandler;
-import java.nio.file.LinkOption;
-import org.slf4j.Logger;
-import java.util.Map;
+import dev.orca.server.link.SocketLink;
+import dev.orca.server.storage.Storage;
 import dev.orca.simulator.disk.MemoryChannel;
 import dev.orca.simulator.disk.MemoryPath;
-import org.jspecify.annotations.Nullable;
-import dev.orca.server.config.OrcaConfig;
-import org.apache.zookeeper.server.quorum.OrcaPeer;
-import java.nio.file.Path;
-import java.util.Properties;
-import org.apache.zookeeper.server.quorum.QuorumPeer;
-import dev.orca.simulator.server.QuorumSocket;
-import org.apache.zookeeper.server.util.RequestPathMetricsCollector;
-import dev.orca.simulator.server.RunningServer;
-import dev.orca.simulator.machine.Scene;
-import org.apache.zookeeper.server.ServerCnxn;
-import dev.orca.simulator.machine.ServerProcess;
-import java.net.ServerSocket;
-import org.apache.zookeeper.server.SimulatedCnxn;
-import org.apache.zookeeper.server.persistence.SnapStream;
-import java.net.Socket;
-import dev.orca.server.link.SocketLink;
 import dev.orca.simulator.load.StandsIn;
-import dev.orca.server.storage.Storage;
-import java.nio.file.attribute.UserPrincipal;
-import org.apache.zookeeper.server.ZKDatabase;
-
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.machine.ServerProcess;
+import dev.orca.simulator.server.QuorumSocket;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.story.Knob;
+import io.netty.channel.EventLoop;
 import java.io.File;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.zookeeper.server.ServerCnxn;
+import org.apache.zookeeper.server.SimulatedCnxn;
+import org.apache.zookeeper.server.ZKDatabase;
+import org.apache.zookeeper.server.persistence.SnapStream;
+import org.apache.zookeeper.server.quorum.LearnerHandler;
+import org.apache.zookeeper.server.quorum.OrcaPeer;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
+import org.apache.zookeeper.server.util.RequestPathMetricsCollector;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /** Settings, memory, files, sockets and logs. */
 public final class Environment {
@@ -68,7 +65,9 @@ public final class Environment {
     public static @Nullable String property(String name) {
         Knob knob = KNOBS.get(name);
         Scene scene = knob == null ? null : Scene.current();
-        return knob == null || scene == null ? PROPERTIES.get(name) : scene.setup().text(knob);
+        return knob == null || scene == null
+                ? PROPERTIES.get(name)
+                : scene.setup().text(knob);
     }
 
     @StandsIn("System.getProperty")
@@ -169,7 +168,8 @@ public final class Environment {
     /** Formatting its addresses would take a tenth of a schedule. */
     @StandsIn(value = "QuorumPeer$QuorumServer.toString", in = "QuorumMaj")
     public static String describe(QuorumPeer.QuorumServer server) {
-        return SERVER_LINES.computeIfAbsent(server.type == QuorumPeer.LearnerType.OBSERVER ? -server.id : server.id, id -> server.toString());
+        return SERVER_LINES.computeIfAbsent(
+                server.type == QuorumPeer.LearnerType.OBSERVER ? -server.id : server.id, id -> server.toString());
     }
 
     @StandsIn("ChannelListener.new")

@@ -1,26 +1,25 @@
 package dev.orca.simulator.standin;
 
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
+import dev.orca.server.engine.Worker;
+import dev.orca.simulator.load.StandsIn;
+import dev.orca.simulator.machine.ServerProcess;
+import dev.orca.simulator.machine.SimulatedWorker;
+import dev.orca.simulator.server.RunningServer;
 import dev.orca.simulator.story.Cue;
 import dev.orca.simulator.story.Dice;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
-import org.apache.zookeeper.server.RequestThrottler;
-import dev.orca.simulator.server.RunningServer;
-import dev.orca.simulator.machine.ServerProcess;
-import org.apache.zookeeper.server.SessionTrackerImpl;
-import dev.orca.simulator.machine.SimulatedWorker;
-import dev.orca.simulator.load.StandsIn;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.TimerTask;
-import dev.orca.server.engine.Worker;
-
-import java.util.Timer;
-import java.util.concurrent.Future;
+import org.apache.zookeeper.server.RequestThrottler;
+import org.apache.zookeeper.server.SessionTrackerImpl;
+import org.jspecify.annotations.Nullable;
 
 /** Threads, as events. */
 public final class Scheduling {
@@ -42,7 +41,8 @@ public final class Scheduling {
     @StandsIn("Threads.repeat")
     public static Worker repeat(String name, long firstRestNanos, Worker.Round round) {
         ServerProcess process = ServerProcess.current();
-        return new SimulatedWorker(process, name.equals("orca-flusher") ? process::diskDelay : process::wakeDelay, firstRestNanos, round);
+        return new SimulatedWorker(
+                process, name.equals("orca-flusher") ? process::diskDelay : process::wakeDelay, firstRestNanos, round);
     }
 
     @StandsIn("Threads.once")
@@ -94,7 +94,8 @@ public final class Scheduling {
     }
 
     @StandsIn(value = "CompletableFuture.get", in = "Exchanges")
-    public static <T> T answer(Future<T> answer, long wait, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+    public static <T> T answer(Future<T> answer, long wait, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
         if (!answer.isDone()) {
             ServerProcess.current().sleep(unit.toNanos(Math.max(0, wait)));
             throw new TimeoutException();
@@ -103,7 +104,8 @@ public final class Scheduling {
     }
 
     @StandsIn(value = "FutureTask.get", in = "TimedWrite")
-    public static <T> T written(Future<T> write, long wait, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+    public static <T> T written(Future<T> write, long wait, TimeUnit unit)
+            throws InterruptedException, ExecutionException, TimeoutException {
         // It has to stay well within initLimit, and ticks are a tenth of their usual length here.
         return answer(write, wait / 10, unit);
     }

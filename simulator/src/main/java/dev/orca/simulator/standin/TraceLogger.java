@@ -1,9 +1,8 @@
 package dev.orca.simulator.standin;
 
-import org.jspecify.annotations.Nullable;
-import dev.orca.simulator.server.RunningServer;
 import dev.orca.simulator.machine.Scene;
-
+import dev.orca.simulator.server.RunningServer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Marker;
 import org.slf4j.event.Level;
 import org.slf4j.helpers.LegacyAbstractLogger;
@@ -23,11 +22,16 @@ final class TraceLogger extends LegacyAbstractLogger {
 
     @Override
     protected void handleNormalizedLoggingCall(
-            Level level, @Nullable Marker marker, String pattern, Object @Nullable [] arguments, @Nullable Throwable cause) {
+            Level level,
+            @Nullable Marker marker,
+            String pattern,
+            Object @Nullable [] arguments,
+            @Nullable Throwable cause) {
         Scene scene = Scene.current();
         if (scene != null && scene.running() instanceof RunningServer server && server.isAlive()) {
             if (traced && scene.tracing()) {
-                scene.say(server.machine() + " logs: " + MessageFormatter.basicArrayFormat(pattern, arguments) + (cause == null ? "" : ": " + cause));
+                scene.say(server.machine() + " logs: " + MessageFormatter.basicArrayFormat(pattern, arguments)
+                        + (cause == null ? "" : ": " + cause));
             }
             if (cause != null && (level == Level.ERROR || (level == Level.WARN && cause instanceof RuntimeException))) {
                 server.thrown(cause);

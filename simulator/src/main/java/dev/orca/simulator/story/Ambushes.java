@@ -113,7 +113,10 @@ final class Ambushes {
         add(200, SET_LARGE, "a", "/a");
         add(250, READ_SLOWLY, "a", 2500);
         add(250, FLOOD_READS, "a", dice.between(20, 80));
-        return voters(setup, 3).with(Knob.SOCKET_BYTES, 600).with(Knob.SESSION_MS, 700).with(Knob.UNTIL_MS, 2800);
+        return voters(setup, 3)
+                .with(Knob.SOCKET_BYTES, 600)
+                .with(Knob.SESSION_MS, 700)
+                .with(Knob.UNTIL_MS, 2800);
     }
 
     private static Setup voters(Setup setup, int voters) {

@@ -8,8 +8,22 @@ import java.util.List;
 public final class Author {
     /** Every pair of rules, and the presets with a promise beyond ZooKeeper's several times over. */
     static final List<String> MODES = List.of(
-            "stock", "stock", "disk+active-set", "memory+local", "leader+local", "saucr", "saucr", "cad", "cad", "cad",
-            "cad-async", "cad-async", "linearizable", "linearizable", "linearizable", "linearizable");
+            "stock",
+            "stock",
+            "disk+active-set",
+            "memory+local",
+            "leader+local",
+            "saucr",
+            "saucr",
+            "cad",
+            "cad",
+            "cad",
+            "cad-async",
+            "cad-async",
+            "linearizable",
+            "linearizable",
+            "linearizable",
+            "linearizable");
 
     /** Time for the first election, and for fast mode to start. */
     private static final int FAULTS_START_MS = 250;

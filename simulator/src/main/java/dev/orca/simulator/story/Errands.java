@@ -1,8 +1,5 @@
 package dev.orca.simulator.story;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import static dev.orca.simulator.story.Action.CLOSE;
 import static dev.orca.simulator.story.Action.COMPARE_AND_SET;
 import static dev.orca.simulator.story.Action.COUNT;
@@ -29,6 +26,9 @@ import static dev.orca.simulator.story.Action.SYNC;
 import static dev.orca.simulator.story.Action.VANISH;
 import static dev.orca.simulator.story.Action.WATCH;
 import static dev.orca.simulator.story.Action.WATCH_CHILDREN;
+
+import java.util.ArrayList;
+import java.util.List;
 
 /** Writes what the clients do. They come in flurries, since only requests that are close in time can race. */
 final class Errands {

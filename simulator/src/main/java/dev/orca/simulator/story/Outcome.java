@@ -1,10 +1,11 @@
 package dev.orca.simulator.story;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** How one schedule ended. */
-public record Outcome(Story story, long events, Set<Mark> marks, @Nullable Violation violation) {
+public record Outcome(
+        Story story, long events, Set<Mark> marks, @Nullable Violation violation) {
     public record Violation(Invariant invariant, long atNanos, String detail) {
         @Override
         public String toString() {

@@ -1,10 +1,5 @@
 package dev.orca.simulator.story;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.List;
-
 import static dev.orca.simulator.story.Action.BREAK_LINK;
 import static dev.orca.simulator.story.Action.CUT_POWER;
 import static dev.orca.simulator.story.Action.CUT_POWER_IN_WRITE;
@@ -32,14 +27,48 @@ import static dev.orca.simulator.story.Action.STOP;
 import static dev.orca.simulator.story.Action.SUSPEND;
 import static dev.orca.simulator.story.Action.WIPE;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Writes the faults of a story. */
 final class Troubles {
     private static final List<Action> COMMON = List.of(
-            STOP, KILL, KILL, CUT_POWER, CUT_POWER, CUT_POWER, KILL_IN_WRITE, CUT_POWER_IN_WRITE, STALL_DISK, PAUSE,
-            SUSPEND, ISOLATE, ISOLATE, MUTE, BREAK_LINK, SLOW_LINKS, RECONFIGURE);
+            STOP,
+            KILL,
+            KILL,
+            CUT_POWER,
+            CUT_POWER,
+            CUT_POWER,
+            KILL_IN_WRITE,
+            CUT_POWER_IN_WRITE,
+            STALL_DISK,
+            PAUSE,
+            SUSPEND,
+            ISOLATE,
+            ISOLATE,
+            MUTE,
+            BREAK_LINK,
+            SLOW_LINKS,
+            RECONFIGURE);
     private static final List<Action> RARE = List.of(
-            FAIL_WRITE, FILL_DISK, STALL_LOOP, SET_CLOCK, RESTART, RESTART, HAND_OVER, PURGE, DAMAGE, DAMAGE, DAMAGE,
-            SPOIL_MEMORY, WIPE, LOSE_SIDE_FILES, ROLL_BACK, PRY);
+            FAIL_WRITE,
+            FILL_DISK,
+            STALL_LOOP,
+            SET_CLOCK,
+            RESTART,
+            RESTART,
+            HAND_OVER,
+            PURGE,
+            DAMAGE,
+            DAMAGE,
+            DAMAGE,
+            SPOIL_MEMORY,
+            WIPE,
+            LOSE_SIDE_FILES,
+            ROLL_BACK,
+            PRY);
     /** What an ensemble must get over without the server that it strikes, and without an operator. */
     private static final List<Action> LASTING = List.of(CUT_POWER, KILL, PAUSE, ISOLATE, MUTE, STALL_DISK);
 
@@ -85,7 +114,8 @@ final class Troubles {
             strike(dice.oneOf(kinds), from, cue);
         }
         if (dice.percent(15)) {
-            steps.add(new Step(dice.nanos(300_000, untilMicros), Cue.NOW, dice.oneOf(LASTING), victim(Cue.NOW), "ever"));
+            steps.add(
+                    new Step(dice.nanos(300_000, untilMicros), Cue.NOW, dice.oneOf(LASTING), victim(Cue.NOW), "ever"));
         }
     }
 
@@ -93,7 +123,8 @@ final class Troubles {
     Setup fit(Setup setup) {
         Setup fitted = setup.with(Knob.RECONFIG, kinds.contains(RECONFIGURE) || dice.percent(5));
         if (kinds.contains(DAMAGE) || kinds.contains(PURGE)) {
-            fitted = fitted.with(Knob.SCRUB_MS, dice.oneOf(300, 3_600_000)).with(Knob.SNAP_COUNT, dice.oneOf(1000, 8, 4));
+            fitted = fitted.with(Knob.SCRUB_MS, dice.oneOf(300, 3_600_000))
+                    .with(Knob.SNAP_COUNT, dice.oneOf(1000, 8, 4));
         }
         return fitted;
     }
@@ -115,11 +146,13 @@ final class Troubles {
             }
             case DAMAGE -> damage(at, cue);
             case SLOW_LINKS -> steps.add(new Step(at, cue, kind, "all", outage()));
-            case SET_CLOCK -> steps.add(new Step(at, cue, kind, victim(cue), Integer.toString(dice.between(-5000, 5000))));
+            case SET_CLOCK ->
+                steps.add(new Step(at, cue, kind, victim(cue), Integer.toString(dice.between(-5000, 5000))));
             case RECONFIGURE -> steps.add(new Step(at, cue, kind, some(75), ""));
             case HAND_OVER -> steps.add(new Step(at, cue, kind, Integer.toString(dice.between(1, servers)), ""));
             case RESTART -> rollOut(at);
-            default -> steps.add(new Step(at, cue, kind, victim(cue), kind.argument() == Argument.NONE ? "" : outage()));
+            default ->
+                steps.add(new Step(at, cue, kind, victim(cue), kind.argument() == Argument.NONE ? "" : outage()));
         }
     }
 
@@ -142,7 +175,8 @@ final class Troubles {
         String who = dice.percent(50) ? victim(cue) : some(70);
         steps.add(new Step(at, cue, DAMAGE, who, dice.oneOf(List.of("log", "log", "log", "snapshot", "side-file"))));
         if (dice.percent(70)) {
-            steps.add(new Step(at, cue, dice.oneOf(List.of(STOP, KILL, CUT_POWER)), dice.percent(30) ? "all" : who, outage()));
+            steps.add(new Step(
+                    at, cue, dice.oneOf(List.of(STOP, KILL, CUT_POWER)), dice.percent(30) ? "all" : who, outage()));
         }
     }
 

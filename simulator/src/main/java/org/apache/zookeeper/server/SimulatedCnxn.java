@@ -1,35 +1,34 @@
 package org.apache.zookeeper.server;
 
-import org.apache.zookeeper.data.ACL;
-import org.apache.jute.BinaryInputArchive;
-import java.nio.ByteBuffer;
-import org.apache.zookeeper.ClientCnxn;
+import dev.orca.server.link.Records;
 import dev.orca.server.request.ClientMemory;
 import dev.orca.server.request.Connection;
-import dev.orca.simulator.machine.Endpoint;
 import dev.orca.server.request.Gated;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import org.apache.jute.InputArchive;
-import org.apache.zookeeper.KeeperException;
-import java.util.List;
-import dev.orca.simulator.machine.Loop;
-import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.orca.server.request.OutputGate;
 import dev.orca.server.request.Patrol;
-import dev.orca.server.link.Records;
-import org.apache.zookeeper.proto.ReplyHeader;
-import org.apache.zookeeper.proto.RequestHeader;
+import dev.orca.simulator.machine.Endpoint;
+import dev.orca.simulator.machine.Loop;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.security.cert.Certificate;
+import java.util.List;
+import java.util.Objects;
+import org.apache.jute.BinaryInputArchive;
+import org.apache.jute.InputArchive;
+import org.apache.jute.Record;
+import org.apache.zookeeper.ClientCnxn;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.WatchedEvent;
 import org.apache.zookeeper.ZooDefs;
-
-import java.security.cert.Certificate;
-import org.apache.jute.Record;
+import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
 import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.ReplyHeader;
+import org.apache.zookeeper.proto.RequestHeader;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /** What {@link OrcaNettyCnxn} is to a channel, to a simulated socket. Internal to Orca's simulator. */
 @NullMarked
@@ -110,7 +109,13 @@ public final class SimulatedCnxn extends ServerCnxn implements Gated {
     }
 
     @Override
-    public int sendResponse(ReplyHeader header, @Nullable Record body, String tag, @Nullable String cacheKey, @Nullable Stat stat, int opCode)
+    public int sendResponse(
+            ReplyHeader header,
+            @Nullable Record body,
+            String tag,
+            @Nullable String cacheKey,
+            @Nullable Stat stat,
+            int opCode)
             throws IOException {
         caller.replying(header.getXid(), header.getZxid());
         if (!OrcaReplies.send(this, connection, header, body) && !isStale()) {
@@ -129,7 +134,10 @@ public final class SimulatedCnxn extends ServerCnxn implements Gated {
     public void process(WatchedEvent event, @Nullable List<ACL> acl) {
         try {
             zkServer.checkACL(this, acl, ZooDefs.Perms.READ, getAuthInfo(), event.getPath(), null);
-            sendResponse(new ReplyHeader(ClientCnxn.NOTIFICATION_XID, event.getZxid(), 0), event.getWrapper(), "notification");
+            sendResponse(
+                    new ReplyHeader(ClientCnxn.NOTIFICATION_XID, event.getZxid(), 0),
+                    event.getWrapper(),
+                    "notification");
         } catch (KeeperException.NoAuthException hidden) {
             return;
         } catch (IOException e) {

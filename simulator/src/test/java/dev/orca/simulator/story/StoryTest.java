@@ -1,11 +1,11 @@
 package dev.orca.simulator.story;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StoryTest {
     @Test
@@ -34,6 +34,8 @@ class StoryTest {
         "voters 5, there are more voters than servers"
     })
     void aMistakeIsNamed(String line, String message) {
-        assertThatIllegalArgumentException().isThrownBy(() -> Story.parse("seed 1\n" + line)).withMessageStartingWith(message);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Story.parse("seed 1\n" + line))
+                .withMessageStartingWith(message);
     }
 }

@@ -1,28 +1,28 @@
 package org.apache.zookeeper.server.quorum;
 
-import java.io.BufferedInputStream;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import dev.orca.simulator.story.Knob;
+import dev.orca.server.repair.Wire;
 import dev.orca.server.replica.LeaderConnection;
-import java.util.List;
 import dev.orca.server.replica.Loops;
+import dev.orca.server.replica.Tenure;
+import dev.orca.server.storage.Storage;
+import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Setup;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.Socket;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Properties;
-import org.apache.zookeeper.server.quorum.flexible.QuorumMaj;
-import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.security.sasl.SaslException;
 import org.apache.zookeeper.server.ServerCnxnFactory;
-import dev.orca.simulator.story.Setup;
-import java.net.Socket;
-import dev.orca.server.storage.Storage;
-import java.io.StringReader;
-import dev.orca.server.replica.Tenure;
-import dev.orca.server.repair.Wire;
+import org.apache.zookeeper.server.quorum.flexible.QuorumMaj;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Orca's peer, with the steps of ZooKeeper's own loop around it as methods, since that loop never returns. Internal to
@@ -65,7 +65,10 @@ public final class SimulatedPeer extends OrcaPeer {
         setQuorumVerifier(configFromString(configurations.get(1)), false);
         setLastSeenQuorumVerifier(configFromString(configurations.get(2)), false);
         initConfigInZKDatabase();
-        setLearnerType(getQuorumVerifier().getObservingMembers().containsKey(getMyId()) ? LearnerType.OBSERVER : LearnerType.PARTICIPANT);
+        setLearnerType(
+                getQuorumVerifier().getObservingMembers().containsKey(getMyId())
+                        ? LearnerType.OBSERVER
+                        : LearnerType.PARTICIPANT);
         setCnxnFactory(port);
         assemble(loops, wire);
         settleStanding();
@@ -79,7 +82,8 @@ public final class SimulatedPeer extends OrcaPeer {
         }
         int version = text.indexOf(VERSION);
         String members = version < 0 ? text : text.substring(0, version);
-        QuorumVerifier parsed = new QuorumMaj(MEMBERS.computeIfAbsent(members, same -> parse(same).getAllMembers()));
+        QuorumVerifier parsed = new QuorumMaj(
+                MEMBERS.computeIfAbsent(members, same -> parse(same).getAllMembers()));
         parsed.setVersion(version < 0 ? 0 : Long.parseLong(text.substring(version + VERSION.length()), 16));
         return parsed;
     }
@@ -149,7 +153,8 @@ public final class SimulatedPeer extends OrcaPeer {
 
     /** As the leader's acceptor. */
     public void accept(Socket socket) throws IOException {
-        OrcaLearnerHandler.create(socket, new BufferedInputStream(socket.getInputStream(), 1), leader).start();
+        OrcaLearnerHandler.create(socket, new BufferedInputStream(socket.getInputStream(), 1), leader)
+                .start();
     }
 
     public void stopLeading() {
