@@ -14,12 +14,12 @@ public final class Call {
     private final MethodHandle original;
     private final Object[] arguments;
 
-    private Call(MethodHandle original, Object[] arguments) {
+    Call(MethodHandle original, Object[] arguments) {
         this.original = original;
         this.arguments = arguments;
     }
 
-    /** Links a call site. @param twists the name of a bug and its method, for each that applies there */
+    /** Links a call site. The twists are the name of a bug and its method, for each that applies there. */
     public static CallSite link(
             MethodHandles.Lookup caller, String name, MethodType type, MethodHandle original, Object... twists)
             throws ReflectiveOperationException {

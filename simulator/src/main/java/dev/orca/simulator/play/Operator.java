@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 
 /** The last resort of an ensemble that does not recover. It acts only where the servers are right to wait for it. */
 final class Operator {
+    private static final long DISCARD_NANOS = 6000 * Dice.MS;
+
     private final Ensemble ensemble;
     private final Crowd crowd;
     private final Scene scene;
@@ -71,10 +73,16 @@ final class Operator {
         }
         RunningServer furthest = servers.stream()
                 .max(Comparator.comparing(RunningServer::serves)
+                        .thenComparing(server -> server.serves() && server.leads())
                         .thenComparing(server -> server.peer().replica().log().lastZxid()))
                 .orElseThrow();
         for (RunningServer server : servers) {
             server.later(0, () -> attend(server, waitedNanos, server.equals(furthest)));
+        }
+        if (oracle.amnesia() && waitedNanos > DISCARD_NANOS && furthest.serves()) {
+            servers.stream()
+                    .filter(server -> !server.serves() && knowsNoLineage(server, furthest))
+                    .forEach(this::wipe);
         }
         if (oracle.amnesia()) {
             crowd.clients().stream()
@@ -88,10 +96,10 @@ final class Operator {
         if (reason == null || server.serves()) {
             return;
         }
-        boolean lacksIntact =
-                server.leads() && (reason.contains("Too few intact") || reason.contains("bring back") && anyAbstains());
+        boolean lacksIntact = server.leads()
+                && (reason.contains("Too few intact") || (reason.contains("bring back") && anyAbstains()));
         boolean discards = oracle.amnesia()
-                && waitedNanos > 6000 * Dice.MS
+                && waitedNanos > DISCARD_NANOS
                 && !furthest
                 && !server.peer().replica().storage().empty();
         try {
@@ -109,6 +117,19 @@ final class Operator {
         scene.say("OPERATOR " + (discards ? "discards the data of " : "accepts a loss on ") + server.machine() + ": "
                 + reason);
         oracle.operatorConsents();
+    }
+
+    /** It cannot tell a new ensemble in the same epoch from a leader that lags, and so gives no reason. */
+    private static boolean knowsNoLineage(RunningServer learner, RunningServer leader) {
+        return learner.peer().replica().waiting() == null
+                && (learner.machine().isZooKeeper() || leader.machine().isZooKeeper());
+    }
+
+    private void wipe(RunningServer server) {
+        scene.say("OPERATOR empties the folders of " + server.machine());
+        server.machine().kill();
+        server.machine().harm().wipe();
+        server.machine().start();
     }
 
     private boolean anyAbstains() {

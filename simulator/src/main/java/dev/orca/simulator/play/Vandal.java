@@ -16,13 +16,13 @@ import dev.orca.simulator.story.Step;
  * beyond what a server can notice.
  */
 final class Vandal {
-    private final Ensemble ensemble;
+
     private final Scene scene;
     private final Oracle oracle;
     private int strangers;
 
     Vandal(Ensemble ensemble) {
-        this.ensemble = ensemble;
+
         this.scene = ensemble.scene();
         this.oracle = ensemble.oracle();
     }

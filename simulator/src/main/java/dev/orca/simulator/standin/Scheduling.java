@@ -129,6 +129,7 @@ public final class Scheduling {
     }
 
     @StandsIn(value = "Thread.sleep", in = "SessionTrackerImpl")
+    @SuppressWarnings("DoNotCallSuggester")
     public static void awaitExpiry(long millis) {
         throw new Yield(millis);
     }

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /**
  * One line of a story, such as {@code at 412.300 after sync kill cued for 80}.
  *
- * @param who servers as in {@code 1,3}; {@code leader}, {@code cued} or {@code all}; or a client's letter
+ * @param who servers as in {@code 1,3}; "leader", "cued" or "all"; or a client's letter
  */
 public record Step(long atMicros, Cue cue, Action action, String who, String what) {
     public static final long FOREVER = Long.MAX_VALUE / 4;

@@ -78,7 +78,7 @@ public final class Snapshots {
         try {
             PendingSnapshot snapshot = replica.storage().writeSnapshot();
             CompletableFuture<Boolean> outcome = new CompletableFuture<>();
-            var alsoUnused = outcome.thenAccept(
+            var unusedToo = outcome.thenAccept(
                     isDurable -> Threads.once(THREAD, () -> finish(snapshot, isDurable, start, published)));
             durable = outcome;
             engine.execute(() -> role.get().whenDurableHere(snapshot.zxid(), () -> outcome.complete(true)));

@@ -283,7 +283,8 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     }
 
     @Override
-    public boolean processReconfig(QuorumVerifier next, Long leaderId, Long zxid, boolean restartElection) {
+    public boolean processReconfig(
+            QuorumVerifier next, @Nullable Long leaderId, @Nullable Long zxid, boolean restartElection) {
         noteConfiguration(next);
         return super.processReconfig(next, leaderId, zxid, restartElection);
     }
