@@ -59,8 +59,8 @@ class LineageTest {
         Lineage ahead = then(SURVIVOR, 5, 55, zxid(1, 200)).withDurable(zxid(5, 1));
 
         assertThat(ahead.under(FOUNDED)).isEqualTo(Fit.LACKING);
-        assertThat(ahead.hasLeft(FOUNDED)).isTrue();
-        assertThat(ahead.hasLeft(then(FOUNDED, 2, 22, zxid(1, 5)))).isFalse();
+        assertThat(ahead.isBeyond(FOUNDED)).isTrue();
+        assertThat(ahead.isBeyond(then(FOUNDED, 5, 22, zxid(1, 5)))).isFalse();
         assertThat(ahead.within(FOUNDED)).isEqualTo(Fit.UNKNOWN);
     }
 

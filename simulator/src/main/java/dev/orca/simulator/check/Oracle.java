@@ -94,7 +94,10 @@ public final class Oracle {
         return amnesia;
     }
 
-    public void operatorConsents() {
+    /** Whether this leader has resumed after a loss that an operator accepted. */
+boolean followsLoss(Reign reign) { return reign.equals(lastLoss); }
+
+public void operatorConsents() {
         consented = true;
     }
 

@@ -67,7 +67,10 @@ public final class Client {
 
     private final ArrayDeque<Operation> queued = new ArrayDeque<>();
 
-    private int sessions;
+    /** For each piece, while it reads slowly. It never seems silent to itself. */
+private final long slowReadNanos;
+
+private int sessions;
     private Session session;
     private @Nullable Line line;
     private boolean connected;
@@ -89,6 +92,7 @@ public final class Client {
         this.requests = new Requests(address, dice);
         this.timeoutMillis = scene.setup().number(Knob.SESSION_MS);
         this.reusesXids = dice.percent(50);
+this.slowReadNanos = (dice.percent(50) ? 40 : timeoutMillis * 2L / 5) * Dice.MS;
         this.session = new Session();
         int first = 1 + (number - 1) % ensemble.machines().size();
         scene.at(dice.nanosBetweenMs(10, 30), () -> connect(first, true));
@@ -171,8 +175,9 @@ public final class Client {
             case LOCK -> session.lock.take(step.nanos());
             case FLOOD_READS, FLOOD_WRITES -> {
                 Action write = dice.percent(30) ? Action.SET_LARGE : Action.SET;
+Action read = dice.percent(40) ? Action.MULTI_READ : Action.GET;
                 for (int left = Integer.parseInt(step.what()); left > 0; left--) {
-                    submit(step.action() == Action.FLOOD_READS ? Action.GET : write, "/a");
+                    submit(step.action() == Action.FLOOD_READS ? read : write, "/a");
                 }
             }
             default -> submit(step.action(), step.what());
@@ -344,7 +349,9 @@ public final class Client {
         heardAt = scene.now();
     }
 
-    boolean readsSlowly() {
+    long slowReadNanos() { return slowReadNanos; }
+
+boolean readsSlowly() {
         return scene.now() < slowUntil;
     }
 

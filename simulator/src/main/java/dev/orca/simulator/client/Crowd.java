@@ -48,10 +48,13 @@ public final class Crowd {
         }
     }
 
-    /** No client goes to this server any more. */
+    public boolean isReconfiguring() { return operator != null && operator.isConnected() && !operator.isIdle(); }
+
+/** No client goes to this server any more. */
     public void shun(int server) {
         shunned.add(server);
         clients.forEach(client -> client.leave(server));
+if (operator != null) { operator.leave(server); }
     }
 
     public void shunNone() {

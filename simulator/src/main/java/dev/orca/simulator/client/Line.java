@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection of a client's: the framing, and the requests in flight. */
 final class Line implements ClientPort.Caller {
-    private static final long SLOW_READ_NANOS = 40 * Dice.MS;
+    
 
     /** A request that waits for its reply. */
     static final class InFlight {
@@ -85,7 +85,7 @@ final class Line implements ClientPort.Caller {
             client.heard();
             if (client.readsSlowly()) {
                 dawdling = true;
-                client.scene().at(client.scene().now() + SLOW_READ_NANOS, () -> {
+                client.scene().at(client.scene().now() + client.slowReadNanos(), () -> {
                     dawdling = false;
                     read();
                 });

@@ -1,5 +1,6 @@
 package dev.orca.simulator.client;
 
+import java.util.Collections;
 import dev.orca.simulator.check.Operation;
 import dev.orca.simulator.story.Action;
 import dev.orca.simulator.story.Dice;
@@ -57,7 +58,7 @@ final class Requests {
                 new Operation(
                         OpCode.multiRead,
                         path,
-                        new MultiOperationRecord(List.of(Op.getData(path), Op.getChildren(path))),
+                        multiRead(path),
                         false);
             case SYNC -> new Operation(OpCode.sync, "/", new SyncRequest("/"), false);
             case CREATE -> create(path, CreateMode.PERSISTENT);
@@ -92,7 +93,13 @@ final class Requests {
                 !mode.isEphemeral());
     }
 
-    private Operation multi(String path) {
+    private MultiOperationRecord multiRead(String path) {
+List<Op> parts = new ArrayList<>(Collections.nCopies(dice.oneOf(1, 1, 2, 3, 8), Op.getData(path)));
+parts.add(Op.getChildren(path));
+return new MultiOperationRecord(parts);
+}
+
+private Operation multi(String path) {
         String child = path + "/m";
         List<Op> parts = new ArrayList<>();
         boolean checks = dice.percent(30);

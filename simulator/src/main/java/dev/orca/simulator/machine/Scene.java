@@ -44,6 +44,7 @@ public final class Scene {
     private long scheduled;
     private long executed;
     private long disturbedUntil;
+private int disturbances;
     private boolean finished;
 
     public Scene(Story story, Bug bug, @Nullable Consumer<String> trace) {
@@ -145,11 +146,13 @@ public final class Scene {
     }
 
     /** A fault has effects until then. */
-    public void disturb(long until) {
+    public void disturb(long until) { disturbances++;
         disturbedUntil = Math.max(disturbedUntil, until);
     }
 
-    public long disturbedUntil() {
+    public int disturbances() { return disturbances; }
+
+public long disturbedUntil() {
         return disturbedUntil;
     }
 

@@ -59,7 +59,10 @@ final class Aftermath {
 
     private void poll() {
         Optional<String> obstacle = new Settlement(ensemble, crowd, broken).obstacle(probed);
-        if (obstacle.isEmpty()) {
+        if (obstacle.isEmpty() && !probed && !broken.isEmpty() && operator.areNeeded(broken)) {
+// The leader has yet to notice that it has no quorum.
+help();
+} else if (obstacle.isEmpty()) {
             if (probed) {
                 conclude();
             } else {
@@ -76,7 +79,7 @@ final class Aftermath {
         scene.at(scene.now() + (probed ? Dice.MS * 3 : POLL_NANOS), this::poll);
     }
 
-    private void help() {
+    private void help() { operator.raiseEpoch();
         if (broken.isEmpty()) {
             operator.attend(scene.now() - since);
         } else if (operator.areNeeded(broken)) {
@@ -91,9 +94,10 @@ final class Aftermath {
     private void probe() {
         scene.say("the ensemble has settled");
         probed = true;
-        // A member that is broken but not dead may hold a write up once, until it has lost its lease.
-        long patience =
-                broken.stream().anyMatch(machine -> machine.process().isPresent()) ? SETTLE_NANOS : PROMPT_NANOS;
+// A member that is broken but not dead may hold a write up once, until it has lost its lease.
+boolean prompt = broken.stream().noneMatch(machine -> machine.process().isPresent());
+// A server may stop only now, over a write that failed earlier.
+int disturbances = scene.disturbances();
         long time = scene.now();
         for (int left = 4; left > 0; left--) {
             time += dice.percent(50) ? dice.nanos(0, Dice.MS) : dice.nanos(0, PROMPT_NANOS / 3);
@@ -101,7 +105,7 @@ final class Aftermath {
         }
         scene.at(time + PROMPT_NANOS, () -> {
             crowd.clients().stream()
-                    .filter(client -> !client.isIdle() && patience == PROMPT_NANOS)
+                    .filter(client -> !client.isIdle() && prompt && scene.disturbances() == disturbances)
                     .findFirst()
                     .ifPresent(client -> scene.violated(
                             Invariant.PROMPT_REPLIES,

@@ -24,7 +24,10 @@ final class Nemesis {
     /** A server that writes nothing for this long crashes anyway. */
     private static final long TRAP_NANOS = 60 * Dice.MS;
 
-    private final Ensemble ensemble;
+    /** For the others to give up on a server that stays broken. */
+private static final long NOTICE_NANOS = 1500 * Dice.MS;
+
+private final Ensemble ensemble;
     private final Crowd crowd;
     private final Scene scene;
     private final Dice dice;
@@ -57,7 +60,7 @@ final class Nemesis {
                 ? Step.FOREVER
                 : Math.min(scene.faultsEnd(), scene.now() + (lasts ? step.nanos() : 0));
         scene.say("FAULT " + step.deed() + ": " + victims);
-        scene.disturb(step.lastsForever() ? scene.faultsEnd() : until + 200 * Dice.MS);
+        scene.disturb(step.lastsForever() ? scene.faultsEnd() + NOTICE_NANOS : until + 200 * Dice.MS);
         if (step.lastsForever()) {
             broken.addAll(victims);
         }

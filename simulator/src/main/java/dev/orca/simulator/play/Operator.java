@@ -1,5 +1,6 @@
 package dev.orca.simulator.play;
 
+import dev.orca.simulator.story.Action;
 import dev.orca.saucr.Standing;
 import dev.orca.server.recovery.LossConsent;
 import dev.orca.server.storage.Storage;
@@ -63,27 +64,37 @@ final class Operator {
                         .collect(Collectors.toSet())));
     }
 
-    /** All servers are up, and have had this long. */
+    /** Without a lineage in common, a server that has promised a later epoch stays out until the next election. */ void raiseEpoch() {
+ensemble.leader().filter(RunningServer::serves).ifPresent(leader -> {
+boolean stuck = ensemble.processes().stream().anyMatch(server -> (server.machine().isZooKeeper() || leader.machine().isZooKeeper() || oracle.amnesia())
+&& server.peer().replica().storage().acceptedEpoch() > leader.audit().reign().orElseThrow().epoch());
+if (stuck) {
+scene.say("OPERATOR restarts " + leader.machine());
+scene.disturb(scene.now() + 500 * Dice.MS);
+leader.machine().kill();
+leader.machine().start();
+}
+});
+}
+
+/** All servers are up, and have had this long. */
     void attend(long waitedNanos) {
         List<RunningServer> servers = ensemble.processes();
         List<RunningServer> whole = servers.stream().filter(Operator::isWhole).toList();
-        boolean harmed = servers.stream().anyMatch(server -> server.machine().isHarmed());
+        // A reconfig may have come to need a server that has never synced, and which so cannot know that it is new.
+boolean harmed = scene.story().has(Action.RECONFIGURE) || servers.stream().anyMatch(server -> server.machine().isHarmed());
         if (harmed && waitedNanos > 2000 * Dice.MS && servers.stream().anyMatch(server -> !isQuorum(server, whole))) {
             oracle.forgetPromises();
         }
         RunningServer furthest = servers.stream()
                 .max(Comparator.comparing(RunningServer::serves)
-                        .thenComparing(server -> server.serves() && server.leads())
+                        
                         .thenComparing(server -> server.peer().replica().log().lastZxid()))
                 .orElseThrow();
         for (RunningServer server : servers) {
             server.later(0, () -> attend(server, waitedNanos, server.equals(furthest)));
         }
-        if (oracle.amnesia() && waitedNanos > DISCARD_NANOS && furthest.serves()) {
-            servers.stream()
-                    .filter(server -> !server.serves() && knowsNoLineage(server, furthest))
-                    .forEach(this::wipe);
-        }
+        
         if (oracle.amnesia()) {
             crowd.clients().stream()
                     .filter(client -> !client.isConnected() && furthest.serves())
@@ -117,19 +128,6 @@ final class Operator {
         scene.say("OPERATOR " + (discards ? "discards the data of " : "accepts a loss on ") + server.machine() + ": "
                 + reason);
         oracle.operatorConsents();
-    }
-
-    /** It cannot tell a new ensemble in the same epoch from a leader that lags, and so gives no reason. */
-    private static boolean knowsNoLineage(RunningServer learner, RunningServer leader) {
-        return learner.peer().replica().waiting() == null
-                && (learner.machine().isZooKeeper() || leader.machine().isZooKeeper());
-    }
-
-    private void wipe(RunningServer server) {
-        scene.say("OPERATOR empties the folders of " + server.machine());
-        server.machine().kill();
-        server.machine().harm().wipe();
-        server.machine().start();
     }
 
     private boolean anyAbstains() {

@@ -32,7 +32,7 @@ final class Vandal {
             new Harm(victim.volume()).purge();
             return;
         }
-        if (victim.isHarmed() || victim.isZooKeeper()) {
+        if (victim.isHarmed() || victim.isZooKeeper() || wouldFoolZooKeeper(step.action())) {
             return;
         }
         switch (step.action()) {
@@ -48,7 +48,17 @@ final class Vandal {
         }
     }
 
-    /** Not after a power cut, when it would pass for a torn write. */
+    /** ZooKeeper cannot tell a second history with the same zxids from the first, and nobody can tell for it. */
+private boolean wouldFoolZooKeeper(Action action) {
+boolean forgets = action == Action.ROLL_BACK || (action != Action.DAMAGE && areMost(strangers + 1));
+return forgets && !scene.setup().text(Knob.ZOOKEEPER).equals("none");
+}
+
+private boolean areMost(int servers) {
+return servers > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS);
+}
+
+/** Not after a power cut, when it would pass for a torn write. */
     private void damage(Machine victim, String kind) {
         if (!victim.isPoweredOff()
                 && victim.process().map(RunningServer::hasStarted).orElse(true)) {
@@ -68,7 +78,7 @@ final class Vandal {
 
     /** One more server no longer knows the ensemble's name. */
     private void forgetIfMostAreStrangers() {
-        if (++strangers > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS)) {
+        if (areMost(++strangers)) {
             oracle.forgetPromises();
         }
     }

@@ -1,5 +1,6 @@
 package dev.orca.simulator.server;
 
+import dev.orca.simulator.story.Knob;
 import dev.orca.core.wire.Packet;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.link.PacketCodec;
@@ -60,11 +61,13 @@ final class QuorumLink extends SocketLink {
             return;
         }
         engine.execute(() -> {
-            for (byte[] piece = socket.read(); piece != null; piece = socket.read()) {
+            for (int left = server.scene().setup().number(Knob.SOCKET_BYTES); left > 0 && socket.peek() != null; ) {
+byte[] piece = Objects.requireNonNull(socket.read());
+left -= piece.length;
                 deliver(receiver, Objects.requireNonNull(PacketCodec.read(Unpooled.wrappedBuffer(piece))));
             }
         });
-        if (socket.atEnd()) {
+        if (socket.peek() != null) { loop.execute(Objects.requireNonNull(read)); } else if (socket.atEnd()) {
             close("the other side closed the connection");
         }
     }

@@ -152,7 +152,7 @@ public final class ServerAudit {
         }
         if (storage.refusals().fenced()) {
             scene.mark(Mark.HISTORY_REFUSED);
-            if (machine.isZooKeeper() && !oracle.sound()) {
+            if (machine.isZooKeeper() && (!oracle.sound() || oracle.consented())) {
                 // The real one refuses no history.
                 oracle.forgetPromises();
             } else if (!oracle.amnesia() && !oracle.consented()) {

@@ -1,5 +1,6 @@
 package dev.orca.simulator.story;
 
+import static dev.orca.simulator.story.Action.PAUSE;
 import static dev.orca.simulator.story.Action.BREAK_LINK;
 import static dev.orca.simulator.story.Action.CREATE;
 import static dev.orca.simulator.story.Action.CREATE_SEQUENTIAL;
@@ -54,7 +55,7 @@ final class Ambushes {
         add(390, SET, "a", "/a");
         add(400, RECONFIGURE, dice.oneOf(List.of("1,2", "2,3", "1,2,3,4")), "");
         steps.add(new Step(399_000, Cue.RECONFIG, CUT_POWER, dice.oneOf(List.of("all", "1,2", "2,3")), "50"));
-        return voters(setup, 3).with(Knob.SERVERS, 4).with(Knob.RECONFIG, true).with(Knob.FLUSH_MS, 3_600_000);
+        return voters(setup, 3).with(Knob.MODE, dice.oneOf(List.of("saucr", "linearizable"))).with(Knob.SERVERS, 4).with(Knob.RECONFIG, true).with(Knob.FLUSH_MS, 3_600_000);
     }
 
     private Setup killBeforeFsync(Setup setup) {
@@ -64,22 +65,25 @@ final class Ambushes {
         return voters(setup, dice.between(1, 3));
     }
 
-    /** The first follower acknowledges what the other cannot store yet, and then loses it. */
-    private Setup acknowledgementsOfTheGone(Setup setup) {
-        add(400, STALL_DISK, "2,3,4", dice.between(100, 300));
-        add(405, SET, "a", "/a");
-        add(405, SET, "b", "/b");
-        add(dice.between(420, 450), dice.percent(50) ? WIPE : CUT_POWER, "1", dice.between(1, 80));
-        add(dice.between(450, 700), SET, "c", "/a");
-        return voters(setup, dice.oneOf(4, 5));
-    }
+/** The first follower acknowledges what the others cannot store yet, and its next sync takes that from it. */
+private Setup acknowledgementsOfTheGone(Setup setup) {
+add(400, STALL_DISK, "2,3,4", dice.between(100, 300));
+add(405, SET, "a", "/a");
+add(405, SET, "b", "/b");
+add(dice.between(420, 450), dice.oneOf(List.of(BREAK_LINK, BREAK_LINK, CUT_POWER)), "1", dice.between(1, 80));
+steps.add(new Step(420_000, Cue.SYNC, dice.oneOf(List.of(STALL_DISK, PAUSE)), "cued", "400"));
+add(dice.between(450, 700), STALL_DISK, "3,4", 300);
+add(dice.between(450, 700), SET, "c", "/a");
+return voters(setup, dice.oneOf(4, 5));
+}
 
-    private Setup leaderKeepsAMinority(Setup setup) {
-        int at = dice.between(400, 500);
-        add(at, ISOLATE, "4,5", 700);
-        add(at + dice.between(0, 150), BREAK_LINK, "1,2,3", "");
-        return leases(voters(setup, 5), at);
-    }
+/** So long after the last write, grants run for a whole lease. */
+private Setup leaderKeepsAMinority(Setup setup) {
+int at = dice.between(1300, 1400);
+add(at, ISOLATE, "4,5", 700);
+add(at + dice.oneOf(0, 0, dice.between(0, 150)), BREAK_LINK, "1,2,3", "");
+return leases(voters(setup, 5), at).with(Knob.LEASE_MS, 200).with(Knob.UNTIL_MS, 2000);
+}
 
     /** The next leader has left the old one long before the follower that kept the old one's lease alive. */
     private Setup followersLeaveInTurn(Setup setup) {
@@ -102,17 +106,16 @@ final class Ambushes {
         add(250, FLOOD_WRITES, "a", 40);
         add(300, Action.PURGE, "all", "");
         add(350, WIPE, "1", 20);
-        for (String client : List.of("a", "b", "c")) {
-            steps.add(new Step(360_000, Cue.SYNC, CREATE_SEQUENTIAL, client, "/a/n"));
-            add(dice.between(370, 400), FLOOD_WRITES, client, 20);
-        }
+        for (int at = 370; at < 520; at += dice.between(2, 12)) {
+add(at, dice.oneOf(List.of(CREATE_SEQUENTIAL, Action.MULTI)), dice.oneOf(List.of("b", "c")), "/a");
+}
         return voters(setup, 3).with(Knob.SNAP_COUNT, 4).with(Knob.DISK_MICROS, 10_000);
     }
 
     private Setup readerOutlastsItsTimeout(Setup setup) {
         add(200, SET_LARGE, "a", "/a");
         add(250, READ_SLOWLY, "a", 2500);
-        add(250, FLOOD_READS, "a", dice.between(20, 80));
+        add(250, FLOOD_READS, "a", dice.between(4, dice.oneOf(12, 80)));
         return voters(setup, 3)
                 .with(Knob.SOCKET_BYTES, 600)
                 .with(Knob.SESSION_MS, 700)

@@ -69,7 +69,7 @@ final class LineageCheck {
         if (found.refuses()) {
             String reason = own.explain(found, seat.leader(), leader);
             // It may be a deposed leader that has yet to notice. One of those is gone by the next try.
-            boolean mayBeDeposed = own.hasLeft(leader) && !store.lastRefusal().equals(Optional.of(reason));
+            boolean mayBeDeposed = own.isBeyond(leader) && !store.lastRefusal().equals(Optional.of(reason));
             throw refuse(new Refusal(reason, !mayBeDeposed));
         }
         Optional<String> earlier = store.refusalOnRecord();

@@ -1,5 +1,6 @@
 package dev.orca.core.lead;
 
+import dev.orca.core.StepDown;
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Mode;
 import dev.orca.cad.ReadGate;
@@ -164,8 +165,10 @@ final class Broadcast {
         long now = host.nanos();
         pipeline.keepHouse();
         epoch.around().self().showMode(mode);
-        if (handover != null) {
-            handover.followUp(now);
+        if (epoch.deposed() && !reconfigs.activating() && epoch.feeds().all().isEmpty()) {
+throw new StepDown("a reconfig has named another leader");
+}
+if (handover != null) { handover.followUp(now);
         } else if (!alone && proposer.stalledNanos(now) > STUCK_DISK_NANOS) {
             host.warn("This leader's disk alone has held all writes up for two seconds");
             handOver(OptionalLong.empty());

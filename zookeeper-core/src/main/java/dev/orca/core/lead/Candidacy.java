@@ -181,7 +181,8 @@ final class Candidacy {
         shared.disk().inOrder(Store::acceptsLoss, consent -> {
             acceptsLoss = consent;
             long now = host.nanos();
-            phase = new Promising(now + Math.min(LAST_CALL_NANOS, patienceNanos), now + patienceNanos);
+            // Those that have come hear nothing during the last call, and wait no longer than this server.
+phase = new Promising(now + Math.min(LAST_CALL_NANOS, patienceNanos / 2), now + patienceNanos);
             host.wake();
         });
     }

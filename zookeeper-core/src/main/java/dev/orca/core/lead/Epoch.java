@@ -42,7 +42,10 @@ final class Epoch {
         return leader != around.settings().id();
     }
 
-    Surroundings around() {
+    /** Whether every sync waits for this server's disk. */
+boolean isStoring() { return membership.isSavingRoster() || lineage.isStoringName(); }
+
+Surroundings around() {
         return around;
     }
 

@@ -89,7 +89,7 @@ final class Feed {
     /** Sends what the learner is owed, as far as its socket takes it. */
     void pump(Coordinator coordinator, Roster current, long now) {
         boolean orca = learner.isOrca();
-        boolean proposes = orca || !learner.observer();
+        boolean proposes = !learner.isZooKeeperObserver();
         if (held == null) {
             Status status = coordinator
                     .statusFor(learner.server(), proposes && window.newest() > statusCovers, now)
@@ -144,7 +144,7 @@ final class Feed {
         while (!unannounced.isEmpty() && unannounced.element().zxid <= zxid) {
             Window.Slot slot = unannounced.remove();
             owed.sendBeforeCommitOf(slot.zxid, link::send);
-            link.send(learner.isOrca() || !learner.observer() ? slot.commit() : slot.inform());
+            link.send(learner.isZooKeeperObserver() ? slot.inform() : slot.commit());
         }
     }
 

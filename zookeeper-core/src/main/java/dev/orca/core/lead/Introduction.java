@@ -36,7 +36,10 @@ record Introduction(
         return orca.orElse(Hello.ZOOKEEPER);
     }
 
-    boolean isOrca() {
+    /** It is sent no proposals, and only such commits as are durable. */
+boolean isZooKeeperObserver() { return observer && !isOrca(); }
+
+boolean isOrca() {
         return orca.isPresent();
     }
 }

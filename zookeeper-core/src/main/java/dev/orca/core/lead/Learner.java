@@ -1,5 +1,7 @@
 package dev.orca.core.lead;
 
+import dev.orca.cad.ReadGate;
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.EnsembleId;
@@ -26,7 +28,9 @@ import java.util.function.Supplier;
 
 /** The leader's side of one connection, through ZooKeeper's epoch handshake and sync. A fault ends only that connection. */
 final class Learner implements Link.Receiver {
-    /** Each moves only to the next, or to one of the last two. */
+    private static final long CONFIRMATION_NANOS = Duration.ofMillis(500).toNanos();
+
+/** Each moves only to the next, or to one of the last three. */
     private sealed interface Stage {}
 
     private record Connected() implements Stage {}
@@ -51,7 +55,10 @@ final class Learner implements Link.Receiver {
 
     private record Live(Feed feed, LearnerInput input) implements Stage {}
 
-    /** It has been told why, and closes the connection itself. */
+    /** It is refused, but must be fenced only if a quorum confirms that this leader is not deposed. */
+private record Doubted(String reason, ReadGate.Wait confirmation, long deadline) implements Stage {}
+
+/** It has been told why, and closes the connection itself. */
     private record Refused() implements Stage {}
 
     private record Gone() implements Stage {}
@@ -137,12 +144,25 @@ final class Learner implements Link.Receiver {
         Optional<Refusal> refusal = who.hello().lineage().flatMap(epoch.lineage()::refusal);
         refusal.ifPresent(why -> {
             host.info("Server " + who.server() + " cannot follow this leader. In its words: " + why.reason());
-            link.send(Packet.of(Packet.REFUSAL, 0, Control.encode(why)));
             server = OptionalLong.empty();
-            stage = new Refused();
-        });
-        return refusal.isPresent();
-    }
+Broadcast open = broadcast.get().orElse(null);
+if (why.hasQuorum() || open == null) { turnAway(why); } else {
+stage = new Doubted(why.reason(), open.gate().admitBarrier(), host.nanos() + CONFIRMATION_NANOS);
+host.wake();
+}
+});
+return refusal.isPresent(); }
+
+private void settleDoubt(Doubted doubted, long now) {
+boolean confirmed = broadcast.get().orElseThrow().gate().ready(doubted.confirmation());
+if (confirmed || now >= doubted.deadline()) { turnAway(new Refusal(doubted.reason(), confirmed)); }
+else { host.wakeBy(doubted.deadline()); }
+}
+
+private void turnAway(Refusal why) {
+link.send(Packet.of(Packet.REFUSAL, 0, Control.encode(why)));
+stage = new Refused();
+}
 
     private void promise(Introduction who, Packet promise) throws IOException {
         Position position = new Position(promise.read(Integer.BYTES).getInt(), promise.zxid());
@@ -179,13 +199,19 @@ final class Learner implements Link.Receiver {
             catchUp(catchingUp.feed(), catchingUp.through());
         }
         if (stage instanceof Confirmed confirmed) {
-            broadcast.get().ifPresent(open -> goLive(confirmed, open));
-        }
+            broadcast.get().ifPresent(open -> goLive(confirmed, open)); }
+if (stage instanceof Doubted doubted) { settleDoubt(doubted, now); }
         link.flush();
     }
 
     private void offer(Introduction who) {
         candidacy.offeredTo(who);
+if (needsLaterEpoch(who)) {
+broadcast.get().ifPresent(open -> {
+host.info("Server " + who.server() + " has promised a later epoch, and can only join a later one still");
+open.handOver(OptionalLong.empty());
+});
+}
         byte[] version = ByteBuffer.allocate(Integer.BYTES)
                 .putInt(Packet.PROTOCOL_VERSION)
                 .array();
@@ -196,7 +222,16 @@ final class Learner implements Link.Receiver {
         stage = new Offered(who);
     }
 
-    private void remind(Introduction who, long now) {
+    /**
+ * It gave its promise to a would-be leader that got no further. Only for a server with no history beyond this
+ * leader's: any other could win the election that its coming has caused.
+ */
+private boolean needsLaterEpoch(Introduction who) {
+return who.acceptedEpoch() > Zxids.epoch(epochStart())
+&& who.hello().lineage().filter(epoch.lineage()::precedes).isPresent();
+}
+
+private void remind(Introduction who, long now) {
         String waiting = candidacy.waiting();
         if (waiting != null && who.isOrca() && now >= remindAt) {
             remindAt = now + Candidacy.POLL_NANOS;
@@ -224,7 +259,7 @@ final class Learner implements Link.Receiver {
 
     /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
     private boolean needsSnapshot(Introduction who) {
-        return (who.observer() && !who.isOrca() && mayVote(who))
+        return (who.isZooKeeperObserver() && mayVote(who))
                 || who.hello().wantsSnapshot()
                 || link.insistsOnSnapshot();
     }
@@ -272,8 +307,9 @@ final class Learner implements Link.Receiver {
         }
     }
 
-    private void baseSent(Feed feed) {
-        if (stage instanceof Preparing) {
+    private void baseSent(Feed feed) { if (stage instanceof Preparing) {
+if (feed.learner().isZooKeeperObserver()) { broadcast.get().ifPresent(open -> open.coordinator().demand(applied())); }
+
             // A fixed aim, which no load can outrun. What is proposed from here on follows in the live stream.
             stage = new CatchingUp(feed, applied());
             silentHalfTicks = 0;
@@ -306,9 +342,7 @@ final class Learner implements Link.Receiver {
      */
     private boolean mustAwaitDurability(Feed feed) {
         Introduction who = feed.learner();
-        return who.observer()
-                && !who.isOrca()
-                && broadcast
+        return who.isZooKeeperObserver() && broadcast
                         .get()
                         .map(open -> open.gate().durable() < feed.cursor().zxid())
                         .orElse(!mayVote(who));
@@ -356,7 +390,12 @@ final class Learner implements Link.Receiver {
     OptionalLong supporter() {
         Settings settings = epoch.around().settings();
         boolean inTime = halfTicks <= 2 * (settings.initTicks() + settings.syncTicks());
-        return stage instanceof Live || inTime ? server : OptionalLong.empty();
+        if (stage instanceof Live live) {
+// A reconfig that needs the vote of such an observer can be finished only by the next leader.
+boolean cannotVote = live.feed().learner().isZooKeeperObserver() && epoch.configurations().changing();
+return cannotVote ? OptionalLong.empty() : server;
+}
+return inTime ? server : OptionalLong.empty();
     }
 
     @Override

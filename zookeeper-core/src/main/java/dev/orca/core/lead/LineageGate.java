@@ -44,19 +44,27 @@ final class LineageGate {
         return offered == null ? learner.within(self.lineage()) : learner.under(offered);
     }
 
-    /** Why this learner must not follow this leader, if so. */
+    /** Whether it has been in an epoch of this history, and in none after this leader's. */
+boolean precedes(Lineage learner) {
+return offered != null && learner.epoch() > 0
+&& learner.epoch() <= offered.epoch() && fit(learner).sharesZxids();
+}
+
+/** Why this learner must not follow this leader, if so. */
     Optional<Refusal> refusal(Lineage learner) {
         Fit fit = fit(learner);
         if (!fit.refuses()) {
             return Optional.empty();
         }
-        // A learner that has been in this very epoch and in a later one shows that this leader is deposed.
-        boolean hasQuorum = offered != null && (fit == Fit.FOREIGN || !learner.hasLeft(offered));
+        // A learner from a later epoch may just show that this leader is deposed.
+boolean hasQuorum = offered != null && (fit == Fit.FOREIGN || !learner.isBeyond(offered));
         return Optional.of(
                 new Refusal(learner.explain(fit, id, offered == null ? self.lineage() : offered), hasQuorum));
     }
 
-    /** A server has promised to ignore older leaders. */
+    boolean isStoringName() { return storingName; }
+
+/** A server has promised to ignore older leaders. */
     void heard(long server, Lineage learner) {
         naming.heard(server, learner.id());
     }

@@ -89,7 +89,10 @@ final class Membership {
         return current;
     }
 
-    long quietUntil() {
+    
+boolean isSavingRoster() { return saving; }
+
+long quietUntil() {
         return quiet.end(epochQuorumAt);
     }
 

@@ -227,9 +227,9 @@ final class Proposer {
         }
     }
 
-    /** For how long this server's own disk has been all that holds new writes up. */
+    /** For how long this server's own disk has been all that holds new writes or learners up. */
     long stalledNanos(long now) {
-        boolean storing = prepared != null || reconfigs.activating();
+        boolean storing = prepared != null || reconfigs.activating() || epoch.isStoring();
         boolean stalled = storing
                 || (!waiting.isEmpty()
                         && pipeline.journal().backlogFull()
