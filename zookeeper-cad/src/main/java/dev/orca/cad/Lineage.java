@@ -115,8 +115,10 @@ public record Lineage(EnsembleId id, List<Opening> openings, Set<Long> voters, l
                         .formatted(leader, durable);
     }
 
-/** True if this server knows a later epoch than that leader's to be durable. So it does under a deposed leader. */
-public boolean isBeyond(Lineage leader) { return leader.epoch() < epochOf(durable); }
+    /** True if this server knows a later epoch than that leader's to be durable. So it does under a deposed leader. */
+    public boolean isBeyond(Lineage leader) {
+        return leader.epoch() < epochOf(durable);
+    }
 
     private boolean contradicts(Opening other) {
         return openings.stream().anyMatch(own -> own.epoch() == other.epoch() && own.token() != other.token());

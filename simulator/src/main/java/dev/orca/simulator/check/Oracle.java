@@ -95,9 +95,11 @@ public final class Oracle {
     }
 
     /** Whether this leader has resumed after a loss that an operator accepted. */
-boolean followsLoss(Reign reign) { return reign.equals(lastLoss); }
+    boolean followsLoss(Reign reign) {
+        return reign.equals(lastLoss);
+    }
 
-public void operatorConsents() {
+    public void operatorConsents() {
         consented = true;
     }
 

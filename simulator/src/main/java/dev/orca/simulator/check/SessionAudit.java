@@ -53,10 +53,12 @@ public final class SessionAudit {
     }
 
     public void connected(long session, Origin server) {
-        if (id == session && oracle.followsLoss(server.reign()) && origin().reign().isBefore(server.reign())) {
-violated(Invariant.SESSION_PREFIX, "the session outlives an accepted loss");
-}
-id = session;
+        if (id == session
+                && oracle.followsLoss(server.reign())
+                && origin().reign().isBefore(server.reign())) {
+            violated(Invariant.SESSION_PREFIX, "the session outlives an accepted loss");
+        }
+        id = session;
         history.opened(session, this);
         connection++;
         origin = server;

@@ -68,9 +68,9 @@ public final class Client {
     private final ArrayDeque<Operation> queued = new ArrayDeque<>();
 
     /** For each piece, while it reads slowly. It never seems silent to itself. */
-private final long slowReadNanos;
+    private final long slowReadNanos;
 
-private int sessions;
+    private int sessions;
     private Session session;
     private @Nullable Line line;
     private boolean connected;
@@ -92,7 +92,7 @@ private int sessions;
         this.requests = new Requests(address, dice);
         this.timeoutMillis = scene.setup().number(Knob.SESSION_MS);
         this.reusesXids = dice.percent(50);
-this.slowReadNanos = (dice.percent(50) ? 40 : timeoutMillis * 2L / 5) * Dice.MS;
+        this.slowReadNanos = (dice.percent(50) ? 40 : timeoutMillis * 2L / 5) * Dice.MS;
         this.session = new Session();
         int first = 1 + (number - 1) % ensemble.machines().size();
         scene.at(dice.nanosBetweenMs(10, 30), () -> connect(first, true));
@@ -175,7 +175,7 @@ this.slowReadNanos = (dice.percent(50) ? 40 : timeoutMillis * 2L / 5) * Dice.MS;
             case LOCK -> session.lock.take(step.nanos());
             case FLOOD_READS, FLOOD_WRITES -> {
                 Action write = dice.percent(30) ? Action.SET_LARGE : Action.SET;
-Action read = dice.percent(40) ? Action.MULTI_READ : Action.GET;
+                Action read = dice.percent(40) ? Action.MULTI_READ : Action.GET;
                 for (int left = Integer.parseInt(step.what()); left > 0; left--) {
                     submit(step.action() == Action.FLOOD_READS ? read : write, "/a");
                 }
@@ -349,9 +349,11 @@ Action read = dice.percent(40) ? Action.MULTI_READ : Action.GET;
         heardAt = scene.now();
     }
 
-    long slowReadNanos() { return slowReadNanos; }
+    long slowReadNanos() {
+        return slowReadNanos;
+    }
 
-boolean readsSlowly() {
+    boolean readsSlowly() {
         return scene.now() < slowUntil;
     }
 

@@ -48,13 +48,17 @@ public final class Crowd {
         }
     }
 
-    public boolean isReconfiguring() { return operator != null && operator.isConnected() && !operator.isIdle(); }
+    public boolean isReconfiguring() {
+        return operator != null && operator.isConnected() && !operator.isIdle();
+    }
 
-/** No client goes to this server any more. */
+    /** No client goes to this server any more. */
     public void shun(int server) {
         shunned.add(server);
         clients.forEach(client -> client.leave(server));
-if (operator != null) { operator.leave(server); }
+        if (operator != null) {
+            operator.leave(server);
+        }
     }
 
     public void shunNone() {

@@ -5,7 +5,6 @@ import dev.orca.simulator.check.Operation;
 import dev.orca.simulator.check.Origin;
 import dev.orca.simulator.machine.Endpoint;
 import dev.orca.simulator.server.ClientPort;
-import dev.orca.simulator.story.Dice;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection of a client's: the framing, and the requests in flight. */
 final class Line implements ClientPort.Caller {
-    
 
     /** A request that waits for its reply. */
     static final class InFlight {

@@ -1,12 +1,12 @@
 package dev.orca.simulator.client;
 
-import java.util.Collections;
 import dev.orca.simulator.check.Operation;
 import dev.orca.simulator.story.Action;
 import dev.orca.simulator.story.Dice;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.apache.jute.Record;
 import org.apache.zookeeper.CreateMode;
@@ -54,12 +54,7 @@ final class Requests {
             case GET_ACL -> new Operation(OpCode.getACL, path, new GetACLRequest(path), false);
             case COUNT ->
                 new Operation(OpCode.getAllChildrenNumber, path, new GetAllChildrenNumberRequest(path), false);
-            case MULTI_READ ->
-                new Operation(
-                        OpCode.multiRead,
-                        path,
-                        multiRead(path),
-                        false);
+            case MULTI_READ -> new Operation(OpCode.multiRead, path, multiRead(path), false);
             case SYNC -> new Operation(OpCode.sync, "/", new SyncRequest("/"), false);
             case CREATE -> create(path, CreateMode.PERSISTENT);
             case CREATE_EPHEMERAL -> create(path, CreateMode.EPHEMERAL);
@@ -94,12 +89,12 @@ final class Requests {
     }
 
     private MultiOperationRecord multiRead(String path) {
-List<Op> parts = new ArrayList<>(Collections.nCopies(dice.oneOf(1, 1, 2, 3, 8), Op.getData(path)));
-parts.add(Op.getChildren(path));
-return new MultiOperationRecord(parts);
-}
+        List<Op> parts = new ArrayList<>(Collections.nCopies(dice.oneOf(1, 1, 2, 3, 8), Op.getData(path)));
+        parts.add(Op.getChildren(path));
+        return new MultiOperationRecord(parts);
+    }
 
-private Operation multi(String path) {
+    private Operation multi(String path) {
         String child = path + "/m";
         List<Op> parts = new ArrayList<>();
         boolean checks = dice.percent(30);

@@ -44,7 +44,7 @@ public final class Scene {
     private long scheduled;
     private long executed;
     private long disturbedUntil;
-private int disturbances;
+    private int disturbances;
     private boolean finished;
 
     public Scene(Story story, Bug bug, @Nullable Consumer<String> trace) {
@@ -146,13 +146,16 @@ private int disturbances;
     }
 
     /** A fault has effects until then. */
-    public void disturb(long until) { disturbances++;
+    public void disturb(long until) {
+        disturbances++;
         disturbedUntil = Math.max(disturbedUntil, until);
     }
 
-    public int disturbances() { return disturbances; }
+    public int disturbances() {
+        return disturbances;
+    }
 
-public long disturbedUntil() {
+    public long disturbedUntil() {
         return disturbedUntil;
     }
 

@@ -96,10 +96,10 @@ public final class DurabilityBugs {
     }
 
     /** The replay creates a znode that the snapshot has already, and leaves its parent's list wrong. */
-@Twist(bug = Bug.FUZZY_SNAPSHOT, in = "Rules.create", call = "Rules.remove")
-public static void createOverIt(Call call) {}
+    @Twist(bug = Bug.FUZZY_SNAPSHOT, in = "Rules.create", call = "Rules.remove")
+    public static void createOverIt(Call call) {}
 
-@Twist(bug = Bug.STALE_ACL_TABLE, in = "SnapshotWriter", call = "AclTable.byId")
+    @Twist(bug = Bug.STALE_ACL_TABLE, in = "SnapshotWriter", call = "AclTable.byId")
     public static Map<?, ?> withoutTheNewest(Call call) throws Throwable {
         Map<?, ?> acls = call.proceed(Map.class);
         NavigableMap<?, ?> older = new TreeMap<>(acls);

@@ -21,6 +21,9 @@ final class Aftermath {
     private static final long SETTLE_NANOS = 20_000 * Dice.MS;
     private static final long POLL_NANOS = 30 * Dice.MS;
     private static final long OPERATOR_NANOS = 600 * Dice.MS;
+    /** A leader leaves fast mode only then. */
+    private static final long MISSED_HEARTBEATS_NANOS = 150 * Dice.MS;
+
     /** Several flushes and round trips, and well short of a heartbeat. */
     private static final long PROMPT_NANOS = 15 * Dice.MS;
 
@@ -54,15 +57,15 @@ final class Aftermath {
         broken.forEach(machine -> crowd.shun(machine.id()));
         since = scene.now();
         attendAt = since + OPERATOR_NANOS;
-        scene.at(Math.max(since, nemesis.handoverEnd()), this::poll);
+        scene.at(Math.max(since + (broken.isEmpty() ? 0 : MISSED_HEARTBEATS_NANOS), nemesis.handoverEnd()), this::poll);
     }
 
     private void poll() {
         Optional<String> obstacle = new Settlement(ensemble, crowd, broken).obstacle(probed);
         if (obstacle.isEmpty() && !probed && !broken.isEmpty() && operator.areNeeded(broken)) {
-// The leader has yet to notice that it has no quorum.
-help();
-} else if (obstacle.isEmpty()) {
+            // The leader has yet to notice that it has no quorum.
+            help();
+        } else if (obstacle.isEmpty()) {
             if (probed) {
                 conclude();
             } else {
@@ -79,7 +82,8 @@ help();
         scene.at(scene.now() + (probed ? Dice.MS * 3 : POLL_NANOS), this::poll);
     }
 
-    private void help() { operator.raiseEpoch();
+    private void help() {
+        operator.raiseEpoch();
         if (broken.isEmpty()) {
             operator.attend(scene.now() - since);
         } else if (operator.areNeeded(broken)) {
@@ -94,10 +98,10 @@ help();
     private void probe() {
         scene.say("the ensemble has settled");
         probed = true;
-// A member that is broken but not dead may hold a write up once, until it has lost its lease.
-boolean prompt = broken.stream().noneMatch(machine -> machine.process().isPresent());
-// A server may stop only now, over a write that failed earlier.
-int disturbances = scene.disturbances();
+        // A member that is broken but not dead may hold a write up once, until it has lost its lease.
+        boolean prompt = broken.stream().noneMatch(machine -> machine.process().isPresent());
+        // A server may stop only now, over a write that failed earlier.
+        int disturbances = scene.disturbances();
         long time = scene.now();
         for (int left = 4; left > 0; left--) {
             time += dice.percent(50) ? dice.nanos(0, Dice.MS) : dice.nanos(0, PROMPT_NANOS / 3);

@@ -25,9 +25,9 @@ final class Nemesis {
     private static final long TRAP_NANOS = 60 * Dice.MS;
 
     /** For the others to give up on a server that stays broken. */
-private static final long NOTICE_NANOS = 1500 * Dice.MS;
+    private static final long NOTICE_NANOS = 1500 * Dice.MS;
 
-private final Ensemble ensemble;
+    private final Ensemble ensemble;
     private final Crowd crowd;
     private final Scene scene;
     private final Dice dice;

@@ -1,6 +1,5 @@
 package dev.orca.simulator.play;
 
-import dev.orca.simulator.story.Action;
 import dev.orca.saucr.Standing;
 import dev.orca.server.recovery.LossConsent;
 import dev.orca.server.storage.Storage;
@@ -11,6 +10,7 @@ import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.server.Ensemble;
 import dev.orca.simulator.server.Machine;
 import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.story.Action;
 import dev.orca.simulator.story.Dice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -64,37 +64,42 @@ final class Operator {
                         .collect(Collectors.toSet())));
     }
 
-    /** Without a lineage in common, a server that has promised a later epoch stays out until the next election. */ void raiseEpoch() {
-ensemble.leader().filter(RunningServer::serves).ifPresent(leader -> {
-boolean stuck = ensemble.processes().stream().anyMatch(server -> (server.machine().isZooKeeper() || leader.machine().isZooKeeper() || oracle.amnesia())
-&& server.peer().replica().storage().acceptedEpoch() > leader.audit().reign().orElseThrow().epoch());
-if (stuck) {
-scene.say("OPERATOR restarts " + leader.machine());
-scene.disturb(scene.now() + 500 * Dice.MS);
-leader.machine().kill();
-leader.machine().start();
-}
-});
-}
+    /** Without a lineage in common, a server that has promised a later epoch stays out until the next election. */
+    void raiseEpoch() {
+        ensemble.leader().filter(RunningServer::serves).ifPresent(leader -> {
+            boolean stuck = ensemble.processes().stream()
+                    .anyMatch(server -> (server.machine().isZooKeeper()
+                                    || leader.machine().isZooKeeper()
+                                    || oracle.amnesia())
+                            && server.peer().replica().storage().acceptedEpoch()
+                                    > leader.audit().reign().orElseThrow().epoch());
+            if (stuck) {
+                scene.say("OPERATOR restarts " + leader.machine());
+                scene.disturb(scene.now() + 500 * Dice.MS);
+                leader.machine().kill();
+                leader.machine().start();
+            }
+        });
+    }
 
-/** All servers are up, and have had this long. */
+    /** All servers are up, and have had this long. */
     void attend(long waitedNanos) {
         List<RunningServer> servers = ensemble.processes();
         List<RunningServer> whole = servers.stream().filter(Operator::isWhole).toList();
         // A reconfig may have come to need a server that has never synced, and which so cannot know that it is new.
-boolean harmed = scene.story().has(Action.RECONFIGURE) || servers.stream().anyMatch(server -> server.machine().isHarmed());
+        boolean harmed = scene.story().has(Action.RECONFIGURE)
+                || servers.stream().anyMatch(server -> server.machine().isHarmed());
         if (harmed && waitedNanos > 2000 * Dice.MS && servers.stream().anyMatch(server -> !isQuorum(server, whole))) {
             oracle.forgetPromises();
         }
         RunningServer furthest = servers.stream()
                 .max(Comparator.comparing(RunningServer::serves)
-                        
                         .thenComparing(server -> server.peer().replica().log().lastZxid()))
                 .orElseThrow();
         for (RunningServer server : servers) {
             server.later(0, () -> attend(server, waitedNanos, server.equals(furthest)));
         }
-        
+
         if (oracle.amnesia()) {
             crowd.clients().stream()
                     .filter(client -> !client.isConnected() && furthest.serves())
@@ -108,7 +113,8 @@ boolean harmed = scene.story().has(Action.RECONFIGURE) || servers.stream().anyMa
             return;
         }
         boolean lacksIntact = server.leads()
-                && (reason.contains("Too few intact") || (reason.contains("bring back") && anyAbstains()));
+                && (reason.contains("Too few intact")
+                        || (reason.contains("bring back") && (anyAbstains() || isReconfiguring(server))));
         boolean discards = oracle.amnesia()
                 && waitedNanos > DISCARD_NANOS
                 && !furthest
@@ -128,6 +134,12 @@ boolean harmed = scene.story().has(Action.RECONFIGURE) || servers.stream().anyMa
         scene.say("OPERATOR " + (discards ? "discards the data of " : "accepts a loss on ") + server.machine() + ": "
                 + reason);
         oracle.operatorConsents();
+    }
+
+    /** A future voter that is ahead of the leader counts as absent. */
+    private static boolean isReconfiguring(RunningServer leader) {
+        return leader.peer().getLastSeenQuorumVerifier().getVersion()
+                > leader.peer().getQuorumVerifier().getVersion();
     }
 
     private boolean anyAbstains() {

@@ -22,7 +22,11 @@ import java.util.Set;
 record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
     /** @param caughtUp whether each must also have applied all that was proposed */
     Optional<String> obstacle(boolean caughtUp) {
-        RunningServer leader = ensemble.leader().filter(server -> broken.contains(server.machine()) ? server.audit().pipeline().isPresent() : server.serves()).orElse(null);
+        RunningServer leader = ensemble.leader()
+                .filter(server -> broken.contains(server.machine())
+                        ? server.audit().pipeline().isPresent()
+                        : server.serves())
+                .orElse(null);
         if (leader == null) {
             return Optional.of("no leader serves" + reasons());
         }
@@ -38,8 +42,10 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
                 return Optional.of(machine + obstacle.get() + reasons());
             }
         }
-        if (crowd.isReconfiguring()) { return Optional.of("a reconfig is not answered"); }
-return crowd.clients().stream()
+        if (crowd.isReconfiguring()) {
+            return Optional.of("a reconfig is not answered");
+        }
+        return crowd.clients().stream()
                 .filter(client -> !client.isIdle())
                 .findFirst()
                 .map(client ->

@@ -49,16 +49,16 @@ final class Vandal {
     }
 
     /** ZooKeeper cannot tell a second history with the same zxids from the first, and nobody can tell for it. */
-private boolean wouldFoolZooKeeper(Action action) {
-boolean forgets = action == Action.ROLL_BACK || (action != Action.DAMAGE && areMost(strangers + 1));
-return forgets && !scene.setup().text(Knob.ZOOKEEPER).equals("none");
-}
+    private boolean wouldFoolZooKeeper(Action action) {
+        boolean forgets = action == Action.ROLL_BACK || (action != Action.DAMAGE && areMost(strangers + 1));
+        return forgets && !scene.setup().text(Knob.ZOOKEEPER).equals("none");
+    }
 
-private boolean areMost(int servers) {
-return servers > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS);
-}
+    private boolean areMost(int servers) {
+        return servers > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS);
+    }
 
-/** Not after a power cut, when it would pass for a torn write. */
+    /** Not after a power cut, when it would pass for a torn write. */
     private void damage(Machine victim, String kind) {
         if (!victim.isPoweredOff()
                 && victim.process().map(RunningServer::hasStarted).orElse(true)) {

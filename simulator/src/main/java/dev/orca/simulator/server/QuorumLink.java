@@ -1,6 +1,5 @@
 package dev.orca.simulator.server;
 
-import dev.orca.simulator.story.Knob;
 import dev.orca.core.wire.Packet;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.link.PacketCodec;
@@ -8,6 +7,7 @@ import dev.orca.server.link.SocketLink;
 import dev.orca.simulator.machine.Endpoint;
 import dev.orca.simulator.machine.Loop;
 import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.story.Knob;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -62,12 +62,14 @@ final class QuorumLink extends SocketLink {
         }
         engine.execute(() -> {
             for (int left = server.scene().setup().number(Knob.SOCKET_BYTES); left > 0 && socket.peek() != null; ) {
-byte[] piece = Objects.requireNonNull(socket.read());
-left -= piece.length;
+                byte[] piece = Objects.requireNonNull(socket.read());
+                left -= piece.length;
                 deliver(receiver, Objects.requireNonNull(PacketCodec.read(Unpooled.wrappedBuffer(piece))));
             }
         });
-        if (socket.peek() != null) { loop.execute(Objects.requireNonNull(read)); } else if (socket.atEnd()) {
+        if (socket.peek() != null) {
+            loop.execute(Objects.requireNonNull(read));
+        } else if (socket.atEnd()) {
             close("the other side closed the connection");
         }
     }

@@ -99,11 +99,21 @@ public final class ServerAudit {
         Entry known = machine.knownDurable()
                 .through(storageKnows(machine.knownDurable().zxid()));
         boolean judges = !machine.isZooKeeper() && !leader.isZooKeeper() && !machine.isHarmed() && !oracle.consented();
-        if (judges && !leaders.head().contains(known)) {
+        if (judges
+                && !leaders.head().contains(known)
+                && !(oracle.amnesia() && hasGap(storage().lineage().get()))) {
             scene.violated(
                     Invariant.NO_HISTORY_DESTROYED,
                     machine + " has given up " + known + " for the history of " + leader);
         }
+    }
+
+    /** A power cut can keep an epoch out of a lineage. Nothing then shows what it skipped, and the files are only set aside. */
+    private static boolean hasGap(Lineage lineage) {
+        List<Long> epochs =
+                lineage.openings().stream().map(Lineage.Opening::epoch).toList();
+        return lineage.openings().stream()
+                .anyMatch(opening -> opening.base() > 0 && !epochs.contains(Zxids.epoch(opening.base())));
     }
 
     /** A power cut may take the newest of what a server knew to be durable. */

@@ -1,6 +1,5 @@
 package dev.orca.simulator.story;
 
-import static dev.orca.simulator.story.Action.PAUSE;
 import static dev.orca.simulator.story.Action.BREAK_LINK;
 import static dev.orca.simulator.story.Action.CREATE;
 import static dev.orca.simulator.story.Action.CREATE_SEQUENTIAL;
@@ -11,6 +10,7 @@ import static dev.orca.simulator.story.Action.GET;
 import static dev.orca.simulator.story.Action.ISOLATE;
 import static dev.orca.simulator.story.Action.KILL_IN_WRITE;
 import static dev.orca.simulator.story.Action.MOVE;
+import static dev.orca.simulator.story.Action.PAUSE;
 import static dev.orca.simulator.story.Action.READ_SLOWLY;
 import static dev.orca.simulator.story.Action.RECONFIGURE;
 import static dev.orca.simulator.story.Action.SET;
@@ -42,6 +42,7 @@ final class Ambushes {
                 this::leaderKeepsAMinority,
                 this::followersLeaveInTurn,
                 this::snapshotUnderLoad,
+                this::emptiedServerMeetsALaggard,
                 this::readerOutlastsItsTimeout);
         return dice.oneOf(ambushes)
                 .apply(setup.with(Knob.STOCK, "none")
@@ -55,7 +56,11 @@ final class Ambushes {
         add(390, SET, "a", "/a");
         add(400, RECONFIGURE, dice.oneOf(List.of("1,2", "2,3", "1,2,3,4")), "");
         steps.add(new Step(399_000, Cue.RECONFIG, CUT_POWER, dice.oneOf(List.of("all", "1,2", "2,3")), "50"));
-        return voters(setup, 3).with(Knob.MODE, dice.oneOf(List.of("saucr", "linearizable"))).with(Knob.SERVERS, 4).with(Knob.RECONFIG, true).with(Knob.FLUSH_MS, 3_600_000);
+        return voters(setup, 3)
+                .with(Knob.MODE, dice.oneOf(List.of("saucr", "linearizable")))
+                .with(Knob.SERVERS, 4)
+                .with(Knob.RECONFIG, true)
+                .with(Knob.FLUSH_MS, 3_600_000);
     }
 
     private Setup killBeforeFsync(Setup setup) {
@@ -65,25 +70,25 @@ final class Ambushes {
         return voters(setup, dice.between(1, 3));
     }
 
-/** The first follower acknowledges what the others cannot store yet, and its next sync takes that from it. */
-private Setup acknowledgementsOfTheGone(Setup setup) {
-add(400, STALL_DISK, "2,3,4", dice.between(100, 300));
-add(405, SET, "a", "/a");
-add(405, SET, "b", "/b");
-add(dice.between(420, 450), dice.oneOf(List.of(BREAK_LINK, BREAK_LINK, CUT_POWER)), "1", dice.between(1, 80));
-steps.add(new Step(420_000, Cue.SYNC, dice.oneOf(List.of(STALL_DISK, PAUSE)), "cued", "400"));
-add(dice.between(450, 700), STALL_DISK, "3,4", 300);
-add(dice.between(450, 700), SET, "c", "/a");
-return voters(setup, dice.oneOf(4, 5));
-}
+    /** The first follower acknowledges what the others cannot store yet, and its next sync takes that from it. */
+    private Setup acknowledgementsOfTheGone(Setup setup) {
+        add(400, STALL_DISK, "2,3,4", dice.between(100, 300));
+        add(405, SET, "a", "/a");
+        add(405, SET, "b", "/b");
+        add(dice.between(420, 450), dice.oneOf(List.of(BREAK_LINK, BREAK_LINK, CUT_POWER)), "1", dice.between(1, 80));
+        steps.add(new Step(420_000, Cue.SYNC, dice.oneOf(List.of(STALL_DISK, PAUSE)), "cued", "400"));
+        add(dice.between(450, 700), STALL_DISK, "3,4", 300);
+        add(dice.between(450, 700), SET, "c", "/a");
+        return voters(setup, dice.oneOf(4, 5));
+    }
 
-/** So long after the last write, grants run for a whole lease. */
-private Setup leaderKeepsAMinority(Setup setup) {
-int at = dice.between(1300, 1400);
-add(at, ISOLATE, "4,5", 700);
-add(at + dice.oneOf(0, 0, dice.between(0, 150)), BREAK_LINK, "1,2,3", "");
-return leases(voters(setup, 5), at).with(Knob.LEASE_MS, 200).with(Knob.UNTIL_MS, 2000);
-}
+    /** So long after the last write, grants run for a whole lease. */
+    private Setup leaderKeepsAMinority(Setup setup) {
+        int at = dice.between(1300, 1400);
+        add(at, ISOLATE, "4,5", 700);
+        add(at + dice.oneOf(0, 0, dice.between(0, 150)), BREAK_LINK, "1,2,3", "");
+        return leases(voters(setup, 5), at).with(Knob.LEASE_MS, 200).with(Knob.UNTIL_MS, 2000);
+    }
 
     /** The next leader has left the old one long before the follower that kept the old one's lease alive. */
     private Setup followersLeaveInTurn(Setup setup) {
@@ -107,9 +112,19 @@ return leases(voters(setup, 5), at).with(Knob.LEASE_MS, 200).with(Knob.UNTIL_MS,
         add(300, Action.PURGE, "all", "");
         add(350, WIPE, "1", 20);
         for (int at = 370; at < 520; at += dice.between(2, 12)) {
-add(at, dice.oneOf(List.of(CREATE_SEQUENTIAL, Action.MULTI)), dice.oneOf(List.of("b", "c")), "/a");
-}
+            add(at, dice.oneOf(List.of(CREATE_SEQUENTIAL, Action.MULTI)), dice.oneOf(List.of("b", "c")), "/a");
+        }
         return voters(setup, 3).with(Knob.SNAP_COUNT, 4).with(Knob.DISK_MICROS, 10_000);
+    }
+
+    /** Between them they lack a write, and the one server that has it is away. */
+    private Setup emptiedServerMeetsALaggard(Setup setup) {
+        int at = dice.between(500, 700);
+        add(300, Action.STOP, "2", at - 300);
+        add(400, Action.COMPARE_AND_SET, "a", "/a");
+        add(at, WIPE, "1", dice.between(1, 80));
+        add(at, dice.oneOf(List.of(Action.KILL, ISOLATE)), "3", 2500);
+        return voters(setup, 3).with(Knob.UNTIL_MS, 2400);
     }
 
     private Setup readerOutlastsItsTimeout(Setup setup) {

@@ -1,6 +1,5 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.StepDown;
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Mode;
 import dev.orca.cad.ReadGate;
@@ -9,6 +8,7 @@ import dev.orca.core.Host;
 import dev.orca.core.Invariant;
 import dev.orca.core.Proposal;
 import dev.orca.core.Settings;
+import dev.orca.core.StepDown;
 import dev.orca.core.role.Condition;
 import dev.orca.core.role.Pipeline;
 import dev.orca.core.role.Role;
@@ -166,9 +166,10 @@ final class Broadcast {
         pipeline.keepHouse();
         epoch.around().self().showMode(mode);
         if (epoch.deposed() && !reconfigs.activating() && epoch.feeds().all().isEmpty()) {
-throw new StepDown("a reconfig has named another leader");
-}
-if (handover != null) { handover.followUp(now);
+            throw new StepDown("a reconfig has named another leader");
+        }
+        if (handover != null) {
+            handover.followUp(now);
         } else if (!alone && proposer.stalledNanos(now) > STUCK_DISK_NANOS) {
             host.warn("This leader's disk alone has held all writes up for two seconds");
             handOver(OptionalLong.empty());

@@ -182,7 +182,7 @@ final class Candidacy {
             acceptsLoss = consent;
             long now = host.nanos();
             // Those that have come hear nothing during the last call, and wait no longer than this server.
-phase = new Promising(now + Math.min(LAST_CALL_NANOS, patienceNanos / 2), now + patienceNanos);
+            phase = new Promising(now + Math.min(LAST_CALL_NANOS, patienceNanos / 2), now + patienceNanos);
             host.wake();
         });
     }

@@ -43,9 +43,11 @@ final class Epoch {
     }
 
     /** Whether every sync waits for this server's disk. */
-boolean isStoring() { return membership.isSavingRoster() || lineage.isStoringName(); }
+    boolean isStoring() {
+        return membership.isSavingRoster() || lineage.isStoringName();
+    }
 
-Surroundings around() {
+    Surroundings around() {
         return around;
     }
 

@@ -37,9 +37,11 @@ record Introduction(
     }
 
     /** It is sent no proposals, and only such commits as are durable. */
-boolean isZooKeeperObserver() { return observer && !isOrca(); }
+    boolean isZooKeeperObserver() {
+        return observer && !isOrca();
+    }
 
-boolean isOrca() {
+    boolean isOrca() {
         return orca.isPresent();
     }
 }

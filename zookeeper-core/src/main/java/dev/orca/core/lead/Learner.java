@@ -1,11 +1,10 @@
 package dev.orca.core.lead;
 
-import dev.orca.cad.ReadGate;
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
+import dev.orca.cad.ReadGate;
 import dev.orca.cad.Roster;
 import dev.orca.core.Configurations;
 import dev.orca.core.Database;
@@ -21,6 +20,7 @@ import dev.orca.core.wire.Refusal;
 import dev.orca.saucr.EpochRule.Position;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 final class Learner implements Link.Receiver {
     private static final long CONFIRMATION_NANOS = Duration.ofMillis(500).toNanos();
 
-/** Each moves only to the next, or to one of the last three. */
+    /** Each moves only to the next, or to one of the last three. */
     private sealed interface Stage {}
 
     private record Connected() implements Stage {}
@@ -56,9 +56,9 @@ final class Learner implements Link.Receiver {
     private record Live(Feed feed, LearnerInput input) implements Stage {}
 
     /** It is refused, but must be fenced only if a quorum confirms that this leader is not deposed. */
-private record Doubted(String reason, ReadGate.Wait confirmation, long deadline) implements Stage {}
+    private record Doubted(String reason, ReadGate.Wait confirmation, long deadline) implements Stage {}
 
-/** It has been told why, and closes the connection itself. */
+    /** It has been told why, and closes the connection itself. */
     private record Refused() implements Stage {}
 
     private record Gone() implements Stage {}
@@ -145,24 +145,30 @@ private record Doubted(String reason, ReadGate.Wait confirmation, long deadline)
         refusal.ifPresent(why -> {
             host.info("Server " + who.server() + " cannot follow this leader. In its words: " + why.reason());
             server = OptionalLong.empty();
-Broadcast open = broadcast.get().orElse(null);
-if (why.hasQuorum() || open == null) { turnAway(why); } else {
-stage = new Doubted(why.reason(), open.gate().admitBarrier(), host.nanos() + CONFIRMATION_NANOS);
-host.wake();
-}
-});
-return refusal.isPresent(); }
+            Broadcast open = broadcast.get().orElse(null);
+            if (why.hasQuorum() || open == null) {
+                turnAway(why);
+            } else {
+                stage = new Doubted(why.reason(), open.gate().admitBarrier(), host.nanos() + CONFIRMATION_NANOS);
+                host.wake();
+            }
+        });
+        return refusal.isPresent();
+    }
 
-private void settleDoubt(Doubted doubted, long now) {
-boolean confirmed = broadcast.get().orElseThrow().gate().ready(doubted.confirmation());
-if (confirmed || now >= doubted.deadline()) { turnAway(new Refusal(doubted.reason(), confirmed)); }
-else { host.wakeBy(doubted.deadline()); }
-}
+    private void settleDoubt(Doubted doubted, long now) {
+        boolean confirmed = broadcast.get().orElseThrow().gate().ready(doubted.confirmation());
+        if (confirmed || now >= doubted.deadline()) {
+            turnAway(new Refusal(doubted.reason(), confirmed));
+        } else {
+            host.wakeBy(doubted.deadline());
+        }
+    }
 
-private void turnAway(Refusal why) {
-link.send(Packet.of(Packet.REFUSAL, 0, Control.encode(why)));
-stage = new Refused();
-}
+    private void turnAway(Refusal why) {
+        link.send(Packet.of(Packet.REFUSAL, 0, Control.encode(why)));
+        stage = new Refused();
+    }
 
     private void promise(Introduction who, Packet promise) throws IOException {
         Position position = new Position(promise.read(Integer.BYTES).getInt(), promise.zxid());
@@ -199,19 +205,23 @@ stage = new Refused();
             catchUp(catchingUp.feed(), catchingUp.through());
         }
         if (stage instanceof Confirmed confirmed) {
-            broadcast.get().ifPresent(open -> goLive(confirmed, open)); }
-if (stage instanceof Doubted doubted) { settleDoubt(doubted, now); }
+            broadcast.get().ifPresent(open -> goLive(confirmed, open));
+        }
+        if (stage instanceof Doubted doubted) {
+            settleDoubt(doubted, now);
+        }
         link.flush();
     }
 
     private void offer(Introduction who) {
         candidacy.offeredTo(who);
-if (needsLaterEpoch(who)) {
-broadcast.get().ifPresent(open -> {
-host.info("Server " + who.server() + " has promised a later epoch, and can only join a later one still");
-open.handOver(OptionalLong.empty());
-});
-}
+        if (needsLaterEpoch(who)) {
+            broadcast.get().ifPresent(open -> {
+                host.info(
+                        "Server " + who.server() + " has promised a later epoch, and can only join a later one still");
+                open.handOver(OptionalLong.empty());
+            });
+        }
         byte[] version = ByteBuffer.allocate(Integer.BYTES)
                 .putInt(Packet.PROTOCOL_VERSION)
                 .array();
@@ -223,15 +233,15 @@ open.handOver(OptionalLong.empty());
     }
 
     /**
- * It gave its promise to a would-be leader that got no further. Only for a server with no history beyond this
- * leader's: any other could win the election that its coming has caused.
- */
-private boolean needsLaterEpoch(Introduction who) {
-return who.acceptedEpoch() > Zxids.epoch(epochStart())
-&& who.hello().lineage().filter(epoch.lineage()::precedes).isPresent();
-}
+     * It gave its promise to a would-be leader that got no further. Only for a server with no history beyond this
+     * leader's: any other could win the election that its coming has caused.
+     */
+    private boolean needsLaterEpoch(Introduction who) {
+        return who.acceptedEpoch() > Zxids.epoch(epochStart())
+                && who.hello().lineage().filter(epoch.lineage()::precedes).isPresent();
+    }
 
-private void remind(Introduction who, long now) {
+    private void remind(Introduction who, long now) {
         String waiting = candidacy.waiting();
         if (waiting != null && who.isOrca() && now >= remindAt) {
             remindAt = now + Candidacy.POLL_NANOS;
@@ -259,9 +269,7 @@ private void remind(Introduction who, long now) {
 
     /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
     private boolean needsSnapshot(Introduction who) {
-        return (who.isZooKeeperObserver() && mayVote(who))
-                || who.hello().wantsSnapshot()
-                || link.insistsOnSnapshot();
+        return (who.isZooKeeperObserver() && mayVote(who)) || who.hello().wantsSnapshot() || link.insistsOnSnapshot();
     }
 
     /** @param zxid the end of its log, or -1 if it has none that this leader's can continue */
@@ -307,8 +315,11 @@ private void remind(Introduction who, long now) {
         }
     }
 
-    private void baseSent(Feed feed) { if (stage instanceof Preparing) {
-if (feed.learner().isZooKeeperObserver()) { broadcast.get().ifPresent(open -> open.coordinator().demand(applied())); }
+    private void baseSent(Feed feed) {
+        if (stage instanceof Preparing) {
+            if (feed.learner().isZooKeeperObserver()) {
+                broadcast.get().ifPresent(open -> open.coordinator().demand(applied()));
+            }
 
             // A fixed aim, which no load can outrun. What is proposed from here on follows in the live stream.
             stage = new CatchingUp(feed, applied());
@@ -342,7 +353,8 @@ if (feed.learner().isZooKeeperObserver()) { broadcast.get().ifPresent(open -> op
      */
     private boolean mustAwaitDurability(Feed feed) {
         Introduction who = feed.learner();
-        return who.isZooKeeperObserver() && broadcast
+        return who.isZooKeeperObserver()
+                && broadcast
                         .get()
                         .map(open -> open.gate().durable() < feed.cursor().zxid())
                         .orElse(!mayVote(who));
@@ -391,11 +403,12 @@ if (feed.learner().isZooKeeperObserver()) { broadcast.get().ifPresent(open -> op
         Settings settings = epoch.around().settings();
         boolean inTime = halfTicks <= 2 * (settings.initTicks() + settings.syncTicks());
         if (stage instanceof Live live) {
-// A reconfig that needs the vote of such an observer can be finished only by the next leader.
-boolean cannotVote = live.feed().learner().isZooKeeperObserver() && epoch.configurations().changing();
-return cannotVote ? OptionalLong.empty() : server;
-}
-return inTime ? server : OptionalLong.empty();
+            // A reconfig that needs the vote of such an observer can be finished only by the next leader.
+            boolean cannotVote = live.feed().learner().isZooKeeperObserver()
+                    && epoch.configurations().changing();
+            return cannotVote ? OptionalLong.empty() : server;
+        }
+        return inTime ? server : OptionalLong.empty();
     }
 
     @Override

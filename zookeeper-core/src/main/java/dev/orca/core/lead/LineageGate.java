@@ -45,26 +45,30 @@ final class LineageGate {
     }
 
     /** Whether it has been in an epoch of this history, and in none after this leader's. */
-boolean precedes(Lineage learner) {
-return offered != null && learner.epoch() > 0
-&& learner.epoch() <= offered.epoch() && fit(learner).sharesZxids();
-}
+    boolean precedes(Lineage learner) {
+        return offered != null
+                && learner.epoch() > 0
+                && learner.epoch() <= offered.epoch()
+                && fit(learner).sharesZxids();
+    }
 
-/** Why this learner must not follow this leader, if so. */
+    /** Why this learner must not follow this leader, if so. */
     Optional<Refusal> refusal(Lineage learner) {
         Fit fit = fit(learner);
         if (!fit.refuses()) {
             return Optional.empty();
         }
         // A learner from a later epoch may just show that this leader is deposed.
-boolean hasQuorum = offered != null && (fit == Fit.FOREIGN || !learner.isBeyond(offered));
+        boolean hasQuorum = offered != null && (fit == Fit.FOREIGN || !learner.isBeyond(offered));
         return Optional.of(
                 new Refusal(learner.explain(fit, id, offered == null ? self.lineage() : offered), hasQuorum));
     }
 
-    boolean isStoringName() { return storingName; }
+    boolean isStoringName() {
+        return storingName;
+    }
 
-/** A server has promised to ignore older leaders. */
+    /** A server has promised to ignore older leaders. */
     void heard(long server, Lineage learner) {
         naming.heard(server, learner.id());
     }

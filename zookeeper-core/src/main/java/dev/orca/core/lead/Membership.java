@@ -89,10 +89,11 @@ final class Membership {
         return current;
     }
 
-    
-boolean isSavingRoster() { return saving; }
+    boolean isSavingRoster() {
+        return saving;
+    }
 
-long quietUntil() {
+    long quietUntil() {
         return quiet.end(epochQuorumAt);
     }
 

@@ -1,0 +1,3 @@
+# members-only
+seed 94
+at 173.602 pry 3

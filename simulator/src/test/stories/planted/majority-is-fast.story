@@ -1,0 +1,3 @@
+# enough-copies
+seed 9
+voters 2

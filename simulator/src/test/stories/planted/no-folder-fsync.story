@@ -1,0 +1,3 @@
+# enough-copies
+seed 2
+mode cad

@@ -1,0 +1,2 @@
+# enough-copies
+seed 37

@@ -1,0 +1,3 @@
+# progress
+seed 6
+mode stock
