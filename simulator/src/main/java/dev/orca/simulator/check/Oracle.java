@@ -123,6 +123,10 @@ public final class Oracle {
         return fewestVoters;
     }
 
+    boolean isVoter(long server) {
+        return voters().getVotingMembers().containsKey(server);
+    }
+
     private QuorumVerifier voters() {
         return Objects.requireNonNull(voters);
     }

@@ -183,7 +183,9 @@ public final class SessionAudit {
             return !leader.weak() && oracle.promise(entry, server, true);
         }
         // While modes differ, a voter's clients get at least what its own mode promises.
-        boolean ownPromise = server.votes() && !server.mode().writes().acknowledgesEarly();
+        boolean ownPromise = server.votes()
+                && oracle.isVoter(server.server())
+                && !server.mode().writes().acknowledgesEarly();
         return (ownPromise || !leader.writes().acknowledgesEarly()) && oracle.promise(entry, server, true);
     }
 

@@ -70,6 +70,7 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
     private Optional<String> obstacle(Machine machine, RunningServer leader, Reign reign, boolean caughtUp) {
         RunningServer server = machine.process().filter(RunningServer::serves).orElse(null);
         if (server == null
+                || server.isStopping()
                 || !server.audit().reign().equals(Optional.of(reign))
                 || !server.uplink().map(Endpoint::isHealthy).orElse(true)) {
             return Optional.of(" does not follow the leader");

@@ -137,6 +137,7 @@ final class Election {
             Election round = other.election().orElse(null);
             if (round != null && !round.over && other.peer().getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT) {
                 Vote vote = round.shown;
+                peer.hears(other.id(), OptionalLong.empty(), vote.getPeerEpoch());
                 if (gate.admitVote(other.id(), true, vote.getZxid(), vote.getPeerEpoch())
                         && round.own != null
                         && mayBack(vote, true)) {
@@ -144,10 +145,8 @@ final class Election {
                 }
             } else if (other.duty() != null) {
                 Vote vote = other.peer().getCurrentVote();
-                if (gate.admitVote(other.id(), false, vote.getZxid(), vote.getPeerEpoch())
-                        && other.leads()
-                        && mayBack(vote, false)) {
-                    peer.hearsLeader(vote);
+                if (gate.admitVote(other.id(), false, vote.getZxid(), vote.getPeerEpoch()) && mayBack(vote, false)) {
+                    peer.hears(other.id(), OptionalLong.of(vote.getId()), vote.getPeerEpoch());
                 }
             }
         }

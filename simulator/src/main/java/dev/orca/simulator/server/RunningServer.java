@@ -317,7 +317,7 @@ public final class RunningServer extends ServerProcess {
                 && audit.pipeline().isPresent();
     }
 
-    boolean isStopping() {
+    public boolean isStopping() {
         return stopping;
     }
 

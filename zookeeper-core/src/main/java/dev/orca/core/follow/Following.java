@@ -3,7 +3,6 @@ package dev.orca.core.follow;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Question;
 import dev.orca.core.Disk;
-import dev.orca.core.Farewell;
 import dev.orca.core.Host;
 import dev.orca.core.Log;
 import dev.orca.core.Proposal;
@@ -20,6 +19,7 @@ import dev.orca.core.role.Resumption;
 import dev.orca.core.role.Role;
 import dev.orca.core.role.Ticker;
 import dev.orca.core.wire.Control;
+import dev.orca.core.wire.FarewellPacket;
 import dev.orca.core.wire.Hello;
 import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
@@ -29,7 +29,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -128,10 +127,7 @@ public final class Following implements Role, Link.Receiver {
                 disk.inOrder(Store::saveRoster, saved -> {});
             }
             case Packet.FAREWELL -> {
-                OptionalLong successor = packet.dataBytes() < Long.BYTES
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(packet.read(Long.BYTES).getLong());
-                around.self().farewell(new Farewell(seat.leader(), epoch, successor));
+                around.self().farewell(FarewellPacket.read(packet, seat.leader(), epoch));
                 stepDown("the leader is leaving");
             }
             default -> {

@@ -68,8 +68,9 @@ final class LineageCheck {
     private void judge(Lineage leader, Fit found) throws IOException {
         if (found.refuses()) {
             String reason = own.explain(found, seat.leader(), leader);
-            // It may be a deposed leader that has yet to notice. One of those is gone by the next try.
-            boolean mayBeDeposed = own.isBeyond(leader) && !store.lastRefusal().equals(Optional.of(reason));
+            // It may be deposed, or be a ZooKeeper that has no quorum yet. Either is gone by the next try.
+            boolean mayBeDeposed = (own.isBeyond(leader) || !keepsLineage)
+                    && !store.lastRefusal().equals(Optional.of(reason));
             throw refuse(new Refusal(reason, !mayBeDeposed));
         }
         Optional<String> earlier = store.refusalOnRecord();

@@ -3,6 +3,7 @@ package dev.orca.core.lead;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Quorum;
 import dev.orca.core.Configuration;
+import dev.orca.core.Farewell;
 import dev.orca.core.Host;
 import dev.orca.core.Settings;
 import dev.orca.core.StepDown;
@@ -81,7 +82,10 @@ final class Candidacy {
         this.patienceNanos = settings.tick().toNanos() * settings.initTicks();
         this.own = new Position(past.currentEpoch(), shared.around().database().lastZxid());
         this.onServing = onServing;
-        this.epoch = past.acceptedEpoch() + 1;
+        this.epoch = Math.max(
+                        past.acceptedEpoch(),
+                        past.farewell().map(Farewell::promisedEpoch).orElse(0L))
+                + 1;
         long patience =
                 past.mandate() == Mandate.APPOINTED ? Math.min(patienceNanos, APPOINTED_PATIENCE_NANOS) : patienceNanos;
         this.phase = past.mandate() == Mandate.ALONE
@@ -120,10 +124,8 @@ final class Candidacy {
     /** A server that votes, or soon may, has promised to ignore older leaders. */
     void promised(Introduction learner, Position position) {
         Hello hello = learner.hello();
-        // An epoch of -1 means that it had promised this epoch before, perhaps to another would-be leader. A server
-        // without weight cannot lead, so the leader must not step down for it.
-        boolean weightless = shared.configurations().current().weightless().contains(learner.server());
-        if (position.currentEpoch() != -1 && position.zxid() != Zxids.NONE && !weightless) {
+        // An epoch of -1 means that it had promised this epoch before, perhaps to another would-be leader.
+        if (position.currentEpoch() != -1 && position.zxid() != Zxids.NONE) {
             answers.put(learner.server(), new Answer(position, hello.standing(), hello.acceptsLoss()));
         }
     }
@@ -220,10 +222,13 @@ final class Candidacy {
         Answer ownAnswer = new Answer(own, shared.around().self().standing(), acceptsLoss);
         EpochRule rule =
                 new EpochRule(self, ownAnswer, quorum, Sizes.of(quorum.voters().size()));
+        Configuration current = shared.configurations().current();
         answers.forEach((server, answer) -> {
-            // A future voter cannot be elected, so stepping down for it would never end. It counts as absent instead.
-            if (shared.configurations().current().voters().contains(server)
-                    || answer.position().compareTo(own) <= 0) {
+            // Stepping down for a future or a weightless voter would never end, so one that is ahead counts as absent.
+            boolean weightless = current.weightless().contains(server);
+            boolean electable = current.voters().contains(server) && !weightless;
+            boolean counts = !weightless || shared.configurations().changing();
+            if (electable || (counts && answer.position().compareTo(own) <= 0)) {
                 rule.answer(server, answer);
             }
         });

@@ -14,6 +14,7 @@ final class Epoch {
 
     private Configurations configurations;
     private long leader;
+    private long latestPromised;
 
     Epoch(Surroundings around, Disk<LeaderStore> disk, Past past) {
         this.around = around;
@@ -36,6 +37,17 @@ final class Epoch {
     /** A configuration that is now in force names this leader, which may be this server. */
     void leadPassesTo(long server) {
         leader = server;
+    }
+
+    /** A learner has promised this later epoch. Returns whether that is news. */
+    boolean notePromised(long later) {
+        boolean news = later > latestPromised;
+        latestPromised = Math.max(latestPromised, later);
+        return news;
+    }
+
+    long latestPromised() {
+        return latestPromised;
     }
 
     boolean deposed() {

@@ -6,7 +6,7 @@ import dev.orca.core.Farewell;
 import dev.orca.core.Host;
 import dev.orca.core.StepDown;
 import dev.orca.core.Zxids;
-import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.FarewellPacket;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -89,15 +89,12 @@ final class Handover {
     void sayFarewell() {
         OptionalLong successor = successor();
         host.info(successor.isPresent() ? "Handing the lead to server " + successor.getAsLong() : "Giving up the lead");
-        epoch.around()
-                .self()
-                .farewell(new Farewell(epoch.around().settings().id(), Zxids.epoch(epochStart), successor));
-        Packet farewell = successor.isPresent()
-                ? Packet.ofLong(Packet.FAREWELL, 0, successor.getAsLong())
-                : Packet.of(Packet.FAREWELL, 0);
+        Farewell farewell = new Farewell(
+                epoch.around().settings().id(), Zxids.epoch(epochStart), successor, epoch.latestPromised());
+        epoch.around().self().farewell(farewell);
         for (Feed feed : epoch.feeds().all()) {
             if (listens(feed)) {
-                feed.sendNow(farewell);
+                feed.sendNow(FarewellPacket.of(farewell));
             }
         }
     }

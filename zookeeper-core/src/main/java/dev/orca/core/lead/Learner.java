@@ -215,12 +215,10 @@ final class Learner implements Link.Receiver {
 
     private void offer(Introduction who) {
         candidacy.offeredTo(who);
-        if (needsLaterEpoch(who)) {
-            broadcast.get().ifPresent(open -> {
-                host.info(
-                        "Server " + who.server() + " has promised a later epoch, and can only join a later one still");
-                open.handOver(OptionalLong.empty());
-            });
+        Broadcast open = broadcast.get().orElse(null);
+        if (open != null && needsLaterEpoch(who) && epoch.notePromised(who.acceptedEpoch())) {
+            host.info("Server " + who.server() + " has promised a later epoch, and can only join a later one still");
+            open.handOver(OptionalLong.empty());
         }
         byte[] version = ByteBuffer.allocate(Integer.BYTES)
                 .putInt(Packet.PROTOCOL_VERSION)

@@ -3,6 +3,7 @@ package dev.orca.server.repair;
 import dev.orca.core.repair.Consent;
 import dev.orca.core.repair.ElectionRules;
 import dev.orca.core.repair.ElectionRules.FirstVote;
+import dev.orca.core.repair.LaterLeader;
 import dev.orca.core.repair.Message;
 import dev.orca.core.repair.RepairPace;
 import dev.orca.core.repair.Situation;
@@ -18,6 +19,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +33,6 @@ import org.slf4j.LoggerFactory;
 public final class ElectionGate {
     private static final Logger LOG = LoggerFactory.getLogger(ElectionGate.class);
     private static final Duration CONNECT_GRACE = Duration.ofSeconds(1);
-
-    /** For the election to find a later leader by itself, or to take a newer configuration from its vote. */
-    private static final Duration LATER_LEADER_GRACE = Duration.ofMillis(500);
 
     private final Storage storage;
     private final Member member;
@@ -54,8 +53,7 @@ public final class ElectionGate {
 
     // Written under this object's lock.
     private volatile @Nullable Thread electing;
-    private OptionalLong laterLeader = OptionalLong.empty();
-    private long laterLeaderSince;
+    private final LaterLeader laterLeader = new LaterLeader();
 
     ElectionGate(Storage storage, Member member, Wire wire, Repair repair, LongSupplier fetchedBytes) {
         this.storage = storage;
@@ -133,7 +131,7 @@ public final class ElectionGate {
                 if (!stands) {
                     Thread.interrupted();
                 } else {
-                    laterLeader = OptionalLong.empty();
+                    laterLeader.forget();
                 }
                 return stands;
             }
@@ -169,26 +167,18 @@ public final class ElectionGate {
         return decide(() -> rules.admitsVote(showsData, emptyVoter));
     }
 
-    /**
-     * That server leads in a later epoch than that of a reconfig which this one takes for pending. If the reconfig was
-     * lost, the election may wait for ever for a quorum of its configuration to name that leader.
-     */
-    public synchronized void noteLaterLeader(long server) {
-        if (electing != null && laterLeader.isEmpty()) {
-            laterLeader = OptionalLong.of(server);
-            laterLeaderSince = System.nanoTime();
+    /** See {@link LaterLeader#note}. */
+    public synchronized void noteLaterLeader(long voter, OptionalLong leader, Predicate<Set<Long>> isQuorum) {
+        if (electing != null) {
+            laterLeader.note(voter, leader, isQuorum, System.nanoTime());
         }
     }
 
     /** Called by the peer's thread before a round. Returns whom to follow instead, if the last one missed a leader. */
     public synchronized OptionalLong takeMissedLeader() {
-        OptionalLong missed = missesLeader() ? laterLeader : OptionalLong.empty();
-        laterLeader = OptionalLong.empty();
+        OptionalLong missed = laterLeader.missed(System.nanoTime());
+        laterLeader.forget();
         return missed;
-    }
-
-    private boolean missesLeader() {
-        return laterLeader.isPresent() && System.nanoTime() - laterLeaderSince > LATER_LEADER_GRACE.toNanos();
     }
 
     /** False if this server must not vote for the candidate of a vote, nor follow it. */
@@ -233,7 +223,9 @@ public final class ElectionGate {
         }
         Situation situation = situation();
         Consent consent = consent();
-        boolean mustEnd = treeIsDamaged() || mustDiscard(consent) || missesLeader();
+        boolean mustEnd = treeIsDamaged()
+                || mustDiscard(consent)
+                || laterLeader.missed(System.nanoTime()).isPresent();
         if (decide(() -> rules.reviewRound(situation, consent, mustEnd, System.nanoTime()))) {
             thread.interrupt();
         }

@@ -37,6 +37,8 @@ public final class Healer implements AutoCloseable {
     private final Duration scrubInterval = Duration.ofMillis(
             Long.getLong("zookeeper.orca.scrubIntervalMs", Duration.ofHours(1).toMillis()));
     private final List<Worker> workers = new ArrayList<>();
+    private boolean closed;
+
     /** Owned by the scrubbing thread. */
     private long nextScrubNanos;
     /** Owned by the thread that saves the flushed and the durable zxid. */
@@ -57,6 +59,9 @@ public final class Healer implements AutoCloseable {
 
     /** Each chore may block for seconds, so each has a thread. */
     public synchronized void start() {
+        if (closed) {
+            return;
+        }
         nextScrubNanos = System.nanoTime() + Math.min(FIRST_SCRUB.toNanos(), scrubInterval.toNanos());
         repeat("orca-repair", GATE_TICK, () -> {
             leaveRoleIfTreeIsDamaged();
@@ -133,6 +138,7 @@ public final class Healer implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        closed = true;
         workers.forEach(Worker::abandon);
         exchanges.close();
     }

@@ -43,6 +43,12 @@ public final class LineageKeeper {
         }
     }
 
+    /** A restore has moved this server's history to that epoch, where no leader must take it for a mere promise. */
+    void jumpTo(long epoch) throws IOException {
+        files.change(old -> old.epoch() < epoch ? old.opened(Lineage.Opening.anonymous(epoch), old.voters()) : old);
+        files.write();
+    }
+
     /** The epoch of the leader that this process last joined, or zero. */
     public long joinedEpoch() {
         Lineage leader = joining;
@@ -55,6 +61,8 @@ public final class LineageKeeper {
         if (leader != null) {
             files.change(old -> old.joined(leader));
             try {
+                // A log with this epoch's zxids beside a lineage without it would pass for any epoch of that number.
+                files.write();
                 storage.refusals().clear();
             } catch (IOException e) {
                 replica.diskFailed(e);

@@ -60,6 +60,7 @@ public final class Restore {
         try (StagedRestore staged = new StagedRestore(replica.storage(), backup)) {
             replaceHistory(() -> {
                 staged.install();
+                replica.lineage().jumpTo(epoch);
                 peer.setAcceptedEpoch(epoch);
                 peer.setCurrentEpoch(epoch);
             });

@@ -4,6 +4,7 @@ import dev.orca.core.role.Role;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.Threads;
+import dev.orca.server.exit.Fatal;
 import dev.orca.server.storage.PendingSnapshot;
 import dev.orca.tree.DamagedTreeException;
 import java.io.File;
@@ -59,6 +60,7 @@ public final class Snapshots {
         try {
             return write().get();
         } catch (ExecutionException e) {
+            Fatal.exitIfOutOfMemory(e);
             if (e.getCause() instanceof RuntimeException unchecked) {
                 throw unchecked;
             }
@@ -79,13 +81,17 @@ public final class Snapshots {
             PendingSnapshot snapshot = replica.storage().writeSnapshot();
             CompletableFuture<Boolean> outcome = new CompletableFuture<>();
             var unusedToo = outcome.thenAccept(
-                    isDurable -> Threads.once(THREAD, () -> finish(snapshot, isDurable, start, published)));
+                            isDurable -> Threads.once(THREAD, () -> finish(snapshot, isDurable, start, published)))
+                    .exceptionally(noThread -> {
+                        published.completeExceptionally(noThread.getCause());
+                        return null;
+                    });
             durable = outcome;
             engine.execute(() -> role.get().whenDurableHere(snapshot.zxid(), () -> outcome.complete(true)));
             if (engine.stopped()) {
                 outcome.complete(false);
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             published.completeExceptionally(e);
         }
         return published;
@@ -101,15 +107,17 @@ public final class Snapshots {
             File file = snapshot.publish();
             ServerMetrics.getMetrics().SNAPSHOT_TIME.add((Clock.now() - start) / 1_000_000);
             result.complete(file);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             result.completeExceptionally(e);
         }
     }
 
     private void endedInBackground(@Nullable File file, @Nullable Throwable failure) {
         inBackground.set(false);
-        if (!(failure instanceof Exception e)) {
+        if (failure == null) {
             LOG.info("Wrote {}", file);
+        } else if (!(failure instanceof Exception e)) {
+            Fatal.exit("a snapshot failed", failure);
         } else if (engine.stopped()
                 || e instanceof PendingSnapshot.SupersededException
                 || e instanceof DamagedTreeException) {

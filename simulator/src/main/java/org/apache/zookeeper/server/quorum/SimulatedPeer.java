@@ -125,8 +125,8 @@ public final class SimulatedPeer extends OrcaPeer {
         return beginRound();
     }
 
-    public void hearsLeader(Vote vote) {
-        noteLeader(vote.getId(), vote.getPeerEpoch());
+    public void hears(long server, OptionalLong leader, long epoch) {
+        noteLeader(server, leader, epoch);
     }
 
     /** A round has ended with this vote. */

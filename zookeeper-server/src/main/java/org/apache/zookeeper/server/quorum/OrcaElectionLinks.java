@@ -6,6 +6,7 @@ import dev.orca.server.repair.Frame;
 import dev.orca.server.repair.Healer;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
+import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
@@ -16,7 +17,6 @@ final class OrcaElectionLinks extends QuorumCnxManager {
     private static final int MAX_QUEUED_FRAMES = 128;
     private static final int VOTE_BYTES = 36;
     private static final int STATE_LOOKING = 0;
-    private static final int STATE_LEADING = 2;
     private static final int STATE_OBSERVING = 3;
     private static final long NOBODY = Long.MIN_VALUE;
 
@@ -85,15 +85,17 @@ final class OrcaElectionLinks extends QuorumCnxManager {
         }
         boolean admitted = healer.gate().admitVote(server, looking, vote.getLong(12), vote.getLong(28));
         boolean backs = healer.gate().mayBack(vote.getLong(4), looking, vote.getLong(12), vote.getLong(28));
+        peer.noteLeader(
+                server,
+                admitted && backs && !looking ? OptionalLong.of(vote.getLong(4)) : OptionalLong.empty(),
+                vote.getLong(28));
         if (looking
                 && (vote.getLong(4) == NOBODY || !backs)
                 && peer.getVotingView().containsKey(mySid)) {
             keepOnlyTheRound(vote);
             return admitted;
         }
-        if (admitted && backs && vote.getInt(0) == STATE_LEADING) {
-            peer.noteLeader(server, vote.getLong(28));
-        }
+
         return admitted && backs;
     }
 

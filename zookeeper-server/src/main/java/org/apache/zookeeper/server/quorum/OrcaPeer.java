@@ -119,14 +119,15 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         return follows ? successor : missed;
     }
 
-    /** That server says that it leads, and this one may follow it. */
-    final void noteLeader(long server, long epoch) {
+    /** @param leader whom that server is or follows, unless it is looking or this server must not follow that one */
+    final void noteLeader(long server, OptionalLong leader, long epoch) {
+        QuorumVerifier current = getQuorumVerifier();
         QuorumVerifier proposed = getLastSeenQuorumVerifier();
         if (proposed != null
-                && proposed.getVersion() > getQuorumVerifier().getVersion()
-                && Zxids.epoch(proposed.getVersion()) < epoch
-                && getVotingView().containsKey(server)) {
-            healer().gate().noteLaterLeader(server);
+                && proposed.getVersion() > current.getVersion()
+                && current.getVotingMembers().containsKey(server)) {
+            boolean later = Zxids.epoch(proposed.getVersion()) < epoch;
+            healer().gate().noteLaterLeader(server, later ? leader : OptionalLong.empty(), current::containsQuorum);
         }
     }
 
