@@ -1,9 +1,7 @@
 # A would-be leader without a quorum fenced the servers that had moved on.
-seed 65739
-link-micros 8000
+seed 65889
 disk-micros 3000
 wake-micros 1500
-flush-ms 3600000
 at 287.693 after proposal break-link cued
 at 332.878 compare-and-set c /b
 at 369.785 restart 3 to linearizable

@@ -1,5 +1,5 @@
 # It is sent no proposals, and the leader waited for its vote for ever.
-seed 90794
+seed 90797
 zookeeper 3
 link-micros 8000
 reconfig yes

@@ -63,7 +63,8 @@ final class Vandal {
         if (!victim.isPoweredOff()
                 && victim.process().map(RunningServer::hasStarted).orElse(true)) {
             oracle.diskHarmed();
-            victim.harm().damage(kind).ifPresent(deed -> scene.say("  on " + victim + ": " + deed));
+            victim.harm().damage(kind).ifPresent(deed -> { scene.say("  on " + victim + ": " + deed);
+if (deed.endsWith("lineage")) { forgetIfMostAreStrangers(); } });
         }
     }
 

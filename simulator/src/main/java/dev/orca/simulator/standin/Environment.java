@@ -193,7 +193,11 @@ public final class Environment {
         throw new ServerProcess.Death();
     }
 
-    @StandsIn("LoggerFactory.getLogger")
+    /** The error may be the death of the process itself. */
+@StandsIn(value = "Fatal.exit", in = "Snapshots")
+public static void exit(String reason, Throwable cause) { RunningServer.current().thrown(cause); }
+
+@StandsIn("LoggerFactory.getLogger")
     public static Logger logger(Class<?> source) {
         return new TraceLogger(source);
     }
