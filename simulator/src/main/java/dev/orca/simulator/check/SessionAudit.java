@@ -117,6 +117,7 @@ public final class SessionAudit {
     /** A leader closes this session unasked. */
     void expires(Reign reign) {
         scene.mark(Mark.SESSION_EXPIRED);
+        scene.disturb(0);
         if (scene.now() - Math.max(connectedSince, scene.disturbedUntil()) > timeoutNanos
                 && origin().reign().equals(reign)) {
             violated(

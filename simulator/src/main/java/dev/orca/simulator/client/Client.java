@@ -155,10 +155,15 @@ public final class Client {
         if (line.inFlight().stream().anyMatch(request -> request.operation.writes())) {
             scene.mark(Mark.MOVED_WITH_WRITE_IN_FLIGHT);
         }
+        boolean closes = line.isClosingSession();
         line.socket().close();
         line = null;
         connected = false;
         session.audit.disconnected();
+        if (closes) {
+            // No client resumes a session that it has closed.
+            session = new Session();
+        }
         retry();
     }
 
@@ -285,6 +290,10 @@ public final class Client {
 
     /** It found its node first in this tree. */
     void tookLock(Model tree) {
+        if (line != null && line.isClosingSession()) {
+            // It has given the lock up already.
+            return;
+        }
         say("holds the lock");
         for (Client other : crowd.clients()) {
             if (ensemble.oracle().sound()

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
 import org.apache.jute.Record;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.data.Id;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.apache.zookeeper.txn.CreateSessionTxn;
@@ -98,6 +99,10 @@ final class Line implements ClientPort.Caller {
         if (!socket.isClosed() && socket.atEnd()) {
             client.hangUp("server " + server + " has closed the connection");
         }
+    }
+
+    boolean isClosingSession() {
+        return inFlight.stream().anyMatch(request -> request.operation.type() == OpCode.closeSession);
     }
 
     boolean isIdle() {

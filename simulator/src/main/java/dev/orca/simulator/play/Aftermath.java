@@ -8,6 +8,7 @@ import dev.orca.simulator.server.RunningServer;
 import dev.orca.simulator.story.Action;
 import dev.orca.simulator.story.Dice;
 import dev.orca.simulator.story.Invariant;
+import dev.orca.simulator.story.Knob;
 import dev.orca.simulator.story.Mark;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +58,9 @@ final class Aftermath {
         broken.forEach(machine -> crowd.shun(machine.id()));
         since = scene.now();
         attendAt = since + OPERATOR_NANOS;
-        scene.at(Math.max(since + (broken.isEmpty() ? 0 : MISSED_HEARTBEATS_NANOS), nemesis.handoverEnd()), this::poll);
+        scene.at(
+                Math.max(since + (broken.isEmpty() ? PROMPT_NANOS : MISSED_HEARTBEATS_NANOS), nemesis.handoverEnd()),
+                this::poll);
     }
 
     private void poll() {
@@ -99,7 +102,7 @@ final class Aftermath {
         scene.say("the ensemble has settled");
         probed = true;
         // A member that is broken but not dead may hold a write up once, until it has lost its lease.
-        boolean prompt = broken.stream().noneMatch(machine -> machine.process().isPresent());
+        boolean prompt = broken.stream().noneMatch(machine -> machine.process().isPresent()) && !hidesLeases();
         // A server may stop only now, over a write that failed earlier.
         int disturbances = scene.disturbances();
         long time = scene.now();
@@ -116,6 +119,13 @@ final class Aftermath {
                             client + " has no reply after " + PROMPT_NANOS / Dice.MS + " ms"));
             poll();
         });
+    }
+
+    /** A leader that holds no lease itself does not show whether it still waits for another's. */
+    private boolean hidesLeases() {
+        return !ensemble.leader().orElseThrow().config().mode().leased()
+                && (scene.story().has(Action.RESTART)
+                        || Ensemble.modeNamed(scene.setup().text(Knob.MODE)).leased());
     }
 
     private void conclude() {

@@ -24,7 +24,7 @@ final class Nemesis {
     /** A server that writes nothing for this long crashes anyway. */
     private static final long TRAP_NANOS = 60 * Dice.MS;
 
-    /** For the others to give up on a server that stays broken. */
+    /** For the others to give up on a server that stays broken, or on a socket that is half open. */
     private static final long NOTICE_NANOS = 1500 * Dice.MS;
 
     private final Ensemble ensemble;
@@ -60,7 +60,8 @@ final class Nemesis {
                 ? Step.FOREVER
                 : Math.min(scene.faultsEnd(), scene.now() + (lasts ? step.nanos() : 0));
         scene.say("FAULT " + step.deed() + ": " + victims);
-        scene.disturb(step.lastsForever() ? scene.faultsEnd() + NOTICE_NANOS : until + 200 * Dice.MS);
+        boolean silent = step.lastsForever() || step.action() == Action.BREAK_LINK;
+        scene.disturb(Math.min(until, scene.faultsEnd()) + (silent ? NOTICE_NANOS : 200 * Dice.MS));
         if (step.lastsForever()) {
             broken.addAll(victims);
         }

@@ -70,7 +70,8 @@ final class Operator {
             boolean stuck = ensemble.processes().stream()
                     .anyMatch(server -> (server.machine().isZooKeeper()
                                     || leader.machine().isZooKeeper()
-                                    || oracle.amnesia())
+                                    || oracle.amnesia()
+                                    || server.peer().replica().lineage().get().epoch() == 0)
                             && server.peer().replica().storage().acceptedEpoch()
                                     > leader.audit().reign().orElseThrow().epoch());
             if (stuck) {
@@ -94,10 +95,17 @@ final class Operator {
         }
         RunningServer furthest = servers.stream()
                 .max(Comparator.comparing(RunningServer::serves)
+                        .thenComparing(server -> server.peer().getVotingView().containsKey((long) server.id()))
                         .thenComparing(server -> server.peer().replica().log().lastZxid()))
                 .orElseThrow();
         for (RunningServer server : servers) {
-            server.later(0, () -> attend(server, waitedNanos, server.equals(furthest)));
+            server.later(
+                    0,
+                    () -> attend(
+                            server,
+                            waitedNanos,
+                            server.equals(furthest)
+                                    || furthest.peer().replica().storage().empty()));
         }
 
         if (oracle.amnesia()) {
@@ -107,7 +115,7 @@ final class Operator {
         }
     }
 
-    private void attend(RunningServer server, long waitedNanos, boolean furthest) {
+    private void attend(RunningServer server, long waitedNanos, boolean keepsData) {
         String reason = server.peer().replica().waiting();
         if (reason == null || server.serves()) {
             return;
@@ -117,7 +125,7 @@ final class Operator {
                         || (reason.contains("bring back") && (anyAbstains() || isReconfiguring(server))));
         boolean discards = oracle.amnesia()
                 && waitedNanos > DISCARD_NANOS
-                && !furthest
+                && !keepsData
                 && !server.peer().replica().storage().empty();
         try {
             if (discards) {
@@ -143,6 +151,6 @@ final class Operator {
     }
 
     private boolean anyAbstains() {
-        return ensemble.processes().stream().anyMatch(server -> server.machine().isHarmed() && !isWhole(server));
+        return ensemble.processes().stream().anyMatch(server -> !isWhole(server));
     }
 }

@@ -10,6 +10,9 @@ import dev.orca.simulator.story.Action;
 import dev.orca.simulator.story.Dice;
 import dev.orca.simulator.story.Knob;
 import dev.orca.simulator.story.Step;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Changes servers' files behind their backs. A volume suffers once in a schedule: two flaws that hide each other are
@@ -17,12 +20,16 @@ import dev.orca.simulator.story.Step;
  */
 final class Vandal {
 
+    private final List<Machine> machines;
     private final Scene scene;
     private final Oracle oracle;
-    private int strangers;
+    private final Set<Machine> strangers = new HashSet<>();
+    private boolean lineageLost;
+    private boolean epochsLost;
 
     Vandal(Ensemble ensemble) {
 
+        this.machines = ensemble.machines();
         this.scene = ensemble.scene();
         this.oracle = ensemble.oracle();
     }
@@ -32,9 +39,11 @@ final class Vandal {
             new Harm(victim.volume()).purge();
             return;
         }
-        if (victim.isHarmed() || victim.isZooKeeper() || wouldFoolZooKeeper(step.action())) {
+        if (victim.isHarmed() || victim.isZooKeeper() || wouldHideAFork(step, victim)) {
             return;
         }
+        lineageLost |= losesLineage(step);
+        epochsLost |= losesEpochs(step);
         switch (step.action()) {
             case DAMAGE -> damage(victim, step.what());
             case WIPE -> wipe(victim, until);
@@ -42,20 +51,34 @@ final class Vandal {
             default -> {
                 victim.cutPower();
                 victim.harm().loseSideFiles();
-                forgetIfMostAreStrangers();
+                estrange(victim);
                 victim.startAt(scene.now() + Dice.MS);
             }
         }
     }
 
-    /** ZooKeeper cannot tell a second history with the same zxids from the first, and nobody can tell for it. */
-    private boolean wouldFoolZooKeeper(Action action) {
-        boolean forgets = action == Action.ROLL_BACK || (action != Action.DAMAGE && areMost(strangers + 1));
-        return forgets && !scene.setup().text(Knob.ZOOKEEPER).equals("none");
+    /** Only a lineage tells a second history with the same zxids from the first, and ZooKeeper has none. */
+    private boolean wouldHideAFork(Step step, Machine victim) {
+        boolean forgets =
+                step.action() == Action.ROLL_BACK || (step.action() != Action.DAMAGE && areMostStrangersWith(victim));
+        return (forgets && !scene.setup().text(Knob.ZOOKEEPER).equals("none"))
+                || (losesLineage(step) && epochsLost)
+                || (losesEpochs(step) && lineageLost);
     }
 
-    private boolean areMost(int servers) {
-        return servers > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS);
+    private static boolean losesLineage(Step step) {
+        return step.action() == Action.LOSE_SIDE_FILES || step.what().equals("side-file");
+    }
+
+    private static boolean losesEpochs(Step step) {
+        return step.action() == Action.WIPE || step.action() == Action.ROLL_BACK;
+    }
+
+    private boolean areMostStrangersWith(Machine victim) {
+        long count = machines.stream()
+                .filter(machine -> machine.equals(victim) || strangers.contains(machine) || !machine.hasHadRole())
+                .count();
+        return count > oracle.fewestVoters() / 2 || scene.setup().has(Knob.WEIGHTS);
     }
 
     /** Not after a power cut, when it would pass for a torn write. */
@@ -63,8 +86,12 @@ final class Vandal {
         if (!victim.isPoweredOff()
                 && victim.process().map(RunningServer::hasStarted).orElse(true)) {
             oracle.diskHarmed();
-            victim.harm().damage(kind).ifPresent(deed -> { scene.say("  on " + victim + ": " + deed);
-if (deed.endsWith("lineage")) { forgetIfMostAreStrangers(); } });
+            victim.harm().damage(kind).ifPresent(deed -> {
+                scene.say("  on " + victim + ": " + deed);
+                if (deed.endsWith("lineage")) {
+                    estrange(victim);
+                }
+            });
         }
     }
 
@@ -74,12 +101,13 @@ if (deed.endsWith("lineage")) { forgetIfMostAreStrangers(); } });
         oracle.diskHarmed();
         victim.harm().wipe();
         victim.startAt(until);
-        forgetIfMostAreStrangers();
+        estrange(victim);
     }
 
     /** One more server no longer knows the ensemble's name. */
-    private void forgetIfMostAreStrangers() {
-        if (areMost(++strangers)) {
+    private void estrange(Machine victim) {
+        strangers.add(victim);
+        if (areMostStrangersWith(victim)) {
             oracle.forgetPromises();
         }
     }

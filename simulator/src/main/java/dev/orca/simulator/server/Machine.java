@@ -36,6 +36,7 @@ public final class Machine {
     private boolean poweredOff;
     private boolean mayBeRecovering;
     private boolean harmed;
+    private boolean hadRole;
     private Entry knownDurable;
 
     Machine(Ensemble ensemble, int id, String firstConfiguration) {
@@ -183,7 +184,12 @@ public final class Machine {
         return mayBeRecovering;
     }
 
+    public boolean hasHadRole() {
+        return hadRole;
+    }
+
     void becameIntact() {
+        hadRole = true;
         mayBeRecovering = harmed;
     }
 

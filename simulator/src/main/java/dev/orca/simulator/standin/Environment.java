@@ -194,10 +194,12 @@ public final class Environment {
     }
 
     /** The error may be the death of the process itself. */
-@StandsIn(value = "Fatal.exit", in = "Snapshots")
-public static void exit(String reason, Throwable cause) { RunningServer.current().thrown(cause); }
+    @StandsIn(value = "Fatal.exit", in = "Snapshots")
+    public static void exit(String reason, Throwable cause) {
+        RunningServer.current().thrown(cause);
+    }
 
-@StandsIn("LoggerFactory.getLogger")
+    @StandsIn("LoggerFactory.getLogger")
     public static Logger logger(Class<?> source) {
         return new TraceLogger(source);
     }

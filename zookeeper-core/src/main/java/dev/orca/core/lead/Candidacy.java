@@ -3,6 +3,7 @@ package dev.orca.core.lead;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Quorum;
 import dev.orca.core.Configuration;
+import dev.orca.core.Configurations;
 import dev.orca.core.Farewell;
 import dev.orca.core.Host;
 import dev.orca.core.Settings;
@@ -17,6 +18,7 @@ import dev.orca.saucr.EpochRule.Verdict;
 import dev.orca.saucr.Sizes;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -222,17 +224,26 @@ final class Candidacy {
         Answer ownAnswer = new Answer(own, shared.around().self().standing(), acceptsLoss);
         EpochRule rule =
                 new EpochRule(self, ownAnswer, quorum, Sizes.of(quorum.voters().size()));
-        Configuration current = shared.configurations().current();
-        answers.forEach((server, answer) -> {
-            // Stepping down for a future or a weightless voter would never end, so one that is ahead counts as absent.
-            boolean weightless = current.weightless().contains(server);
-            boolean electable = current.voters().contains(server) && !weightless;
-            boolean counts = !weightless || shared.configurations().changing();
-            if (electable || (counts && answer.position().compareTo(own) <= 0)) {
-                rule.answer(server, answer);
-            }
-        });
+        answers.forEach((server, answer) -> counted(server, answer).ifPresent(counted -> rule.answer(server, counted)));
         return rule;
+    }
+
+    /** Stepping down for a future or a weightless voter would never end, since neither can be elected. */
+    private Optional<Answer> counted(long server, Answer answer) {
+        Configurations known = shared.configurations();
+        boolean weightless = known.current().weightless().contains(server);
+        if (known.current().voters().contains(server) && !weightless) {
+            return Optional.of(answer);
+        }
+        if (!known.changing()) {
+            return Optional.empty();
+        }
+        if (answer.position().compareTo(own) <= 0) {
+            return Optional.of(answer);
+        }
+        // A reconfig that the present voters' leader lacks has not committed, so they alone know all that has.
+        boolean uncommitted = own.zxid() < known.proposed().version();
+        return uncommitted ? Optional.of(new Answer(own, answer.standing(), answer.acceptsLoss())) : Optional.empty();
     }
 
     private void establish(boolean withLoss) {

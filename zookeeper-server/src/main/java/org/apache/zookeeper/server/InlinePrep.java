@@ -5,6 +5,7 @@ import dev.orca.server.link.Limits;
 import dev.orca.server.link.Records;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.jute.Record;
@@ -12,6 +13,7 @@ import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.common.Time;
+import org.apache.zookeeper.server.ZooKeeperServer.ChangeRecord;
 import org.apache.zookeeper.txn.CloseSessionTxn;
 import org.apache.zookeeper.txn.ErrorTxn;
 import org.apache.zookeeper.txn.SetACLTxn;
@@ -105,7 +107,49 @@ public final class InlinePrep extends PrepRequestProcessor {
             synchronized (zks.outstandingChanges) {
                 Objects.requireNonNull(zks.outstandingChangesForPath.get(set.getPath())).acl = set.getAcl();
             }
+        } else if (type == OpCode.closeSession) {
+            uncountEphemerals(zxid);
         }
+    }
+
+    /** ZooKeeper goes on counting them as children until the close commits, and so refuses to delete an empty parent. */
+    private void uncountEphemerals(long zxid) {
+        synchronized (zks.outstandingChanges) {
+            List<String> deleted = new ArrayList<>();
+            for (Iterator<ChangeRecord> newestFirst = zks.outstandingChanges.descendingIterator();
+                    newestFirst.hasNext(); ) {
+                ChangeRecord change = newestFirst.next();
+                if (change.zxid != zxid) {
+                    break;
+                }
+                if (change.stat == null) {
+                    deleted.add(change.path);
+                }
+            }
+            for (String path : deleted) {
+                changeTo(path.substring(0, path.lastIndexOf('/')), zxid).childCount--;
+            }
+        }
+    }
+
+    /** This transaction's change to a parent, which ZooKeeper notes only for the sake of its digest. */
+    private ChangeRecord changeTo(String parent, long zxid) {
+        ChangeRecord pending = zks.outstandingChangesForPath.get(parent);
+        if (pending != null && pending.zxid == zxid) {
+            return pending;
+        }
+        if (pending == null) {
+            DataNode node = zks.getZKDatabase().getNode(parent);
+            pending = new ChangeRecord(
+                    -1,
+                    parent,
+                    node.stat,
+                    node.getChildren().size(),
+                    zks.getZKDatabase().aclForNode(node));
+        }
+        ChangeRecord change = pending.duplicate(zxid);
+        addChangeRecord(change);
+        return change;
     }
 
     /** Each server deletes the session's other ephemerals from its own list of them. */
