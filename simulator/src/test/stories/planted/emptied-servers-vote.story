@@ -1,6 +1,5 @@
-# progress
-seed 3137
-servers 5
-voters 5
-at 70.009 damage leader in side-file
-at 70.009 kill leader for 466
+# no-promise-lost
+seed 217
+at 300.000 stop 2 for 383
+at 400.000 compare-and-set a /a
+at 683.000 wipe 1 for 69

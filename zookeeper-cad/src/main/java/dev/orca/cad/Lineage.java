@@ -103,7 +103,7 @@ public record Lineage(EnsembleId id, List<Opening> openings, Set<Long> voters, l
     /** Judges the history of a leader, whose lineage ends with its own epoch. */
     public Fit under(Lineage leader) {
         Fit fit = within(leader);
-        return fit != Fit.FOREIGN && isBeyond(leader) ? Fit.LACKING : fit;
+        return fit != Fit.FOREIGN && leader.epoch() < epochOf(durable) ? Fit.LACKING : fit;
     }
 
     /** Why this server must not follow a leader with that lineage, in its own words. */
@@ -115,9 +115,9 @@ public record Lineage(EnsembleId id, List<Opening> openings, Set<Long> voters, l
                         .formatted(leader, durable);
     }
 
-    /** True if this server knows a later epoch than that leader's to be durable. So it does under a deposed leader. */
+    /** True if this server has been in a later epoch than that leader's, which may so be deposed. */
     public boolean isBeyond(Lineage leader) {
-        return leader.epoch() < epochOf(durable);
+        return leader.epoch() < Math.max(epoch(), epochOf(durable));
     }
 
     private boolean contradicts(Opening other) {

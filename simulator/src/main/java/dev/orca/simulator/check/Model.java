@@ -50,6 +50,10 @@ public final class Model {
         return znode == null ? null : znode.stat;
     }
 
+    public int sessionCount() {
+        return sessions.size();
+    }
+
     public boolean hasSession(long session) {
         return sessions.contains(session);
     }

@@ -65,6 +65,11 @@ public final class Crowd {
         shunned.clear();
     }
 
+    /** With the operator. */
+    public int size() {
+        return clients.size() + (operator == null ? 0 : 1);
+    }
+
     public List<Client> clients() {
         return clients;
     }

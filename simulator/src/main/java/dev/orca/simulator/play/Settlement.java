@@ -13,6 +13,7 @@ import dev.orca.simulator.server.Ensemble;
 import dev.orca.simulator.server.Machine;
 import dev.orca.simulator.server.RunningServer;
 import dev.orca.simulator.story.Dice;
+import dev.orca.simulator.story.Knob;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,7 +51,15 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
                 .findFirst()
                 .map(client ->
                         client + (client.isConnected() ? " has a request that is not answered" : " is not connected"))
-                .or(() -> caughtUp ? Optional.empty() : obstacle(leader));
+                .or(() -> caughtUp ? orphan(reign) : obstacle(leader));
+    }
+
+    /** Longer timeouts would take most of a schedule to wait for. */
+    private Optional<String> orphan(Reign reign) {
+        boolean waits = ensemble.scene().setup().number(Knob.SESSION_MS) < 1000;
+        return waits && reign.head().model().sessionCount() > crowd.size()
+                ? Optional.of("a session without a client has not expired")
+                : Optional.empty();
     }
 
     private String reasons() {
