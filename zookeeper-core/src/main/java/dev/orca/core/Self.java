@@ -4,6 +4,7 @@ import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Roster;
+import dev.orca.core.wire.Farewell;
 import dev.orca.core.wire.Hello;
 import dev.orca.saucr.Standing;
 import org.jspecify.annotations.Nullable;

@@ -25,6 +25,7 @@ final class LineageCheck {
     private final Lineage own;
 
     private @Nullable Lineage leaders;
+    private @Nullable String refusalAtSync;
     private Fit fit = Fit.UNKNOWN;
     private boolean leaderIsSound;
     private boolean keepsLineage;
@@ -68,9 +69,14 @@ final class LineageCheck {
     private void judge(Lineage leader, Fit found) throws IOException {
         if (found.refuses()) {
             String reason = own.explain(found, seat.leader(), leader);
-            // It may be deposed, or be a ZooKeeper that has no quorum yet. Either is gone by the next try.
-            boolean mayBeDeposed = (own.isBeyond(leader) || !keepsLineage)
-                    && !store.lastRefusal().equals(Optional.of(reason));
+            if (!keepsLineage && !own.isBeyond(leader) && leader.epoch() == store.acceptedEpoch()) {
+                // It may only have picked this epoch's number too. It gets no promise, and starts no sync without a
+                // quorum.
+                refusalAtSync = reason;
+                return;
+            }
+            // It may be a deposed leader that has yet to notice. One of those is gone by the next try.
+            boolean mayBeDeposed = own.isBeyond(leader) && !store.lastRefusal().equals(Optional.of(reason));
             throw refuse(new Refusal(reason, !mayBeDeposed));
         }
         Optional<String> earlier = store.refusalOnRecord();
@@ -91,6 +97,9 @@ final class LineageCheck {
     /** The packet that starts a sync says where the leader cuts this server's log, or how far its own history goes. */
     void beforeSync(Packet start) throws IOException {
         boolean startsSync = Set.of(Packet.DIFF, Packet.TRUNC, Packet.SNAP).contains(start.type());
+        if (refusalAtSync != null) {
+            throw refuse(new Refusal(refusalAtSync, true));
+        }
         if (startsSync && start.zxid() < own.durable() && fit != Fit.GIVEN_UP) {
             if (leaders != null && leaders.epoch() == store.joinedEpoch() && !keepsLineage) {
                 // ZooKeeper's leader tells of a commit before it applies it, and syncs from what it has applied.

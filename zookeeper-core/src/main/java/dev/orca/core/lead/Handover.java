@@ -2,10 +2,10 @@ package dev.orca.core.lead;
 
 import dev.orca.cad.Coordinator;
 import dev.orca.core.Configuration;
-import dev.orca.core.Farewell;
 import dev.orca.core.Host;
 import dev.orca.core.StepDown;
 import dev.orca.core.Zxids;
+import dev.orca.core.wire.Farewell;
 import dev.orca.core.wire.FarewellPacket;
 import java.time.Duration;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.orca.core.lead;
 
 import dev.orca.core.Configurations;
-import dev.orca.core.Farewell;
+import dev.orca.core.wire.Farewell;
 import java.util.Optional;
 
 /**

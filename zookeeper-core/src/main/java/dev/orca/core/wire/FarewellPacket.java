@@ -1,6 +1,5 @@
 package dev.orca.core.wire;
 
-import dev.orca.core.Farewell;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;

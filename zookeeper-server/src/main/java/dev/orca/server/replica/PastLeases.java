@@ -2,9 +2,9 @@ package dev.orca.server.replica;
 
 import dev.orca.cad.EarlierLeases;
 import dev.orca.core.Configurations;
-import dev.orca.core.Farewell;
 import dev.orca.core.lead.Mandate;
 import dev.orca.core.lead.Past;
+import dev.orca.core.wire.Farewell;
 import dev.orca.core.wire.Hello;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.recovery.RemovalFile;

@@ -1,4 +1,4 @@
-package dev.orca.core;
+package dev.orca.core.wire;
 
 import java.util.OptionalLong;
 
