@@ -231,7 +231,7 @@ final class Proposer {
     long stalledNanos(long now) {
         boolean storing = prepared != null || reconfigs.activating() || epoch.isStoring();
         boolean stalled = storing
-                || (!waiting.isEmpty()
+                || ((!waiting.isEmpty() || !expiries.isEmpty())
                         && pipeline.journal().backlogFull()
                         && coordinator.persistedByQuorum() >= lastProposed);
         if (!stalled) {
