@@ -128,12 +128,20 @@ public final class Control {
 
     /** ZooKeeper's own handshake data, followed by the hello. */
     public static byte[] append(byte[] handshake, Hello hello) {
+        byte[] secret = hello.secret()
+                .map(bits -> ByteBuffer.allocate(1 + 2 * Long.BYTES)
+                        .put(flag(true))
+                        .putLong(bits.high())
+                        .putLong(bits.low())
+                        .array())
+                .orElse(new byte[] {flag(false)});
         byte[] appended = hello.lineage()
                 .map(LineageCodec::encode)
-                .map(lineage -> ByteBuffer.allocate(lineage.length + Long.BYTES + 1)
+                .map(lineage -> ByteBuffer.allocate(lineage.length + Long.BYTES + 1 + secret.length)
                         .put(lineage)
                         .putLong(hello.roleEndedNanos())
                         .put(flag(hello.takesHandover()))
+                        .put(secret)
                         .array())
                 .orElse(new byte[0]);
         ByteBuffer out = ByteBuffer.allocate(
@@ -179,7 +187,8 @@ public final class Control {
                 roster,
                 lineage,
                 roleEndedNanos,
-                in.hasRemaining() && flag(in));
+                in.hasRemaining() && flag(in),
+                in.hasRemaining() && flag(in) ? Optional.of(new Secret(in.getLong(), in.getLong())) : Optional.empty());
     }
 
     private static <T> T decode(String what, byte @Nullable [] data, Function<ByteBuffer, T> reader)

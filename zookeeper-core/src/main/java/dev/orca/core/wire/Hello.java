@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param lineage empty if the server keeps none, and so must not be sent one
  * @param roleEndedNanos for how long the server has neither led nor followed; zero if it does not say
  * @param takesHandover the server follows the successor that a leader names
+ * @param secret empty unless the server leads
  */
 public record Hello(
         Mode mode,
@@ -25,13 +26,23 @@ public record Hello(
         Roster roster,
         Optional<Lineage> lineage,
         long roleEndedNanos,
-        boolean takesHandover) {
+        boolean takesHandover,
+        Optional<Secret> secret) {
     /** Stands for a server that sent no hello. */
-    public static final Hello ZOOKEEPER =
-            new Hello(Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0, false);
+    public static final Hello ZOOKEEPER = new Hello(
+            Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0, false, Optional.empty());
 
     public Hello accepting(boolean loss) {
         return new Hello(
-                mode, standing, loss, wantsSnapshot, removalNanos, roster, lineage, roleEndedNanos, takesHandover);
+                mode,
+                standing,
+                loss,
+                wantsSnapshot,
+                removalNanos,
+                roster,
+                lineage,
+                roleEndedNanos,
+                takesHandover,
+                secret);
     }
 }

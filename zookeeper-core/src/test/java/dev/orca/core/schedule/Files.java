@@ -74,7 +74,17 @@ final class Files implements LeaderStore, LearnerStore, Self {
     @Override
     public Hello hello(boolean leads) {
         long removal = settings.leaseTimes().removal().toNanos();
-        return new Hello(settings.mode(), standing(), false, false, removal, roster, Optional.of(lineage), 0, true);
+        return new Hello(
+                settings.mode(),
+                standing(),
+                false,
+                false,
+                removal,
+                roster,
+                Optional.of(lineage),
+                0,
+                true,
+                Optional.empty());
     }
 
     @Override

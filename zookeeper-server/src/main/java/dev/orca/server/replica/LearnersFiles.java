@@ -52,6 +52,7 @@ final class LearnersFiles extends PeerStore implements LearnerStore {
 
     @Override
     public void heard(Hello leader) throws IOException {
+        replica.secrets().following(leader);
         replica.leases().following(leader);
         replica.write(replica.leases()::save);
     }

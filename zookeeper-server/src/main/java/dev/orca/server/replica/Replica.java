@@ -45,6 +45,7 @@ public final class Replica implements ThreadedLog.Owner {
     private final RosterFile roster;
     private final PastLeases leases;
     private final LineageKeeper lineage;
+    private final Secrets secrets = new Secrets();
     private final ReadCounts readCounts = new ReadCounts();
     private final AtomicReference<@Nullable Tenure> tenure = new AtomicReference<>();
     private final AtomicBoolean failed = new AtomicBoolean();
@@ -228,7 +229,8 @@ public final class Replica implements ThreadedLog.Owner {
                 roster.get(),
                 Optional.of(lineage.get()),
                 tenure.get() == null ? Clock.now() - leases.roleEndedAt() : 0,
-                true);
+                true,
+                leads ? Optional.of(secrets.own()) : Optional.empty());
     }
 
     /** A leader grants leases whatever its own mode, and none outlasts its own. */
@@ -284,7 +286,11 @@ public final class Replica implements ThreadedLog.Owner {
         return recovery;
     }
 
-    Peer peer() {
+    Secrets secrets() {
+        return secrets;
+    }
+
+    public Peer peer() {
         return peer;
     }
 

@@ -7,6 +7,7 @@ import dev.orca.core.Surroundings;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.role.Condition;
 import dev.orca.core.role.Role;
+import dev.orca.core.wire.Secret;
 import dev.orca.server.engine.Chores;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
@@ -208,6 +209,15 @@ public final class Tenure {
         }
         // The thread that does the chores would, but it may be waiting for the disk.
         Replica.inBackground(this::close);
+    }
+
+    /** What this server shares with its leader and that one's other learners, if anything. */
+    public Optional<Secret> secret() {
+        return replica.secrets().inForce(leads);
+    }
+
+    public boolean leads() {
+        return leads;
     }
 
     /** Empty unless the role serves. */

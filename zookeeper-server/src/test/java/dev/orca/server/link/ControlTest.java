@@ -19,6 +19,7 @@ import dev.orca.core.wire.Control;
 import dev.orca.core.wire.Hello;
 import dev.orca.core.wire.LineageCodec;
 import dev.orca.core.wire.Refusal;
+import dev.orca.core.wire.Secret;
 import dev.orca.saucr.Standing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -41,6 +42,8 @@ import net.jqwik.api.constraints.Size;
 class ControlTest {
     private static final byte[] HELLO_MAGIC = Arrays.copyOf(Control.append(new byte[0], Hello.ZOOKEEPER), 4);
 
+    private static final int SECRET_BYTES = 1 + 2 * Long.BYTES;
+
     interface Reader {
         Object read(byte[] data) throws IOException;
     }
@@ -62,8 +65,10 @@ class ControlTest {
     void everyPrefixOfAMessageIsRefusedByName(@ForAll("messages") Message message) {
         for (int length = 0; length < message.bytes().length; length++) {
             byte[] prefix = Arrays.copyOf(message.bytes(), length);
-            boolean lacksOnlyTheHandover = message.value() instanceof Hello && length == message.bytes().length - 1;
-            if (length != lengthWithoutLineage(message) && !lacksOnlyTheHandover) {
+            int missing = message.bytes().length - length;
+            boolean endsBetweenParts =
+                    message.value() instanceof Hello && (missing == SECRET_BYTES || missing == SECRET_BYTES + 1);
+            if (length != lengthWithoutLineage(message) && !endsBetweenParts) {
                 assertThatIOException()
                         .isThrownBy(() -> message.reader().read(prefix))
                         .withMessageContaining(message.kind());
@@ -83,7 +88,7 @@ class ControlTest {
     @Example
     void aHelloThatDoesNotSaySoIsFromAServerThatTakesNoHandover() throws IOException {
         Message hello = hello(new Random(5));
-        byte[] bytes = hello.bytes().clone();
+        byte[] bytes = Arrays.copyOf(hello.bytes(), hello.bytes().length - SECRET_BYTES);
         bytes[bytes.length - 1] = 1;
 
         assertThat(((Hello) hello.reader().read(bytes)).takesHandover()).isTrue();
@@ -93,7 +98,11 @@ class ControlTest {
 
     private static int lengthWithoutLineage(Message message) {
         return message.value() instanceof Hello hello
-                ? message.bytes().length - LineageCodec.encode(hello.lineage().orElseThrow()).length - Long.BYTES - 1
+                ? message.bytes().length
+                        - LineageCodec.encode(hello.lineage().orElseThrow()).length
+                        - Long.BYTES
+                        - 1
+                        - SECRET_BYTES
                 : -1;
     }
 
@@ -200,7 +209,8 @@ class ControlTest {
                 roster(random),
                 Optional.of(lineage(random)),
                 random.nextLong(),
-                random.nextBoolean());
+                random.nextBoolean(),
+                Optional.of(new Secret(random.nextLong(), random.nextLong())));
         byte[] whole = Control.append(new byte[0], hello);
         return new Message(
                 "hello",
