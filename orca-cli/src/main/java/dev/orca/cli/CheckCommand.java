@@ -1,5 +1,6 @@
 package dev.orca.cli;
 
+import dev.orca.server.backup.Backup;
 import dev.orca.server.config.ConfigMistake;
 import dev.orca.server.config.ZooCfg;
 import dev.orca.server.storage.verify.DataFolderCheck.Report;
@@ -19,9 +20,9 @@ import picocli.CommandLine.Spec;
 /** {@code orca check}. */
 @Command(
         name = "check",
-        description = "Say what a zoo.cfg promises, or look for damage in a data folder. Changes nothing.")
+        description = "Say what a zoo.cfg promises, or look for damage in a data folder or a backup. Changes nothing.")
 final class CheckCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "ZOO_CFG|DATADIR", description = "The file or folder to check.")
+    @Parameters(paramLabel = "ZOO_CFG|DATADIR|BACKUP", description = "The file or folder to check.")
     Path path = Path.of("");
 
     @Option(names = "--data-log-dir", paramLabel = "FOLDER", description = "The dataLogDir, if it is not the DATADIR.")
@@ -43,7 +44,20 @@ final class CheckCommand implements Callable<Integer> {
             throw new IllegalArgumentException(
                     "with --data-log-dir, both " + path + " and " + dataLogDir + " must be folders");
         }
-        return Files.isDirectory(path) ? checkData() : checkConfig();
+        if (Files.isDirectory(path)) {
+            return checkData();
+        }
+        return Files.isRegularFile(path) && new BackupFile(path).looksLikeOne() ? checkBackup() : checkConfig();
+    }
+
+    private int checkBackup() throws IOException {
+        Backup backup =
+                new BackupFile(path).verify(new Progress(spec.commandLine().getErr()));
+        spec.commandLine().getOut().println(path + " is a sound backup: " + BackupFile.describe(backup.contents()));
+        if (!backup.isExact()) {
+            spec.commandLine().getOut().println("  warning: " + BackupFile.INEXACT);
+        }
+        return ExitCode.OK;
     }
 
     private int checkData() throws IOException {
@@ -61,6 +75,11 @@ final class CheckCommand implements Callable<Integer> {
         } catch (ConfigMistake mistake) {
             // Bare, so that an editor can jump to the line.
             spec.commandLine().getErr().println(mistake.getMessage());
+            if (!path.toString().matches(".*\\.(cfg|conf|properties)")) {
+                spec.commandLine()
+                        .getErr()
+                        .println(path + ": it is no backup either, since it does not begin as a snapshot");
+            }
             return ExitCode.SOFTWARE;
         }
     }

@@ -91,7 +91,7 @@ final class ConfigReport {
         if (!config.isDistributed()) {
             prices.add("nothing repairs a damaged disk, and there is no service while this server is down");
         } else if (mode.leased()) {
-            prices.add("a server that hangs holds some requests up for "
+            prices.add("a follower that hangs holds some requests up for "
                     + config.orca().leaseTimes().removal().toMillis() + " ms");
         } else {
             prices.add("a read on a server that lags can be out of date");

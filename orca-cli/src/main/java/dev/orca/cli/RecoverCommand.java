@@ -1,7 +1,5 @@
 package dev.orca.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.orca.cli.status.Endpoint;
 import dev.orca.cli.status.EnsembleStatus;
 import dev.orca.cli.status.ServerStatus;
@@ -11,9 +9,7 @@ import dev.orca.server.config.ZooCfg;
 import dev.orca.server.recovery.LossConsent;
 import dev.orca.server.storage.folder.Refusals;
 import dev.orca.server.storage.verify.DataFolderCheck.Report;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,7 +94,7 @@ final class RecoverCommand implements Callable<Integer> {
                     folders.dataDir() + " is not the data folder of an Orca server, or is closed to you");
         }
         List<Endpoint> endpoints = servers.given() ? servers.endpoints() : List.of();
-        EnsembleStatus status = servers.reader().read(endpoints);
+        EnsembleStatus status = servers.read(servers.reader(), endpoints);
         return discard ? discard(folders, status) : recover(List.of(folders), status);
     }
 
@@ -212,18 +208,8 @@ final class RecoverCommand implements Callable<Integer> {
     }
 
     private void confirm() throws IOException {
-        if (yes) {
-            return;
-        }
-        out().print("Type yes to accept the loss: ");
-        out().flush();
-        String answer = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
-        if (answer == null) {
-            out().println();
-            throw new Failure("nothing was changed: there was no answer; a script passes --yes");
-        }
-        if (!answer.strip().equalsIgnoreCase("yes")) {
-            throw new Failure("nothing was changed");
+        if (!yes) {
+            Terminal.confirm(out(), "accept the loss");
         }
     }
 

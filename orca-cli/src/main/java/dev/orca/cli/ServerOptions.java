@@ -1,6 +1,9 @@
 package dev.orca.cli;
 
+import dev.orca.cli.remote.Credential;
+import dev.orca.cli.remote.Servers;
 import dev.orca.cli.status.Endpoint;
+import dev.orca.cli.status.EnsembleStatus;
 import dev.orca.cli.status.StatusReader;
 import dev.orca.server.config.ZooCfg;
 import java.io.IOException;
@@ -9,13 +12,14 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import javax.net.SocketFactory;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.common.ClientX509Util;
@@ -56,6 +60,11 @@ final class ServerOptions {
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "How long a server may take. Default: 5.")
     int timeoutSeconds = 5;
 
+    // What --config has told.
+    private Map<Long, Endpoint> listed = Map.of();
+    private long ownId;
+    private Map.@Nullable Entry<Endpoint, Path> own;
+
     /** Whether the user named any servers. */
     boolean given() {
         return connectString != null || dir != null || config != null;
@@ -69,38 +78,77 @@ final class ServerOptions {
     }
 
     List<Endpoint> endpoints() {
-        if (Stream.of(connectString, dir, config).filter(Objects::nonNull).count() > 1) {
-            throw new IllegalArgumentException("name the servers with only one of --server, --dir and --config");
+        if (dir != null && (connectString != null || config != null)) {
+            throw new IllegalArgumentException("--dir names the servers, so give no --server or --config");
         }
         if (config != null) {
-            return membersOf(ZooCfg.inspect(config));
+            listed = membersOf(ZooCfg.inspect(config));
+            if (connectString == null) {
+                return List.copyOf(listed.values());
+            }
+            listed = Map.of();
         }
         return upFolder()
                 .map(UpFolder::endpoints)
                 .orElseGet(() -> Endpoint.parseAll(Objects.requireNonNullElse(connectString, "127.0.0.1")));
     }
 
-    /** A member whose line names no client port is taken to use the same one as this file's server. */
-    private List<Endpoint> membersOf(ZooCfg file) {
+    String chroot() {
+        return connectString == null
+                ? ""
+                : connectString.replaceFirst("^[^/]*", "").replaceFirst("/$", "");
+    }
+
+    /** Asks the {@link #endpoints}. The answer to a guess at a member's address counts only if it is that member's. */
+    EnsembleStatus read(StatusReader reader, List<Endpoint> endpoints) {
+        EnsembleStatus answers = reader.read(endpoints);
+        return listed.size() > 1 ? answers.attributedTo(List.copyOf(listed.keySet()), ownId) : answers;
+    }
+
+    Servers reach(List<Credential> credentials) {
+        List<Endpoint> endpoints = endpoints();
+        Map<Endpoint, Path> dataDirs = new LinkedHashMap<>();
+        upFolder()
+                .ifPresent(folder -> IntStream.range(0, endpoints.size())
+                        .forEach(i ->
+                                dataDirs.put(endpoints.get(i), folder.dataDirs().get(i))));
+        if (own != null) {
+            dataDirs.put(own.getKey(), own.getValue());
+        }
+        StatusReader reader = reader();
+        return new Servers(
+                endpoints,
+                dataDirs,
+                credentials,
+                reader,
+                Duration.ofSeconds(timeoutSeconds),
+                Boolean.getBoolean(ZKClientConfig.SECURE_CLIENT));
+    }
+
+    /** By id. A member whose line names no client port is taken to use the same one as this file's server. */
+    private Map<Long, Endpoint> membersOf(ZooCfg file) {
         tls |= file.getClientPortAddress() == null && file.getSecureClientPortAddress() != null;
-        InetSocketAddress own = tls ? file.getSecureClientPortAddress() : file.getClientPortAddress();
-        if (own == null) {
+        InetSocketAddress port = tls ? file.getSecureClientPortAddress() : file.getClientPortAddress();
+        if (port == null) {
             throw new IllegalArgumentException(config + " sets no " + (tls ? "secureClientPort" : "clientPort"));
         }
-        if (!file.isDistributed()) {
-            return List.of(endpoint(own, "127.0.0.1"));
-        }
-        List<Endpoint> endpoints = new ArrayList<>();
-        for (QuorumServer member : new TreeMap<>(file.getServers()).values()) {
-            if (member.id == file.getServerId()) {
-                endpoints.add(endpoint(own, member.hostname));
-            } else if (member.clientAddr != null && !tls) {
-                endpoints.add(endpoint(member.clientAddr, member.hostname));
-            } else {
-                endpoints.add(new Endpoint(member.hostname, own.getPort()));
+        ownId = file.getServerId();
+        Map<Long, Endpoint> members = new TreeMap<>();
+        if (file.isDistributed()) {
+            for (QuorumServer member : file.getServers().values()) {
+                members.put(
+                        member.id,
+                        member.id == ownId
+                                ? endpoint(port, member.hostname)
+                                : Endpoint.of(member, port.getPort(), tls));
             }
+        } else {
+            members.put(ownId, endpoint(port, "127.0.0.1"));
         }
-        return endpoints;
+        own = members.containsKey(ownId)
+                ? Map.entry(members.get(ownId), file.getDataDir().toPath())
+                : null;
+        return members;
     }
 
     private static Endpoint endpoint(InetSocketAddress address, String hostOfWildcard) {

@@ -34,10 +34,10 @@ final class ShellCommand implements Callable<Integer> {
         if (status.servers().stream().noneMatch(this::wouldServe)) {
             throw new Failure(status.ready().reason() + (servers.given() ? "" : "; start an ensemble with `orca up`"));
         }
-        String connectString = servers.connectString == null ? "" : servers.connectString;
-        String chroot = connectString.replaceFirst("^[^/]*", "");
+
         List<String> args = new ArrayList<>(List.of(
-                "-server", endpoints.stream().map(Endpoint::toString).collect(Collectors.joining(",")) + chroot));
+                "-server",
+                endpoints.stream().map(Endpoint::toString).collect(Collectors.joining(",")) + servers.chroot()));
         if (!readOnly()) {
             // Keeps the report of the connection out of the middle of the command's output.
             args.add("-waitforconnection");

@@ -29,10 +29,6 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 final class StatusCommand implements Callable<Integer> {
     private static final Duration WATCH_INTERVAL = Duration.ofSeconds(1);
-    private static final String CLEAR_SCREEN = "\033[H\033[2J";
-
-    /** Set by bin/orca. */
-    private static final String TERMINAL_PROPERTY = "orca.outputIsTerminal";
 
     @Parameters(paramLabel = "HOST:PORT", description = "The same as --server.")
     List<String> named = new ArrayList<>();
@@ -79,15 +75,14 @@ final class StatusCommand implements Callable<Integer> {
         StatusReader reader = servers.reader();
         PrintWriter out = spec.commandLine().getOut();
         while (true) {
-            EnsembleStatus status = reader.read(endpoints);
+            EnsembleStatus status = servers.read(reader, endpoints);
             Verdict verdict = judge(status);
             if (json) {
                 out.println(StatusJson.render(status, verdict));
             } else if (probes > 0) {
                 out.println(verdict.reason());
             } else {
-                out.print((watch && Boolean.getBoolean(TERMINAL_PROPERTY) ? CLEAR_SCREEN : "")
-                        + StatusTable.render(status));
+                out.print((watch ? Terminal.newFrame() : "") + StatusTable.render(status));
                 if (!servers.given() && status.servers().stream().noneMatch(ServerStatus::alive)) {
                     out.println("Start an ensemble with `orca up`, or name the servers.");
                 }

@@ -2,8 +2,11 @@ package dev.orca.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Properties;
 
@@ -21,6 +24,16 @@ record Orca(int exitCode, String output) {
             return new Orca(exitCode, text.toString());
         } finally {
             System.setProperties(systemProperties);
+        }
+    }
+
+    static Orca answering(String line, Object... args) {
+        InputStream in = System.in;
+        System.setIn(new ByteArrayInputStream((line + "\n").getBytes(StandardCharsets.UTF_8)));
+        try {
+            return run(args);
+        } finally {
+            System.setIn(in);
         }
     }
 

@@ -22,7 +22,7 @@ class StatusCommandTest {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     @Test
-    void probesFollowAnEnsembleAsItLosesServers() throws Exception {
+    void probesFollowAnEnsembleAsItLosesServers(@TempDir Path dir) throws Exception {
         try (Ensemble ensemble = Ensemble.builder().mode(Mode.CAD).start()) {
             ensemble.awaitMode(Mode.CAD);
             String all = ensemble.connectString();
@@ -35,6 +35,12 @@ class StatusCommandTest {
             assertThat(json.findValuesAsText("mode")).containsExactly("cad", "cad", "cad");
             assertThat(json.findValuesAsText("role")).containsExactlyInAnyOrder("leader", "follower", "follower");
             Orca.run("status", all, "--safe-to-stop", leader.id()).assertExit(0);
+
+            Path loopbackOnly = Files.writeString(
+                    dir.resolve("zoo.cfg"),
+                    Files.readString(leader.configFile()).replaceAll(";.*", ";" + leader.address()));
+            assertThat(Orca.run("status", "--config", loopbackOnly, "--ready").assertExit(1))
+                    .contains("server " + leader.id() + " answers here");
 
             followers.get(0).pause();
             assertThat(Orca.run("status", all, "--timeout", 1).assertExit(1))
@@ -65,6 +71,8 @@ class StatusCommandTest {
         try (Ensemble ensemble = Ensemble.builder()
                 .voters(1)
                 .config("4lw.commands.whitelist", "ruok")
+                .config("enforce.auth.enabled", true)
+                .config("enforce.auth.schemes", "digest")
                 .config("secureClientPort", securePort)
                 .config("secureClientPortAddress", "127.0.0.1")
                 .config("serverCnxnFactory", "org.apache.zookeeper.server.NettyServerCnxnFactory")
@@ -85,6 +93,11 @@ class StatusCommandTest {
                     .assertExit(0);
             assertThat(Orca.run("status", securePort, "--timeout", 1).assertExit(1))
                     .contains("--tls");
+            Orca.run("backup", dir.resolve("backup"), "--tls", "--config", config, "--timeout", 60)
+                    .assertExit(0);
+            assertThat(Orca.run("du", "--server", securePort, "--tls", "--client-config", client, "--timeout", 60)
+                            .assertExit(1))
+                    .contains("only authenticated clients");
             // Without the trust store, the server's certificate is a stranger's.
             Orca.run("status", securePort, "--tls").assertExit(1);
         }

@@ -59,9 +59,9 @@ class AdminServerTest {
             root.delete("/app/kept", -1);
             create(root, "/app/later");
 
-            assertThat(restore(rig.server(3), Arrays.copyOf(first, first.length / 2))
-                            .statusCode())
-                    .isEqualTo(500);
+            HttpResponse<byte[]> cut = restore(rig.server(3), Arrays.copyOf(first, first.length / 2));
+assertThat(cut.statusCode()).isEqualTo(500);
+assertThat(new String(cut.body(), UTF_8)).contains("the backup is cut short");
             assertThat(latest(root, "/app/later")).isEqualTo("/app/later");
 
             rig.server(2).stop();
@@ -117,8 +117,7 @@ class AdminServerTest {
     }
 
     private void withAdminServer(EnsembleBuilder builder) {
-        builder.config("admin.enableServer", true)
-                .config("admin.rateLimiterIntervalInMS", 1)
+        builder.config("admin.enableServer", true).config("admin.rateLimiterIntervalInMS", 1000)
                 .eachServer(server -> {
                     ports.put(server, ExtraPort.reserve());
                     server.setConfig("admin.serverPort", ports.get(server));
@@ -137,22 +136,24 @@ class AdminServerTest {
         assertThat(new String(get(server, "monitor").body(), UTF_8)).contains("\"orca_mode\"", "\"znode_count\"");
     }
 
-    /** ZooKeeper's procedure: on each server, move the files away and then restore. */
-    private void restoreOnEach(Rig rig, byte[] snapshot) throws Exception {
-        sessions.close();
-        for (Server server : rig.ensemble.running()) {
-            Path aside = Files.createTempDirectory(rig.ensemble.folder(), "aside");
-            try (Stream<Path> files = Files.list(server.dataDir().resolve("version-2"))) {
-                for (Path file : files.toList()) {
-                    Files.move(file, aside.resolve(file.getFileName()));
-                }
-            }
-            HttpResponse<byte[]> answer = restore(server, snapshot);
-            assertThat(answer.statusCode()).isEqualTo(200);
-            assertThat(new String(answer.body(), UTF_8)).contains("last_zxid");
-        }
-        rig.ensemble.awaitServing();
-    }
+private void restoreOnEach(Rig rig, byte[] snapshot) throws Exception {
+sessions.close();
+Server leader = rig.ensemble.awaitLeader();
+for (Server follower : rig.ensemble.followers()) {
+HttpResponse<byte[]> answer = restore(follower, snapshot);
+assertThat(answer.statusCode()).isEqualTo(409);
+assertThat(new String(answer.body(), UTF_8)).contains("the leader, server " + leader.id() + " at 127.0.0.1");
+}
+// ZooKeeper's procedure moves the files away first.
+Path aside = Files.createTempDirectory(rig.ensemble.folder(), "aside");
+try (Stream<Path> files = Files.list(leader.dataDir().resolve("version-2"))) {
+for (Path file : files.toList()) { Files.move(file, aside.resolve(file.getFileName())); }
+}
+HttpResponse<byte[]> answer = restore(leader, snapshot);
+assertThat(answer.statusCode()).isEqualTo(200);
+assertThat(new String(answer.body(), UTF_8)).contains("last_zxid");
+rig.ensemble.awaitServing();
+}
 
     private void assertEachHas(Rig rig, Map<String, String> nodes) throws Exception {
         for (Server server : rig.ensemble.servers()) {

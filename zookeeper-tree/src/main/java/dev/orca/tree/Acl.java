@@ -152,4 +152,8 @@ public final class Acl implements Comparable<Acl> {
     public String toString() {
         return entries().toString();
     }
+
+    public boolean isReadableByAnyone() {
+        return (Cell.getInt(cell, Cell.keyEnd(Cell.verify(cell))) & READ) != 0;
+    }
 }

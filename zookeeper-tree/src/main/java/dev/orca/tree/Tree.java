@@ -151,6 +151,27 @@ public final class Tree implements TreeView {
         return totals.aclCount;
     }
 
+    /** Sees znodes, parents first and children in name order. */
+    public interface Visitor {
+        /** Returns whether to go on to its children. The depth of the first znode is zero. */
+        boolean enter(String path, int depth, Node node);
+    }
+
+    /** The top must exist. */
+    public void visit(String top, Visitor visitor) {
+        for (Walk walk = new Walk(NodePath.of(top), existing(top)); walk.advance(); ) {
+            String path = walk.path().length() == 0 ? "/" : walk.path().toString();
+            if (!visitor.enter(path, walk.depth(), new Node(walk.entry(), acls, owners))) {
+                walk.skipChildren();
+            }
+        }
+    }
+
+    /** Costs a look at each ACL in use. */
+    public boolean isReadableByAnyone() {
+        return acls.byId().values().stream().allMatch(Acl::isReadableByAnyone);
+    }
+
     /** Costs a walk of the tree. */
     public boolean hasOnlyAsciiPaths() {
         for (Walk walk = walk(); walk.advance(); ) {

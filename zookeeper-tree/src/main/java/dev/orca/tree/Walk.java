@@ -11,6 +11,7 @@ final class Walk {
     private NodePath path;
     private Object entry;
     private boolean started;
+    private boolean skipping;
 
     private record Level(Cursor children, int pathLength) {}
 
@@ -26,9 +27,10 @@ final class Walk {
             started = true;
             return true;
         }
-        if (!Branch.children(entry).isEmpty()) {
+        if (!skipping && !Branch.children(entry).isEmpty()) {
             levels.push(new Level(new Cursor(Branch.children(entry)), path.length()));
         }
+        skipping = false;
         for (; !levels.isEmpty(); levels.pop()) {
             Level level = levels.element();
             if (level.children.hasNext()) {
@@ -50,6 +52,16 @@ final class Walk {
         System.arraycopy(cell, Cell.keyStart(cell), buffer, slash + 1, nameBytes);
         path = new NodePath(buffer, length);
         entry = child;
+    }
+
+    /** The next step passes over all below this znode. */
+    void skipChildren() {
+        skipping = true;
+    }
+
+    /** Zero for the first znode. */
+    int depth() {
+        return levels.size();
     }
 
     /** Good until the next step. */

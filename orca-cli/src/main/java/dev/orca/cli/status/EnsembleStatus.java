@@ -1,6 +1,8 @@
 package dev.orca.cli.status;
 
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +13,34 @@ import java.util.stream.Collectors;
 public record EnsembleStatus(List<ServerStatus> servers) {
     private static final String WHITELIST_ADVICE = "add mntr to 4lw.commands.whitelist in zoo.cfg";
     private static final int EPOCH_SHIFT = 32;
+
+    /**
+     * Counts no server twice. An answer that gives no id, from an address that several members seem to share, is at most
+     * the one's that we run beside.
+     *
+     * @param ids of the members whose addresses these were taken to be, in the same order
+     */
+    public EnsembleStatus attributedTo(List<Long> ids, long ownId) {
+        List<InetSocketAddress> addresses =
+                servers.stream().map(server -> server.endpoint().resolve()).toList();
+        List<ServerStatus> attributed = new ArrayList<>();
+        for (int i = 0; i < servers.size(); i++) {
+            ServerStatus answer = servers.get(i);
+            long meant = ids.get(i);
+            boolean doubtful = answer.alive()
+                    && answer.id().isEmpty()
+                    && meant != ownId
+                    && Collections.frequency(addresses, addresses.get(i)) > 1;
+            attributed.add(
+                    doubtful
+                            ? ServerStatus.down(
+                                    answer.endpoint(),
+                                    "server " + meant
+                                            + " cannot be asked from here, since another has the same address")
+                            : answer.ifFrom(meant));
+        }
+        return new EnsembleStatus(attributed);
+    }
 
     public Verdict alive() {
         return all(ServerStatus::alive, "alive");
@@ -71,14 +101,14 @@ public record EnsembleStatus(List<ServerStatus> servers) {
     }
 
     /** A deposed leader may not know it yet, so of two the one with the later zxid counts. */
-    Optional<ServerStatus> leader() {
+    public Optional<ServerStatus> leader() {
         return servers.stream()
                 .filter(server -> server.role().equals("leader"))
                 .max(Comparator.comparing(server -> server.appliedZxid().orElse(0L)));
     }
 
     /** Transactions behind the leader. Zxids of different epochs have no distance. */
-    Optional<Long> lag(ServerStatus server) {
+    public Optional<Long> lag(ServerStatus server) {
         return leader().flatMap(ServerStatus::appliedZxid)
                 .flatMap(ahead -> server.appliedZxid()
                         .filter(own -> own >> EPOCH_SHIFT == ahead >> EPOCH_SHIFT)

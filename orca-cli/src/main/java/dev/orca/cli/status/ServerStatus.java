@@ -16,8 +16,8 @@ public record ServerStatus(
         Endpoint endpoint, Map<String, String> values, boolean mntrRefused, Optional<String> failure) {
     private static final Set<String> SERVING_ROLES = Set.of("leader", "follower", "observer", "standalone");
 
-    static ServerStatus down(Endpoint endpoint, String failure) {
-        return new ServerStatus(endpoint, Map.of(), false, Optional.of(printable(failure)));
+    public static ServerStatus down(Endpoint endpoint, String failure) {
+        return new ServerStatus(endpoint, Map.of(), false, Optional.of(Table.printable(failure)));
     }
 
     /** Reads the replies to {@code mntr} and, where that gives no zxid, to {@code srvr}. */
@@ -26,7 +26,7 @@ public record ServerStatus(
         replies.lines().forEach(line -> {
             String[] parts = line.startsWith("zk_") ? line.substring(3).split("\t", 2) : line.split(": ", 2);
             if (parts.length == 2) {
-                values.putIfAbsent(parts[0], printable(parts[1].trim()));
+                values.putIfAbsent(parts[0], Table.printable(parts[1].trim()));
             }
         });
         boolean refused = replies.contains("mntr is not executed");
@@ -37,10 +37,6 @@ public record ServerStatus(
         return known
                 ? new ServerStatus(endpoint, Map.copyOf(values), refused, Optional.empty())
                 : down(endpoint, "no ZooKeeper answer; a TLS port needs --tls");
-    }
-
-    private static String printable(String text) {
-        return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
     }
 
     /** The process answers, whether or not it has a quorum. */
@@ -57,7 +53,7 @@ public record ServerStatus(
         return text("server_state").or(() -> text("Mode")).orElse(alive() ? "not serving" : "down");
     }
 
-    boolean votes() {
+    public boolean votes() {
         return role().equals("leader") || role().equals("follower");
     }
 
@@ -65,11 +61,33 @@ public record ServerStatus(
         return number("orca_server_id");
     }
 
-    Optional<Long> appliedZxid() {
+    public Optional<Long> appliedZxid() {
         return number("orca_applied_zxid")
                 .or(() -> text("Zxid")
                         .filter(hex -> hex.matches("0x\\p{XDigit}{1,15}"))
                         .map(Long::decode));
+    }
+
+    /** False also where {@code mntr} is refused, and nothing tells. */
+    public boolean isZooKeeper() {
+        return text("server_state").isPresent() && text("orca_mode").isEmpty();
+    }
+
+    /** Empty where nothing tells. */
+    public String configuredMode() {
+        return text("orca_configured_mode").orElse(isZooKeeper() ? "stock" : "");
+    }
+
+    /** Its process has gone, as opposed to being slow. */
+    public boolean refusesConnections() {
+        return failure.filter(why -> why.contains("refused")).isPresent();
+    }
+
+    /** The same answer, unless it shows that it came from another server than the one meant. */
+    public ServerStatus ifFrom(long meant) {
+        return id().filter(id -> id != meant)
+                .map(id -> down(endpoint, "server " + id + " answers here, and not server " + meant))
+                .orElse(this);
     }
 
     Optional<Boolean> activeMember() {

@@ -1,36 +1,18 @@
 package dev.orca.cli.status;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The status as people read it: a row a server, then the notes. */
 public final class StatusTable {
     private static final String UNKNOWN = "-";
-    private static final List<String> HEADINGS =
-            List.of("SERVER", "ID", "ROLE", "MODE", "ACTIVE SET", "APPLIED", "PERSISTED", "DURABLE", "LAG");
 
     private StatusTable() {}
 
     public static String render(EnsembleStatus ensemble) {
-        List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
-        ensemble.servers().forEach(server -> rows.add(row(ensemble, server)));
-
-        int[] widths = new int[HEADINGS.size()];
-        for (List<String> row : rows) {
-            for (int column = 0; column < widths.length; column++) {
-                widths[column] = Math.max(widths[column], row.get(column).length());
-            }
-        }
-        StringBuilder text = new StringBuilder();
-        for (List<String> row : rows) {
-            StringBuilder line = new StringBuilder();
-            for (int column = 0; column < widths.length; column++) {
-                line.append(row.get(column))
-                        .append(" ".repeat(widths[column] - row.get(column).length() + 2));
-            }
-            text.append(line.toString().stripTrailing()).append('\n');
-        }
+        Table table = new Table("SERVER", "ID", "ROLE", "MODE", "ACTIVE SET", "APPLIED", "PERSISTED", "DURABLE", "LAG");
+        ensemble.servers().forEach(server -> table.add(row(ensemble, server).toArray()));
+        StringBuilder text = new StringBuilder(table.toString());
         List<String> notes = ensemble.notes();
         if (!notes.isEmpty()) {
             text.append('\n').append(String.join("\n", notes)).append('\n');

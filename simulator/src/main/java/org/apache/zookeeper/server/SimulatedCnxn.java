@@ -263,6 +263,11 @@ public final class SimulatedCnxn extends ServerCnxn implements Gated {
         }
 
         @Override
+        long sentBytes() {
+            return connection.sentBytes();
+        }
+
+        @Override
         public boolean write(List<ByteBuffer[]> parts, int bytes, int messages) {
             ByteBuffer out = ByteBuffer.allocate(bytes);
             parts.forEach(message -> List.of(message).forEach(out::put));

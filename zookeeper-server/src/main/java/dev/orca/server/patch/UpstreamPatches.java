@@ -184,7 +184,16 @@ public final class UpstreamPatches {
             new Patch(
                     SERVER + "command/CommandExecutor",
                     "getCommand",
-                    new Construct(SERVER + "command/MonitorCommand", SERVER + "command/OrcaMonitorCommand")));
+                    new Construct(SERVER + "command/MonitorCommand", SERVER + "command/OrcaMonitorCommand")),
+            // A snapshot or a restore that fails says why.
+            new Patch(
+                    SERVER + "admin/Commands",
+                    "<clinit>",
+                    new Construct(SERVER + "admin/Commands$RestoreCommand", "dev/orca/server/admin/RestoreCommand")),
+            new Patch(
+                    SERVER + "admin/Commands",
+                    "<clinit>",
+                    new Construct(SERVER + "admin/Commands$SnapshotCommand", "dev/orca/server/admin/SnapshotCommand")));
 
     private UpstreamPatches() {}
 

@@ -49,6 +49,7 @@ public final class Replica implements ThreadedLog.Owner {
     private final ReadCounts readCounts = new ReadCounts();
     private final AtomicReference<@Nullable Tenure> tenure = new AtomicReference<>();
     private final AtomicBoolean failed = new AtomicBoolean();
+    private final AtomicBoolean restoring = new AtomicBoolean();
     private final CountDownLatch released = new CountDownLatch(1);
 
     private volatile boolean stopping;
@@ -284,6 +285,10 @@ public final class Replica implements ThreadedLog.Owner {
     @Override
     public Recovery recovery() {
         return recovery;
+    }
+
+    AtomicBoolean restoring() {
+        return restoring;
     }
 
     Secrets secrets() {

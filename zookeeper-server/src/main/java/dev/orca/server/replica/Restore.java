@@ -1,28 +1,28 @@
 package dev.orca.server.replica;
 
 import dev.orca.core.Zxids;
+import dev.orca.server.backup.Backup;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
+import dev.orca.server.link.Limits;
 import dev.orca.server.storage.StagedRestore;
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.zip.Adler32;
-import java.util.zip.CheckedInputStream;
-import org.apache.jute.BinaryInputArchive;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.server.OrcaTree;
 import org.apache.zookeeper.server.ServerMetrics;
-import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.util.ZxidUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The admin server's {@code restore}, on that server's thread.
+ * Replaces an ensemble's tree by a backup's, on the caller's thread.
  *
  * <p>ZooKeeper swaps one server's tree in memory, under a log that no longer leads to it. Here the leader stores the
  * tree under the very last zxid of its epoch, which no proposal ever gets, and steps down. It so wins the next
@@ -32,6 +32,9 @@ public final class Restore {
     private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
     private static final long POLL_MILLIS = 20;
 
+    /** About what a znode takes in the heap, beside its path and value. */
+    private static final int ZNODE_BYTES = 80;
+
     private final Tenure tenure;
     private final Replica replica;
 
@@ -40,72 +43,98 @@ public final class Restore {
         this.replica = tenure.replica();
     }
 
-    /** Only checks the snapshot, and returns its zxid: a learner's tree comes from the leader. */
-    public long onLearner(InputStream snapshot) throws IOException {
-        ZKDatabase backup = read(snapshot);
-        LOG.warn(
-                "The snapshot is sound, but only a restore on the leader, server {}, changes data",
-                replica.peer().leader());
-        return backup.getDataTreeLastProcessedZxid();
+    /** A learner's tree comes from the leader, so a restore there could only pretend. */
+    public static final class NotLeaderException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        public NotLeaderException(QuorumPeer peer) {
+            super("nothing was restored: post it to the leader, server " + peer.getLeaderId() + " at "
+                    + peer.getLeaderAddress().replaceFirst(":\\d+$", "") + ", or use `orca restore`");
+        }
     }
 
     /** Returns the snapshot's zxid once a quorum serves its tree. */
     public long onLeader(InputStream snapshot, QuorumPeer peer) throws IOException {
-        long start = Clock.now();
-        ZKDatabase backup = read(snapshot);
-        long zxid = backup.getDataTreeLastProcessedZxid();
-        // A backup of another ensemble may be ahead, and the zxids in its nodes must stay in the past.
-        long epoch = Math.max(peer.getCurrentEpoch(), ZxidUtils.getEpochFromZxid(zxid));
-        backup.setlastProcessedZxid(ZxidUtils.makeZxid(epoch, Zxids.LAST_COUNTER));
-        try (StagedRestore staged = new StagedRestore(replica.storage(), backup)) {
-            replaceHistory(() -> {
-                staged.install();
-                replica.lineage().jumpTo(epoch);
-                peer.setAcceptedEpoch(epoch);
-                peer.setCurrentEpoch(epoch);
-            });
-        }
-        await(
-                () -> replica.storage().currentEpoch() > epoch && peer.getZabState() == QuorumPeer.ZabState.BROADCAST,
-                replica.peer().tick().multipliedBy(peer.getInitLimit()),
-                "no quorum has taken it within initLimit");
-        if (peer.getPeerState() != QuorumPeer.ServerState.LEADING) {
-            throw new IOException("the restore may be lost: server " + peer.getLeaderId() + " took the lead");
-        }
-        return finished(zxid, start);
+        return alone(snapshot, backup -> {
+            long epoch = Math.max(peer.getCurrentEpoch(), ZxidUtils.getEpochFromZxid(backup.zxidToRestore()));
+            try (StagedRestore staged = stage(backup, ZxidUtils.makeZxid(epoch, Zxids.LAST_COUNTER))) {
+                replaceHistory(() -> {
+                    staged.install();
+                    replica.lineage().jumpTo(epoch);
+                    peer.setAcceptedEpoch(epoch);
+                    peer.setCurrentEpoch(epoch);
+                });
+            }
+            await(
+                    () -> replica.storage().currentEpoch() > epoch
+                            && peer.getZabState() == QuorumPeer.ZabState.BROADCAST,
+                    replica.peer().tick().multipliedBy(peer.getInitLimit()),
+                    "no quorum has taken it within initLimit");
+            if (peer.getPeerState() != QuorumPeer.ServerState.LEADING) {
+                throw new IOException("the restore may be lost: server " + peer.getLeaderId() + " took the lead");
+            }
+        });
     }
 
     /** Returns the snapshot's zxid once the server serves its tree. */
     public long onStandalone(InputStream snapshot, BooleanSupplier serves) throws IOException {
-        long start = Clock.now();
-        ZKDatabase backup = read(snapshot);
-        long zxid = backup.getDataTreeLastProcessedZxid();
-        replaceHistory(() -> {
-            // Above all that a client can have seen, or the server would refuse that client.
-            backup.setlastProcessedZxid(Math.max(zxid, replica.log().lastZxid()) + 1);
-            try (StagedRestore staged = new StagedRestore(replica.storage(), backup)) {
-                staged.install();
-            }
+        return alone(snapshot, backup -> {
+            replaceHistory(() -> {
+                // Above all that a client can have seen, or the server would refuse that client.
+                try (StagedRestore staged = stage(
+                        backup, Math.max(backup.zxidToRestore(), replica.log().lastZxid()) + 1)) {
+                    staged.install();
+                }
+            });
+            await(serves, Duration.ofMinutes(1), "does not serve it yet");
         });
-        await(serves, Duration.ofMinutes(1), "does not serve it yet");
-        return finished(zxid, start);
     }
 
-    private static long finished(long zxid, long startNanos) {
-        LOG.warn("Restored the ensemble from a snapshot of zxid 0x{}", Long.toHexString(zxid));
-        ServerMetrics.getMetrics().RESTORE_TIME.add(TimeUnit.NANOSECONDS.toMillis(Clock.now() - startNanos));
-        return zxid;
+    private interface Installation {
+        void install(Backup backup) throws IOException;
     }
 
-    private ZKDatabase read(InputStream snapshot) throws IOException {
-        ZKDatabase backup = new ZKDatabase(replica.storage().snapLog());
-        try {
-            CheckedInputStream checked = new CheckedInputStream(new BufferedInputStream(snapshot), new Adler32());
-            backup.deserializeSnapshot(BinaryInputArchive.getArchive(checked), checked);
-            return backup;
-        } finally {
-            backup.getDataTree().shutdownWatcher();
+    private long alone(InputStream snapshot, Installation installation) throws IOException {
+        if (!replica.restoring().compareAndSet(false, true)) {
+            throw new IOException("nothing was restored: another restore is under way");
         }
+        try {
+            long start = Clock.now();
+            Backup backup = Backup.read(withinHeap(snapshot), Limits.MAX_DATA_BYTES);
+            installation.install(backup);
+            LOG.warn("Restored the ensemble from a snapshot of zxid 0x{}", Long.toHexString(backup.zxid()));
+            ServerMetrics.getMetrics().RESTORE_TIME.add(TimeUnit.NANOSECONDS.toMillis(Clock.now() - start));
+            return backup.zxid();
+        } finally {
+            replica.restoring().set(false);
+        }
+    }
+
+    private StagedRestore stage(Backup backup, long zxid) throws IOException {
+        return new StagedRestore(
+                replica.storage(),
+                backup.restoredAt(zxid, replica.storage().tree().live().find(ZooDefs.CONFIG_NODE)));
+    }
+
+    /** The backup is held beside the tree that it replaces, and then beside the one that is loaded from it. */
+    private InputStream withinHeap(InputStream snapshot) throws IOException {
+        OrcaTree live = replica.storage().tree();
+        long heap = Runtime.getRuntime().maxMemory();
+        long most = Math.min(
+                heap / 3, heap * 2 / 3 - live.approximateDataSize() - (long) ZNODE_BYTES * live.getNodeCount());
+        return new ProxyInputStream(snapshot) {
+            private long count;
+
+            @Override
+            protected void afterRead(int bytes) throws IOException {
+                count += Math.max(0, bytes);
+                if (count > most) {
+                    throw new IOException(
+                            "nothing was restored: this server's heap has room for " + Math.max(0, most >> 20)
+                                    + " MB beside its tree. Raise it, or seed new folders with `orca restore --into`");
+                }
+            }
+        };
     }
 
     /** The followers stay connected meanwhile, so that they do not elect a leader without the new tree. */

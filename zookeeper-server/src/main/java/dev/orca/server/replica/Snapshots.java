@@ -6,13 +6,16 @@ import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.Threads;
 import dev.orca.server.exit.Fatal;
 import dev.orca.server.storage.PendingSnapshot;
+import dev.orca.server.tree.FrozenTree;
 import dev.orca.tree.DamagedTreeException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -27,6 +30,8 @@ import org.slf4j.LoggerFactory;
 public final class Snapshots {
     private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
     private static final String THREAD = "orca-snapshot";
+    private static final Duration DURABLE_WITHIN = Duration.ofSeconds(30);
+    private static final long POLL_MILLIS = 100;
 
     private final Replica replica;
     private final Engine engine;
@@ -69,6 +74,22 @@ public final class Snapshots {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted before the snapshot was durable");
         }
+    }
+
+    /** The tree as it is now, once all in it is durable. */
+    public FrozenTree durableVersion() throws IOException {
+        FrozenTree version = replica.storage().tree().freeze();
+        CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+        engine.execute(() -> role.get().whenDurableHere(version.lastProcessedZxid, () -> outcome.complete(true)));
+        long deadline = Clock.now() + DURABLE_WITHIN.toNanos();
+        while (!engine.stopped() && Clock.now() - deadline < 0) {
+            if (outcome.copy()
+                    .completeOnTimeout(false, POLL_MILLIS, TimeUnit.MILLISECONDS)
+                    .join()) {
+                return version;
+            }
+        }
+        throw new IOException("this server has lost its leader, or its disk hangs");
     }
 
     /** Writes the file on this thread. No thread waits for it to become durable. */

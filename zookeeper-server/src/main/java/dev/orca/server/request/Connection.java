@@ -142,6 +142,10 @@ public final class Connection {
         }
     }
 
+    public long sentBytes() {
+        return outbox.writtenBytes();
+    }
+
     /** The socket has taken all that was written. */
     public void drained() {
         outbox.drained();

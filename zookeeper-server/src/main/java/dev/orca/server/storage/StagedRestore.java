@@ -2,13 +2,12 @@ package dev.orca.server.storage;
 
 import dev.orca.server.storage.snapshot.SnapshotEnds;
 import dev.orca.server.storage.snapshot.SnapshotFile;
+import dev.orca.server.tree.FrozenTree;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import org.apache.zookeeper.server.OrcaTree;
-import org.apache.zookeeper.server.ZKDatabase;
 import org.apache.zookeeper.server.persistence.Util;
 
 /** A tree from a backup that is on disk, and ready to become a server's whole history. */
@@ -18,12 +17,12 @@ public final class StagedRestore implements Closeable {
     private final SnapshotEnds.Entry entry;
 
     /** Writes the tree as a snapshot of its own last zxid. Nothing else changes yet. */
-    public StagedRestore(Storage storage, ZKDatabase backup) throws IOException {
-        long zxid = backup.getDataTreeLastProcessedZxid();
+    public StagedRestore(Storage storage, FrozenTree tree) throws IOException {
+        long zxid = tree.lastProcessedZxid;
         this.storage = storage;
         this.file = storage.folder().staged("restore." + Util.makeSnapshotName(zxid));
         try {
-            this.entry = SnapshotFile.write(file, ((OrcaTree) backup.getDataTree()).freeze());
+            this.entry = SnapshotFile.write(file, tree);
         } catch (IOException e) {
             Files.deleteIfExists(file);
             throw e;

@@ -29,6 +29,10 @@ public final class FrozenTree extends DataTree {
         shutdownWatcher();
     }
 
+    public Tree version() {
+        return version;
+    }
+
     public ConcurrentHashMap<Long, Integer> sessions() {
         return new ConcurrentHashMap<>(owner.checked(version::sessions));
     }

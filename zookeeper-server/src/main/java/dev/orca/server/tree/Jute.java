@@ -53,7 +53,7 @@ public final class Jute {
     }
 
     /** The caller must not change the list. */
-    static List<ACL> acl(Acl acl) {
+    public static List<ACL> acl(Acl acl) {
         if (acl.isOpen()) {
             return ZooDefs.Ids.OPEN_ACL_UNSAFE;
         }

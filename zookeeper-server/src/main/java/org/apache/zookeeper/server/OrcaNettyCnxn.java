@@ -162,6 +162,11 @@ final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
         }
 
         @Override
+        long sentBytes() {
+            return connection.sentBytes();
+        }
+
+        @Override
         public boolean write(List<ByteBuffer[]> parts, int bytes, int messages) {
             ByteBuf out = channel.alloc().directBuffer(bytes);
             for (ByteBuffer[] message : parts) {

@@ -160,6 +160,11 @@ final class OrcaNioCnxn extends NIOServerCnxn implements Gated {
         }
 
         @Override
+        long sentBytes() {
+            return connection.sentBytes();
+        }
+
+        @Override
         public boolean write(List<ByteBuffer[]> parts, int bytes, int messages) {
             ByteBuffer[] buffers = parts.size() == 1
                     ? parts.get(0)

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.orca.cad.Lineage.Fit;
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.SnapshotOffer;
+import dev.orca.server.backup.Backup;
 import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.tree.Contents;
 import dev.orca.server.tree.History;
@@ -119,13 +120,14 @@ class ReplayTest {
     void aRestoredBackupClosesANodeWithALateAclAndOpensInZooKeeper() throws IOException {
         history.setAcl("/q", History.acl(1));
         writeFuzzySnapshot();
-        ZKDatabase backup = new ZKDatabase(null);
+        Backup backup;
         try (CheckedInputStream in =
                 SnapStream.getInputStream(snapshotAt(EPOCH_START + BEFORE).toFile())) {
-            backup.deserializeSnapshot(BinaryInputArchive.getArchive(in), in);
+            backup = Backup.read(in, Integer.MAX_VALUE);
         }
 
-        try (StagedRestore restore = new StagedRestore(server.storage(), backup)) {
+        try (StagedRestore restore =
+                new StagedRestore(server.storage(), backup.restoredAt(backup.zxidToRestore(), null))) {
             restore.install();
         }
 

@@ -89,22 +89,28 @@ public record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
     public static SnapshotEnds.Entry write(Path path, FrozenTree tree) throws IOException {
         long seal;
         try (SteadyFile file = SteadyFile.recreate(path);
-                CheckedOutputStream checked = new CheckedOutputStream(SnapshotStreams.pack(file), new Adler32())) {
-            OutputStream buffered =
-                    new BufferedOutputStream(new SlicedForcing(checked, () -> file.force(true)), BUFFER_BYTES);
-            OutputArchive archive = BinaryOutputArchive.getArchive(buffered);
-            new FileHeader(FileSnap.SNAP_MAGIC, FORMAT_VERSION, -1).serialize(archive, "fileheader");
-            tree.serializeWithSessions(archive);
-            seal = seal(buffered, checked);
-            if (tree.serializeZxidDigest(archive)) {
-                seal = seal(buffered, checked);
-            }
-            if (tree.serializeLastProcessedZxid(archive)) {
-                seal = seal(buffered, checked);
-            }
+                OutputStream packed = SnapshotStreams.pack(file)) {
+            seal = writeTo(new SlicedForcing(packed, () -> file.force(true)), tree);
         }
         SteadyFile.force(path);
         return new SnapshotEnds.Entry(tree.lastProcessedZxid, seal, tree.lastProcessedZxid);
+    }
+
+    /** Writes the bytes of an uncompressed snapshot, and returns its seal. */
+    public static long writeTo(OutputStream out, FrozenTree tree) throws IOException {
+        CheckedOutputStream checked = new CheckedOutputStream(out, new Adler32());
+        OutputStream buffered = new BufferedOutputStream(checked, BUFFER_BYTES);
+        OutputArchive archive = BinaryOutputArchive.getArchive(buffered);
+        new FileHeader(FileSnap.SNAP_MAGIC, FORMAT_VERSION, -1).serialize(archive, "fileheader");
+        tree.serializeWithSessions(archive);
+        long seal = seal(buffered, checked);
+        if (tree.serializeZxidDigest(archive)) {
+            seal = seal(buffered, checked);
+        }
+        if (tree.serializeLastProcessedZxid(archive)) {
+            seal = seal(buffered, checked);
+        }
+        return seal;
     }
 
     /** Gives a file that {@link #write} made its real name, durably. */
@@ -119,7 +125,8 @@ public record SnapshotFile(Path path, long zxid, long seal, long lastApplied) {
     private static long seal(OutputStream buffered, CheckedOutputStream checked) throws IOException {
         buffered.flush();
         long seal = checked.getChecksum().getValue();
-        SnapStream.sealStream(checked, BinaryOutputArchive.getArchive(checked));
+        SnapStream.sealStream(checked, BinaryOutputArchive.getArchive(buffered));
+        buffered.flush();
         return seal;
     }
 

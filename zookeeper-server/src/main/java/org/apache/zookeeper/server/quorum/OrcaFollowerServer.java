@@ -47,7 +47,7 @@ final class OrcaFollowerServer extends FollowerZooKeeperServer implements Gated 
 
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
-        return new Restore(tenure).onLearner(snapshot);
+        throw new Restore.NotLeaderException(self);
     }
 
     /** A request from an observer behind this server. */

@@ -45,7 +45,7 @@ final class OrcaObserverServer extends ObserverZooKeeperServer implements Gated 
 
     @Override
     public long restoreFromSnapshot(InputStream snapshot) throws IOException {
-        return new Restore(tenure).onLearner(snapshot);
+        throw new Restore.NotLeaderException(self);
     }
 
     @Override
