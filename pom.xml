@@ -370,7 +370,7 @@
         </pluginManagement>
       </build>
     </profile>
-    <!-- ZooKeeper's and Curator's own tests; see docs/compatibility-tests.md. -->
+    <!-- ZooKeeper's and Curator's own tests; see docs/evidence.md. -->
     <profile>
       <id>outside-suites</id>
       <modules>

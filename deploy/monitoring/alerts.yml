@@ -8,7 +8,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.job }} serves nothing until an intact server returns or an operator accepts the loss."
-          action: Follow "After a total power loss" in docs/operating.md.
+          action: Follow "After a total power loss" in docs/runbooks.md.
 
       - alert: OrcaHasNoLeader
         expr: count by (job) (up{job=~"orca.*"}) unless count by (job) (leader_uptime)
