@@ -21,6 +21,7 @@
     <module>saucr-mode</module>
     <module>zookeeper-core</module>
     <module>zookeeper-tree</module>
+    <module>zookeeper-query</module>
     <module>zookeeper-server</module>
     <module>zookeeper-client</module>
     <module>fault-agent</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.orca</groupId>
         <artifactId>zookeeper-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.orca</groupId>
+        <artifactId>zookeeper-query</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

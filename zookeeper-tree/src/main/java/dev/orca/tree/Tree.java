@@ -1,7 +1,5 @@
 package dev.orca.tree;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -67,23 +65,12 @@ public final class Tree implements TreeView {
         };
     }
 
-    /**
-     * The children in name order, from this name or the first above it. To start after a name, append {@code "\0"}. Only
-     * those that are taken cost anything. The parent must exist.
-     */
-    public Iterator<Node> children(String parent, String from) {
-        Cursor cursor = new Cursor(Branch.children(existing(parent)), from.getBytes(UTF_8));
-        return new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return cursor.hasNext();
-            }
-
-            @Override
-            public Node next() {
-                return new Node(cursor.next(), acls, owners);
-            }
-        };
+    /** None if there is no such znode. */
+    public Children childrenOf(String parent) {
+        Object entry = NodePath.of(parent).findIn(root);
+        return entry == null
+                ? Children.NONE
+                : new Children(Branch.children(entry), Header.of(entry).childCount(), acls, owners);
     }
 
     private Object existing(String path) {

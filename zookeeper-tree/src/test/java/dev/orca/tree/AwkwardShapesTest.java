@@ -35,8 +35,8 @@ class AwkwardShapesTest {
         assertThat(full.find("/").descendants()).isEqualTo(count + 4);
         assertEquals(
                 IntStream.range(count, 2 * count).mapToObj(Integer::toString).toList(), full.childNames("/q"));
-        assertThat(full.children("/q", "1777777\0").next().name()).isEqualTo("1777778");
-        assertThat(writer.publish().children("/q", "").next().name()).isEqualTo("1050000");
+        assertThat(full.childrenOf("/q").from("1777777\0").next().name()).isEqualTo("1777778");
+        assertThat(writer.publish().childrenOf("/q").from("").next().name()).isEqualTo("1050000");
     }
 
     @Test

@@ -143,7 +143,8 @@ class BitFlipTest {
             reads.add(() -> Picture.znode(tree, path));
             reads.add(() -> tree.find(path + "!"));
             if (path.startsWith("/b/")) {
-                reads.add(() -> tree.children("/b", path.substring(3)).next().name());
+                reads.add(() ->
+                        tree.childrenOf("/b").from(path.substring(3)).next().name());
             }
         }
         return reads;

@@ -81,13 +81,13 @@ class TreeTest {
         for (String name : names) {
             for (String from : List.of(name, name + "\0", name.substring(0, name.length() - 1))) {
                 List<String> page = new ArrayList<>();
-                for (Iterator<Node> range = tree.children("/p", from); range.hasNext() && page.size() < 3; ) {
+                for (Iterator<Node> range = tree.childrenOf("/p").from(from); range.hasNext() && page.size() < 3; ) {
                     page.add(range.next().name());
                 }
                 assertEquals(names.tailSet(from).stream().limit(3).toList(), page);
             }
         }
-        assertThat(tree.children("/p/" + names.first(), "")).isExhausted();
+        assertThat(tree.childrenOf("/p/" + names.first()).from("")).isExhausted();
     }
 
     /** A server does not validate the path of a read. */
