@@ -1,9 +1,5 @@
 package dev.orca.cli;
 
-import java.util.stream.Stream;
-import java.util.List;
-import java.net.InetSocketAddress;
-import java.util.Collections;
 import dev.orca.cli.remote.Members;
 import dev.orca.cli.remote.OperatorSession;
 import dev.orca.cli.remote.Servers;
@@ -12,10 +8,13 @@ import dev.orca.server.admin.Description;
 import dev.orca.server.admin.Verb;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.zookeeper.KeeperException;
+import java.util.stream.Stream;
 import org.apache.zookeeper.server.quorum.QuorumPeer.LearnerType;
 import org.apache.zookeeper.server.quorum.QuorumPeer.QuorumServer;
 import org.jspecify.annotations.Nullable;
@@ -115,17 +114,19 @@ final class MemberChange {
             throw new Failure(
                     "there is a " + Members.line(known) + " already; use `orca member replace`, or another id");
         }
-for (QuorumServer other : members.byId().values()) {
-if (other.id != joining.id && !Collections.disjoint(peerAddresses(joining), peerAddresses(other))) {
-throw new Failure("server " + other.id + " has one of those addresses; remove it first");
-}
-}
-}
+        for (QuorumServer other : members.byId().values()) {
+            if (other.id != joining.id && !Collections.disjoint(peerAddresses(joining), peerAddresses(other))) {
+                throw new Failure("server " + other.id + " has one of those addresses; remove it first");
+            }
+        }
+    }
 
-/** ZooKeeper's own check leaves out those on loopback. */
-private static List<InetSocketAddress> peerAddresses(QuorumServer member) {
-return Stream.of(member.addr, member.electionAddr).flatMap(all -> all.getAllAddresses().stream()).toList();
-}
+    /** ZooKeeper's own check leaves out those on loopback. */
+    private static List<InetSocketAddress> peerAddresses(QuorumServer member) {
+        return Stream.of(member.addr, member.electionAddr)
+                .flatMap(all -> all.getAllAddresses().stream())
+                .toList();
+    }
 
     private Survey catchUp(Survey start, QuorumServer joining) throws IOException, InterruptedException {
         Survey survey = start.members().byId().containsKey(joining.id)
@@ -138,7 +139,12 @@ return Stream.of(member.addr, member.electionAddr).flatMap(all -> all.getAllAddr
         long began = System.nanoTime();
         while (true) {
             // Under writes it never has the newest, so it must have what the leader had a moment ago.
-            long target = survey.leader().map(survey::zxidOf).orElse(Long.MAX_VALUE); Thread.sleep(POLL.toMillis()); survey = servers.again(survey); if (survey.leader().isPresent() && survey.serving().contains(joining.id) && survey.zxidOf(joining.id) >= target) {
+            long target = survey.leader().map(survey::zxidOf).orElse(Long.MAX_VALUE);
+            Thread.sleep(POLL.toMillis());
+            survey = servers.again(survey);
+            if (survey.leader().isPresent()
+                    && survey.serving().contains(joining.id)
+                    && survey.zxidOf(joining.id) >= target) {
                 requireSameMode(survey, joining);
                 out.println("Server " + joining.id + " has caught up.");
                 return survey;
