@@ -84,7 +84,9 @@ final class BackupCommand implements Callable<Integer> {
             session.sync();
             long zxid = session.ask(Verb.BACKUP, Long.class);
             long received = 0;
-            for (byte[] part = session.ask(Verb.BACKUP_PART, byte[].class); part.length > 0; part = session.ask(Verb.BACKUP_PART, byte[].class)) {
+            for (byte[] part = session.ask(Verb.BACKUP_PART, byte[].class);
+                    part.length > 0;
+                    part = session.ask(Verb.BACKUP_PART, byte[].class)) {
                 out.write(part);
                 received += part.length;
                 long soFar = received;

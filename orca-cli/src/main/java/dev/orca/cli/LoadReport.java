@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -40,7 +40,7 @@ record LoadReport(List<ServerRow> servers, List<ClientRow> clients, List<PathRow
 
     record PathRow(String path, Rates perSecond) {}
 
-    static LoadReport of(SortedMap<Long, Load> loads, int limit, List<String> notes) {
+    static LoadReport of(NavigableMap<Long, Load> loads, int limit, List<String> notes) {
         List<ServerRow> servers = new ArrayList<>();
         List<ClientRow> clients = new ArrayList<>();
         Map<String, Rates> paths = new TreeMap<>();

@@ -171,7 +171,9 @@ final class RestoreCommand implements Callable<Integer> {
         String id = session.ask(Verb.RESTORE, String.class);
         try (InputStream in = new BackupFile(file).open()) {
             long sent = 0;
-            for (byte[] part = in.readNBytes(OperatorMessage.PART_BYTES); part.length > 0; part = in.readNBytes(OperatorMessage.PART_BYTES)) {
+            for (byte[] part = in.readNBytes(OperatorMessage.PART_BYTES);
+                    part.length > 0;
+                    part = in.readNBytes(OperatorMessage.PART_BYTES)) {
                 session.call(Verb.RESTORE_PART, part);
                 sent += part.length;
                 long soFar = sent;

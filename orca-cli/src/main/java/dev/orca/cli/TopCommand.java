@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
@@ -114,7 +114,7 @@ final class TopCommand implements Callable<Integer> {
         Map<Long, Future<Load>> asked = new TreeMap<>();
         sessions.forEach((id, session) ->
                 asked.put(id, askers.submit(() -> session.call(Verb.TOP, query, Load.class))));
-        SortedMap<Long, Load> loads = new TreeMap<>();
+        NavigableMap<Long, Load> loads = new TreeMap<>();
         for (Map.Entry<Long, Future<Load>> answer : asked.entrySet()) {
             try {
                 loads.put(answer.getKey(), answer.getValue().get());

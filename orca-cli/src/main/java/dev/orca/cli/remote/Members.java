@@ -2,7 +2,7 @@ package dev.orca.cli.remote;
 
 import java.io.IOException;
 import java.util.Set;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -17,11 +17,11 @@ import org.apache.zookeeper.server.quorum.QuorumPeerConfig.ConfigException;
  *
  * @param weighted it has groups, so a quorum is no simple majority
  */
-public record Members(SortedMap<Long, QuorumServer> byId, long version, boolean weighted) {
+public record Members(NavigableMap<Long, QuorumServer> byId, long version, boolean weighted) {
     private static final Pattern LINE = Pattern.compile("(?:server\\.)?(\\d{1,18})\\s*=\\s*(\\S+)");
 
     static Members parse(String config) {
-        SortedMap<Long, QuorumServer> byId = new TreeMap<>();
+        NavigableMap<Long, QuorumServer> byId = new TreeMap<>();
         config.lines()
                 .filter(line -> line.startsWith("server."))
                 .map(Members::parseLine)

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -142,8 +142,8 @@ public final class Servers {
     }
 
     /** An address is only a guess at who answers there. */
-    private SortedMap<Long, ServerStatus> identify(List<Endpoint> endpoints) throws InterruptedException {
-        SortedMap<Long, ServerStatus> answers = new TreeMap<>();
+    private NavigableMap<Long, ServerStatus> identify(List<Endpoint> endpoints) throws InterruptedException {
+        NavigableMap<Long, ServerStatus> answers = new TreeMap<>();
         for (ServerStatus status : reader.read(endpoints).servers()) {
             Optional<Long> id = status.alive() ? status.id() : Optional.empty();
             if (id.isEmpty() && status.ready()) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  *
  * @param answers by id, of those that answered
  */
-public record Survey(Members members, List<Endpoint> asked, SortedMap<Long, ServerStatus> answers) {
+public record Survey(Members members, List<Endpoint> asked, NavigableMap<Long, ServerStatus> answers) {
     public Set<Long> serving() {
         return answers.entrySet().stream()
                 .filter(answer -> answer.getValue().ready())
