@@ -11,6 +11,11 @@
   <artifactId>zookeeper-client</artifactId>
   <description>The Java library for applications.</description>
 
+  <properties>
+    <!-- Applications may run on an older Java than the servers. -->
+    <maven.compiler.release>11</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.zookeeper</groupId>
@@ -23,20 +28,11 @@
       <version>1.0.0</version>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.orca</groupId>
-      <artifactId>local-ensemble</artifactId>
-      <scope>test</scope>
-    </dependency>
+    <!-- For the examples. The tests need servers, so they are in system-tests, and this module builds alone. -->
     <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-framework</artifactId>
       <version>5.9.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

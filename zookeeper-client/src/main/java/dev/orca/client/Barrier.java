@@ -48,7 +48,8 @@ public final class Barrier {
         try {
             awaitAsync().get();
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof WritesInDoubtException doubt) {
+            if (e.getCause() instanceof WritesInDoubtException) {
+                WritesInDoubtException doubt = (WritesInDoubtException) e.getCause();
                 doubt.fillInStackTrace();
                 throw doubt;
             }
