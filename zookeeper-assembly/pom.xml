@@ -11,6 +11,12 @@
   <artifactId>zookeeper-assembly</artifactId>
   <description>The distribution archive.</description>
 
+  <properties>
+    <!-- There is no jar, and nothing depends on the archive. -->
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.orca</groupId>
