@@ -29,6 +29,11 @@ final class Launcher {
             "-Xmx256m",
             "-Xlog:cds*=off");
 
+    /** Newer JVMs warn when Netty or Snappy loads a native library or uses Unsafe, and older ones reject the flag. */
+    private static final List<String> LIBRARY_ACCESS = Runtime.version().feature() >= 24
+            ? List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow")
+            : List.of();
+
     /** By name, since Maven hides SLF4J 2 from a plugin. */
     private static final String PLAIN_LOGGER = "-Dslf4j.provider=dev.orca.agent.log.PlainLogProvider";
 
@@ -59,6 +64,7 @@ final class Launcher {
     List<String> command(Flavor flavor, List<String> jvmOptions, Path configFile) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(LIBRARY_ACCESS);
         List<Path> plain = ClassPaths.of(flavor);
         Optional<List<Path>> rewritten = preset == JvmPreset.FAST_START && withAgent
                 ? ClassArchives.withRewrittenClasses(plain)
