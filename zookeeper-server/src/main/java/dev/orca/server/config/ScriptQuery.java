@@ -2,6 +2,7 @@ package dev.orca.server.config;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -89,6 +90,10 @@ final class ScriptQuery {
                     .findFirst();
             System.out.println(role.orElse("Error contacting service. " + server + " is up but not serving."));
             return role.isPresent() ? FINE : FAILURE;
+        } catch (ConnectException e) {
+            System.out.println(
+                    "Error contacting service. It is probably not running. " + server + ": " + e.getMessage());
+            return FAILURE;
         } catch (IOException | X509Exception e) {
             String hint = secure ? "; TLS takes its zookeeper.ssl.* settings from CLIENT_JVMFLAGS" : "";
             System.out.println("Error contacting service. " + server + ": " + e.getMessage() + hint);
