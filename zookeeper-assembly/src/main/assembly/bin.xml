@@ -45,6 +45,15 @@
     </fileSet>
   </fileSets>
 
+  <files>
+    <!-- For an installation whose conf was replaced by ZooKeeper's. -->
+    <file>
+      <source>src/main/dist/conf/log4j2.xml</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+
   <dependencySets>
     <!-- A server's class path is lib/*. -->
     <dependencySet>

@@ -1,13 +1,8 @@
 #!/usr/bin/env bash
 # ZooKeeper's shell: zkCli.sh [--config DIR] [-server HOST:PORT] [COMMAND...]
 
-self=${BASH_SOURCE[0]}
-while [[ -L $self ]]; do
-  link=$(readlink "$self")
-  [[ $link == /* ]] && self=$link || self=$(dirname "$self")/$link
-done
-# shellcheck source=zookeeper-assembly/src/main/dist/bin/zkEnv.sh
-. "$(dirname "$self")/zkEnv.sh"
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/zkEnv.sh"
 
-exec "$JAVA" -Dzookeeper.log.threshold=WARN "${client_flags[@]}" -cp "$CLASSPATH" \
+exec "$JAVA" "${java_flags[@]}" -Dzookeeper.log.threshold=WARN "${client_flags[@]}" -cp "$CLASSPATH" \
   org.apache.zookeeper.ZooKeeperMain "$@"

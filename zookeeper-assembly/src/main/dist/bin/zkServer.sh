@@ -1,15 +1,9 @@
 #!/usr/bin/env bash
 # Starts, stops and asks one server. It takes the commands and variables of ZooKeeper's script of this name.
 
-self=${BASH_SOURCE[0]}
-while [[ -L $self ]]; do
-  link=$(readlink "$self")
-  [[ $link == /* ]] && self=$link || self=$(dirname "$self")/$link
-done
-# shellcheck source=zookeeper-assembly/src/main/dist/bin/zkEnv.sh
-. "$(dirname "$self")/zkEnv.sh"
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/zkEnv.sh"
 
-readonly MAIN_CLASS=org.apache.zookeeper.server.quorum.QuorumPeerMain
 readonly STOP_TIMEOUT_SECONDS=60
 
 if [[ -n ${2:-} ]]; then
@@ -17,27 +11,33 @@ if [[ -n ${2:-} ]]; then
 fi
 log_name=zookeeper-${USER:-$(id -un)}-server-$HOSTNAME
 : "${ZOO_LOG_FILE:=$log_name.log}"
+main=()
+split_into main "$server_main"
 
 # The server's own settings, without its heap size or agents, for the helper that checks them.
-settings=(-Dzookeeper.log.threshold=OFF)
+settings=()
 for flag in "${server_flags[@]}"; do
   [[ $flag == -Dzookeeper.* ]] && settings+=("$flag")
 done
 
 # server_command console|file: sets `command`, which logs to the given place.
 server_command() {
-  command=("$JAVA" -XX:+HeapDumpOnOutOfMemoryError -XX:+ExitOnOutOfMemoryError "-Dzookeeper.log.to=$1"
-    "-Dzookeeper.log.dir=$ZOO_LOG_DIR" "-Dzookeeper.log.file=$ZOO_LOG_FILE")
+  command=("$JAVA" "${java_flags[@]}" -XX:+HeapDumpOnOutOfMemoryError -XX:+ExitOnOutOfMemoryError
+    "-Dzookeeper.log.to=$1" "-Dzookeeper.log.dir=$ZOO_LOG_DIR" "-Dzookeeper.log.file=$ZOO_LOG_FILE")
   if [[ -n ${ZOO_DATADIR_AUTOCREATE_DISABLE:-} ]]; then
     command+=(-Dzookeeper.datadir.autocreate=false)
+  fi
+  if [[ -n ${JMXLOCALONLY:-} && ${JMXDISABLE:-false} == false ]]; then
+    command+=("-Dcom.sun.management.jmxremote.local.only=$JMXLOCALONLY")
   fi
   if [[ -n ${JMXPORT:-} && ${JMXDISABLE:-false} == false ]]; then
     command+=("-Dcom.sun.management.jmxremote.port=$JMXPORT"
       "-Dcom.sun.management.jmxremote.authenticate=${JMXAUTH:-false}"
       "-Dcom.sun.management.jmxremote.ssl=${JMXSSL:-false}"
+      "-Dzookeeper.jmx.log4j.disable=${JMXLOG4J:-true}"
       ${JMXHOSTNAME:+"-Djava.rmi.server.hostname=$JMXHOSTNAME"})
   fi
-  command+=("${server_flags[@]}" -cp "$CLASSPATH" "$MAIN_CLASS" "$ZOOCFG")
+  command+=("${server_flags[@]}" -cp "$CLASSPATH" "${main[@]}" "$ZOOCFG")
 }
 
 find_pid_file() {
@@ -49,11 +49,12 @@ find_pid_file() {
 
 # After a reboot the recorded id may belong to anything, so look at what the process runs.
 is_server() {
+  local classes=(-e quorum.QuorumPeerMain -e "${main[${#main[@]} - 1]}")
   [[ $1 =~ ^[0-9]+$ ]] || return 1
   if [[ -d /proc/self ]]; then
-    grep -qaF "$MAIN_CLASS" "/proc/$1/cmdline" 2>/dev/null
+    grep -qaF "${classes[@]}" "/proc/$1/cmdline" 2>/dev/null
   else
-    ps -ww -o args= -p "$1" | grep -qF "$MAIN_CLASS"
+    ps -ww -o args= -p "$1" | grep -qF "${classes[@]}"
   fi
 }
 
@@ -131,6 +132,8 @@ case ${1:-} in
     start
     ;;
   start-foreground)
+    # A flag may send the JVM's own logs there.
+    mkdir -p "$ZOO_LOG_DIR" 2>/dev/null
     server_command console
     [[ -z ${ZOO_NOEXEC:-} ]] && exec "${command[@]}"
     "${command[@]}"
@@ -145,7 +148,7 @@ case ${1:-} in
     ;;
   version)
     "$JAVA" -cp "$CLASSPATH" org.apache.zookeeper.version.VersionInfoMain
-    JAVA_HOME=${JAVA_HOME:-} "$ZOOBINDIR/orca" --version
+    JAVA_HOME='' default_java=$JAVA "$ZOOBINDIR/orca" --version
     ;;
   *)
     fail "usage: zkServer.sh [--config DIR] start|start-foreground|stop|restart|status|version|print-cmd [ZOO_CFG]" 2

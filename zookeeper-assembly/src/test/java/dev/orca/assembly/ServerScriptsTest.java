@@ -141,6 +141,29 @@ class ServerScriptsTest {
     }
 
     @Test
+    void statusOfAStoppedServerHasTheWordsThatMonitorsLookFor() throws Exception {
+        writeConfig("");
+
+        install.run(install.bin("zkServer.sh"), "status", config)
+                .assertOneLine(1, "Error contacting service", "probably not running", "127.0.0.1:" + port);
+    }
+
+    @Test
+    void aServerStillLogsWhenDebiansFolderHasReplacedConf() throws Exception {
+        writeConfig("4lw.commands.whitelist=mntr\n");
+        Files.writeString(
+                config.resolveSibling("environment"),
+                "CLASSPATH=\"$ZOOKEEPER_PREFIX/lib/upstream/*\"\nJAVA_OPTS=-Dzookeeper.orca.mode=cad\n");
+        Files.move(install.home.resolve("conf"), install.work.resolve("old conf"));
+        Files.createSymbolicLink(install.home.resolve("conf"), config.getParent());
+
+        Running server = install.start(install.bin("zkServer.sh"), "start-foreground");
+
+        awaitAnswer("mntr", "zk_orca_mode\tcad");
+        assertThat(server.output()).contains("running in standalone mode").doesNotContain("WARNING:");
+    }
+
+    @Test
     void theContainerEntryScriptStartsAServerWithEveryMetricOfTheAlertsAndDashboard() throws Exception {
         install.environment.putAll(Map.of(
                 "ZOO_CONF_DIR", config.getParent().toString(),
