@@ -18,6 +18,14 @@
     </dependency>
     <dependency>
       <groupId>dev.orca</groupId>
+      <artifactId>zookeeper-query</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.orca</groupId>
+      <artifactId>zookeeper-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.orca</groupId>
       <artifactId>bench-ycsb</artifactId>
     </dependency>
     <dependency>

@@ -8,7 +8,6 @@ import dev.orca.server.admin.Verb;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
-import org.apache.zookeeper.common.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -47,8 +46,7 @@ final class DuCommand implements Callable<Integer> {
             throw new IllegalArgumentException(
                     "--depth must be from 1 to " + Sizes.MAX_DEPTH + ", and --limit from 1 to " + Sizes.MAX_ROWS);
         }
-        String top = (options.servers.chroot() + path).replaceFirst("(?<=.)/$", "");
-        PathUtils.validatePath(path.startsWith("/") ? top : path);
+        String top = options.servers.underChroot(path);
         Sizes sizes;
         try (OperatorSession session = options.connect().openAny()) {
             session.sync();

@@ -31,6 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             MemberCommand.class,
             DuCommand.class,
             TopCommand.class,
+            QueryCommand.class,
+            IndexCommand.class,
             RecoverCommand.class,
             BenchCommand.class,
             FaultsCommand.class,
@@ -53,6 +55,7 @@ public final class OrcaCommand {
     static CommandLine commandLine() {
         CommandLine orca = new CommandLine(new OrcaCommand())
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((e, args) -> reportUsage(e))
                 .setExecutionExceptionHandler(OrcaCommand::reportFailure);
         // From its first word on, the rest of the line belongs to ZooKeeper's shell.

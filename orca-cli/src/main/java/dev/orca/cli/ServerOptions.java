@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import javax.net.SocketFactory;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.common.ClientX509Util;
+import org.apache.zookeeper.common.PathUtils;
 import org.apache.zookeeper.common.X509Exception;
 import org.apache.zookeeper.server.quorum.QuorumPeer.QuorumServer;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +98,13 @@ final class ServerOptions {
         return connectString == null
                 ? ""
                 : connectString.replaceFirst("^[^/]*", "").replaceFirst("/$", "");
+    }
+
+    /** A path as the operator typed it, as the servers know it. */
+    String underChroot(String typed) {
+        String path = (chroot() + typed).replaceFirst("(?<=.)/$", "");
+        PathUtils.validatePath(typed.startsWith("/") ? path : typed);
+        return path;
     }
 
     /** Asks the {@link #endpoints}. The answer to a guess at a member's address counts only if it is that member's. */

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.zookeeper.AsyncCallback.StringCallback;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
@@ -113,6 +115,18 @@ public final class OrcaClient implements AutoCloseable {
     /** A barrier for the writes that the handle sends from now on. Taking it costs no request. */
     public Barrier newBarrier() {
         return new Barrier(zooKeeper, connection);
+    }
+
+    /**
+     * The children that match, in name order. It fetches the first page now, and each later one when the stream gets there,
+     * so a child that matches all the while comes exactly once. The stream may throw a {@link QueryBrokenOffException}.
+     *
+     * @throws KeeperException such as {@code NoNode} or {@code NoAuth}, for the parent
+     * @throws IllegalArgumentException if the server finds fault with the query
+     * @throws NotOrcaException if the server cannot answer queries
+     */
+    public Stream<Child> query(Query query) throws KeeperException, InterruptedException {
+        return StreamSupport.stream(new Pages(zooKeeper, query), false);
     }
 
     /** Creates a znode and returns its path. For a TTL, use {@link #multi}. */

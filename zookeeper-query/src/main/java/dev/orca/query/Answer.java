@@ -1,12 +1,12 @@
 package dev.orca.query;
 
 import dev.orca.tree.Children;
-import dev.orca.tree.Tree;
 import dev.orca.tree.DamagedTreeException;
+import dev.orca.tree.Tree;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
 
 /** The reply to a query, and whether an index found it. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -26,14 +26,16 @@ public record Answer(byte[] json, boolean indexed) {
 
     private static Answer find(Query query, Tree tree, Indexes indexes, Reader reader) throws IOException {
         if (tree.find(query.parent()) == null) {
-            return new Answer(PageText.error("NoParent", "there is no znode " + BadQueryException.quoted(query.parent())), false);
+            return new Answer(
+                    PageText.error("NoParent", "there is no znode " + BadQueryException.quoted(query.parent())), false);
         }
         Children children = tree.childrenOf(query.parent());
         byte[] page = byIndex(query, children, indexes, reader);
         return page != null ? new Answer(page, true) : new Answer(new Scan(query, reader).walk(children), false);
     }
 
-    private static byte @Nullable [] byIndex(Query query, Children children, Indexes indexes, Reader reader) throws IOException {
+    private static byte @Nullable [] byIndex(Query query, Children children, Indexes indexes, Reader reader)
+            throws IOException {
         for (Condition condition : query.conditions()) {
             Index index = indexes.on(query.parent(), condition.field());
             if (index != null) {

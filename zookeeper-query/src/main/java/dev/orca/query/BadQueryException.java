@@ -1,6 +1,5 @@
 package dev.orca.query;
 
-
 /** A query or a declaration that means nothing. The message names the part at fault. */
 public final class BadQueryException extends Exception {
     private static final long serialVersionUID = 1;

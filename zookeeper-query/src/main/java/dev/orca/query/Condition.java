@@ -18,6 +18,9 @@ record Condition(Field field, String text, String asNumber) {
 
     boolean matches(byte @Nullable [] value) {
         Scalar found = field.in(value);
-        return found != null && (found.isNumber() ? Scalar.canonical(found.text()).equals(asNumber) : found.text().equals(text));
+        return found != null
+                && (found.isNumber()
+                        ? Scalar.canonical(found.text()).equals(asNumber)
+                        : found.text().equals(text));
     }
 }

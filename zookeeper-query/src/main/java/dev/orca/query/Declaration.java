@@ -1,15 +1,16 @@
 package dev.orca.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a child of {@link Indexes#PATH} says, as in <code>{"parent":"/jobs","field":"state","servers":[4,5]}</code>.
@@ -59,7 +60,8 @@ public record Declaration(String parent, String field, Set<Long> servers) {
 
     private static Set<Long> serversIn(JsonNode list) throws BadQueryException {
         Set<Long> servers = new TreeSet<>();
-        if (!list.isMissingNode() && (!list.isArray() || list.isEmpty() || !list.valueStream().allMatch(JsonNode::isIntegralNumber))) {
+        if (!list.isMissingNode()
+                && (!list.isArray() || list.isEmpty() || !list.valueStream().allMatch(JsonNode::isIntegralNumber))) {
             throw new BadQueryException("its servers must be a list of ids, or be left out");
         }
         list.forEach(id -> servers.add(id.asLong()));

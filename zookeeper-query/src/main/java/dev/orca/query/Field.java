@@ -1,13 +1,14 @@
 package dev.orca.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import java.util.ArrayList;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A place in a JSON value: the names that lead to it through nested objects. */
 record Field(List<String> names) {
@@ -15,7 +16,9 @@ record Field(List<String> names) {
     private static final char BYTE_ORDER_MARK = '\ufeff';
 
     /** Without the table of names, which all clients' values would share and fill. */
-    private static final JsonFactory JSON = JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build();
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .build();
 
     /** Reads {@code owner.name}. A dot within a name is {@code %2E}. */
     static Field parse(String text) throws BadQueryException {
@@ -24,7 +27,8 @@ record Field(List<String> names) {
             names.add(Query.decode(name));
         }
         if (names.contains("") || names.size() > MAX_DEPTH) {
-            throw new BadQueryException("the field " + BadQueryException.quoted(text) + " must be 1 to " + MAX_DEPTH + " names with dots between them");
+            throw new BadQueryException("the field " + BadQueryException.quoted(text) + " must be 1 to " + MAX_DEPTH
+                    + " names with dots between them");
         }
         return new Field(List.copyOf(names));
     }

@@ -1,16 +1,17 @@
 package dev.orca.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.orca.tree.Children;
 import dev.orca.tree.NameGroups;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** The children of one version, grouped by what one field of their values holds. */
 final class Index {
@@ -45,7 +46,8 @@ final class Index {
             Scalar was = before == null ? null : field.in(before.value());
             Scalar is = now == null ? null : field.in(now.value());
             if (!Objects.equals(was, is)) {
-                String name = Objects.requireNonNull(before == null ? now : before).name();
+                String name =
+                        Objects.requireNonNull(before == null ? now : before).name();
                 if (was != null) {
                     next.remove(Scalar.group(was.text()), name);
                 }
@@ -71,7 +73,8 @@ final class Index {
         List<String> names = new ArrayList<>();
         int[] seen = {0};
         boolean near = indexed.compare(children, (before, now) -> {
-            if (now != null && (!names.isEmpty() || Arrays.compareUnsigned(now.name().getBytes(UTF_8), start) >= 0)) {
+            if (now != null
+                    && (!names.isEmpty() || Arrays.compareUnsigned(now.name().getBytes(UTF_8), start) >= 0)) {
                 names.add(now.name());
             }
             return ++seen[0] <= MAX_CHANGES;

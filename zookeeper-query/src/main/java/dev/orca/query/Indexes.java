@@ -1,11 +1,11 @@
 package dev.orca.query;
 
 import dev.orca.tree.Children;
+import dev.orca.tree.Node;
 import dev.orca.tree.Tree;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import dev.orca.tree.Node;
 import org.jspecify.annotations.Nullable;
 
 /** The indexes that one server keeps, as of some version. It never changes, so any thread may query it. */
@@ -27,13 +27,15 @@ public final class Indexes {
     /** @param problem why a declaration is bad, or else empty */
     public record Status(String name, State state, String problem) {}
 
-    
-    
-
     private record Subject(String parent, Field field) {}
 
     /** @param failedAt the number of children with which it did not fit */
-    private record Slot(Status status, long mzxid, @Nullable Subject subject, @Nullable Index index, int failedAt) {
+    private record Slot(
+            Status status,
+            long mzxid,
+            @Nullable Subject subject,
+            @Nullable Index index,
+            int failedAt) {
         Slot in(State state, @Nullable Index next, int children) {
             return new Slot(new Status(status.name, state, ""), mzxid, subject, next, children);
         }
@@ -59,7 +61,8 @@ public final class Indexes {
             Node node = all.next();
             String name = node.name();
             next.add(slots.stream()
-                    .filter(slot -> slot.status.name.equals(name) && slot.mzxid == node.storedStat().mzxid())
+                    .filter(slot -> slot.status.name.equals(name)
+                            && slot.mzxid == node.storedStat().mzxid())
                     .findAny()
                     .orElseGet(() -> declare(node, server)));
         }
@@ -75,7 +78,12 @@ public final class Indexes {
         try {
             Declaration declared = Declaration.parse(node.value());
             Subject subject = new Subject(declared.parent(), Field.parse(declared.field()));
-            return new Slot(new Status(node.name(), declared.isKeptBy(server) ? State.BUILDING : State.ELSEWHERE, ""), mzxid, subject, null, 0);
+            return new Slot(
+                    new Status(node.name(), declared.isKeptBy(server) ? State.BUILDING : State.ELSEWHERE, ""),
+                    mzxid,
+                    subject,
+                    null,
+                    0);
         } catch (BadQueryException e) {
             return new Slot(new Status(node.name(), State.BAD, String.valueOf(e.getMessage())), mzxid, null, null, 0);
         }
@@ -119,7 +127,8 @@ public final class Indexes {
     public List<Status> statuses() {
         List<Status> all = new ArrayList<>(slots.stream().map(Slot::status).toList());
         if (ignored > 0) {
-            all.add(new Status(ignored + " more", State.BAD, "only the first " + MAX_DECLARATIONS + " declarations count"));
+            all.add(new Status(
+                    ignored + " more", State.BAD, "only the first " + MAX_DECLARATIONS + " declarations count"));
         }
         return all;
     }

@@ -2,10 +2,10 @@ package dev.orca.query;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.orca.tree.Node;
 import dev.orca.tree.Stat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import dev.orca.tree.Node;
 import org.jspecify.annotations.Nullable;
 
 /** A reply, as JSON in UTF-8, while it is being filled. */

@@ -1,13 +1,14 @@
 package dev.orca.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** What a client asks for by the path {@code PARENT/zookeeper/orca/query/TERMS}. */
 public final class Query {
@@ -76,7 +77,9 @@ public final class Query {
             case "limit" -> limit = parseLimit(value);
             case "where" -> conditions.add(Condition.parse(value));
             case "with" -> addParts(decode(value));
-            default -> throw new BadQueryException("unknown term " + BadQueryException.quoted(name) + "; the terms are prefix, where, with, limit and after");
+            default ->
+                throw new BadQueryException("unknown term " + BadQueryException.quoted(name)
+                        + "; the terms are prefix, where, with, limit and after");
         }
         if (!seen.add(name) && !name.equals("where") && !name.equals("with")) {
             throw new BadQueryException(name + " is given twice");
@@ -89,7 +92,8 @@ public final class Query {
     private static int parseLimit(String text) throws BadQueryException {
         int limit = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
         if (limit < 1 || limit > MAX_LIMIT) {
-            throw new BadQueryException("limit: expected 1 to " + MAX_LIMIT + ", found " + BadQueryException.quoted(text));
+            throw new BadQueryException(
+                    "limit: expected 1 to " + MAX_LIMIT + ", found " + BadQueryException.quoted(text));
         }
         return limit;
     }
@@ -99,7 +103,8 @@ public final class Query {
             switch (part) {
                 case "data" -> withData = true;
                 case "stat" -> withStat = true;
-                default -> throw new BadQueryException("with: expected data or stat, found " + BadQueryException.quoted(part));
+                default ->
+                    throw new BadQueryException("with: expected data or stat, found " + BadQueryException.quoted(part));
             }
         }
     }
@@ -109,7 +114,8 @@ public final class Query {
         try {
             return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw new BadQueryException(BadQueryException.quoted(text) + " has a % without two hex digits; write % as %25");
+            throw new BadQueryException(
+                    BadQueryException.quoted(text) + " has a % without two hex digits; write % as %25");
         }
     }
 

@@ -1,9 +1,10 @@
 package dev.orca.query;
 
-import java.math.BigDecimal;
-import java.util.zip.CRC32C;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 
 /** What a field holds. A string is its text, and {@code true}, {@code false} and {@code null} are those words. */
 record Scalar(String text, boolean isNumber) {
@@ -14,7 +15,10 @@ record Scalar(String text, boolean isNumber) {
 
     /** The same for all ways to write one number. Any other text stays as it is. */
     static String canonical(String text) {
-        boolean number = !text.isEmpty() && text.length() <= MAX_NUMBER_CHARS && text.charAt(0) <= '9' && NUMBER.matcher(text).matches();
+        boolean number = !text.isEmpty()
+                && text.length() <= MAX_NUMBER_CHARS
+                && text.charAt(0) <= '9'
+                && NUMBER.matcher(text).matches();
         if (!number) {
             return text;
         }

@@ -1,9 +1,9 @@
 package dev.orca.query;
 
 import dev.orca.tree.Children;
+import dev.orca.tree.Node;
 import java.io.IOException;
 import java.util.Iterator;
-import dev.orca.tree.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +80,9 @@ final class Scan {
 
     private long cost(String name, Node child) {
         boolean checked = query.readsChildren() && !child.acl().isReadableByAnyone();
-        return 1L + name.length() / BYTES_IN_A_UNIT + (checked ? (long) child.acl().size() * reader.identities() : 0);
+        return 1L
+                + name.length() / BYTES_IN_A_UNIT
+                + (checked ? (long) child.acl().size() * reader.identities() : 0);
     }
 
     private boolean mayShow(String name, Node child) {

@@ -1,26 +1,51 @@
 package dev.orca.query;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.orca.tree.Tree;
 import dev.orca.tree.Txn;
-import net.jqwik.api.Property;
-import net.jqwik.api.ForAll;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.math.BigDecimal;
-import java.util.SortedMap;
-import java.util.ArrayList;
 import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 
 /** An index of any version, a walk and a client's own filter find the same children. */
 class AgreementTest {
-    private static final List<String> SCALARS = List.of("\"a\"", "\"a b\"", "\"é\"", "\"5\"", "\"5.0\"", "5", "5.0", "50e-1", "-0", "0.0", "true", "\"true\"", "null", "\"\"", "[5]", "{}");
+    private static final List<String> SCALARS = List.of(
+            "\"a\"",
+            "\"a b\"",
+            "\"é\"",
+            "\"5\"",
+            "\"5.0\"",
+            "5",
+            "5.0",
+            "50e-1",
+            "-0",
+            "0.0",
+            "true",
+            "\"true\"",
+            "null",
+            "\"\"",
+            "[5]",
+            "{}");
     private static final List<String> WANTED = List.of("a", "a b", "é", "5", "5.0", "0", "true", "null", "");
-    private static final List<String> SHAPES = List.of("{\"s\":%s}", "{\"n\":{\"s\":%s},\"s\":5}", "{\"s\":\"a\",\"s\":%s}", "{\"s\":%s} x", "{\"s\":%s", "[{\"s\":%s}]", "%s", "{\"x\":[{\"s\":5}],\"n\":%s}");
+    private static final List<String> SHAPES = List.of(
+            "{\"s\":%s}",
+            "{\"n\":{\"s\":%s},\"s\":5}",
+            "{\"s\":\"a\",\"s\":%s}",
+            "{\"s\":%s} x",
+            "{\"s\":%s",
+            "[{\"s\":%s}]",
+            "%s",
+            "{\"x\":[{\"s\":5}],\"n\":%s}");
 
     private record Child(String value, boolean hidden) {}
 
@@ -46,14 +71,18 @@ class AgreementTest {
             String field = random.nextBoolean() ? "s" : "n.s";
             String wanted = pick(random, WANTED);
             String prefix = pick(random, List.of("", "", "b", "é+&1"));
-            String terms = "where=%s:%s&prefix=%s&limit=%d".formatted(field, Store.encode(wanted), Store.encode(prefix), 1 + random.nextInt(names / 10));
+            String terms = "where=%s:%s&prefix=%s&limit=%d"
+                    .formatted(field, Store.encode(wanted), Store.encode(prefix), 1 + random.nextInt(names / 10));
             List<String> filtered = version.model.entrySet().stream()
-                    .filter(child -> child.getKey().startsWith(prefix) && !child.getValue().hidden && has(child.getValue().value, field, wanted))
+                    .filter(child -> child.getKey().startsWith(prefix)
+                            && !child.getValue().hidden
+                            && has(child.getValue().value, field, wanted))
                     .map(Map.Entry::getKey)
                     .toList();
             Indexes ofAnyVersion = pick(random, versions).indexes;
 
-            assertThat(store.answer(terms, version.tree, ofAnyVersion).indexed()).isTrue();
+            assertThat(store.answer(terms, version.tree, ofAnyVersion).indexed())
+                    .isTrue();
             assertThat(store.names(terms, version.tree, ofAnyVersion)).as(terms).isEqualTo(filtered);
             assertThat(store.names(terms, version.tree, Indexes.NONE)).as(terms).isEqualTo(filtered);
         }
@@ -78,7 +107,10 @@ class AgreementTest {
 
     private static boolean has(String value, String field, String wanted) {
         try {
-            JsonNode found = Store.JSON.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(value).at("/" + field.replace('.', '/'));
+            JsonNode found = Store.JSON
+                    .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(value)
+                    .at("/" + field.replace('.', '/'));
             return found.isNumber()
                     ? wanted.matches("[\\d.]+") && found.decimalValue().compareTo(new BigDecimal(wanted)) == 0
                     : found.isValueNode() && found.asText().equals(wanted);

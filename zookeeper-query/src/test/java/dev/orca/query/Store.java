@@ -1,19 +1,20 @@
 package dev.orca.query;
 
-import dev.orca.tree.Tree;
-import dev.orca.tree.Txn;
-import java.net.URLEncoder;
-import dev.orca.tree.Acl;
-import java.util.ArrayList;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.orca.tree.Owners;
-import dev.orca.tree.TreeSettings;
-import dev.orca.tree.TreeWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.orca.tree.Acl;
+import dev.orca.tree.Owners;
+import dev.orca.tree.Tree;
+import dev.orca.tree.TreeSettings;
+import dev.orca.tree.TreeWriter;
+import dev.orca.tree.Txn;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A tree with children under /p, and a client that may read all but {@link #HIDDEN}. */
 final class Store implements Reader {
@@ -32,7 +33,10 @@ final class Store implements Reader {
 
     Store put(String path, String value) {
         byte[] bytes = value == null ? null : value.getBytes(UTF_8);
-        return apply(writer.find(path) == null ? new Txn.Create(path, bytes, Acl.open(), Owners.NONE, -1) : new Txn.SetData(path, bytes, 1));
+        return apply(
+                writer.find(path) == null
+                        ? new Txn.Create(path, bytes, Acl.open(), Owners.NONE, -1)
+                        : new Txn.SetData(path, bytes, 1));
     }
 
     Store apply(Txn txn) {
@@ -68,7 +72,8 @@ final class Store implements Reader {
     List<String> names(String terms, Tree tree, Indexes indexes) throws IOException {
         List<String> names = new ArrayList<>();
         for (String after = ""; after != null; ) {
-            JsonNode page = JSON.readTree(answer(terms + "&after=" + encode(after), tree, indexes).json());
+            JsonNode page = JSON.readTree(
+                    answer(terms + "&after=" + encode(after), tree, indexes).json());
             assertThat(page.has("children")).as("%s", page).isTrue();
             page.get("children").forEach(child -> names.add(child.get("name").asText()));
             after = page.path("next").asText(null);

@@ -90,7 +90,8 @@ public final class Children {
     private static boolean areShared(@Nullable Object one, @Nullable Object other) {
         return one != null
                 && other != null
-                && ((one instanceof Page || other instanceof Page) ? one == other
+                && ((one instanceof Page || other instanceof Page)
+                        ? one == other
                         : Branch.cell(one) == Branch.cell(other));
     }
 

@@ -16,6 +16,7 @@ import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
+import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.admin.ZooKeeperAdmin;
 import org.apache.zookeeper.proto.RequestHeader;
 import org.jspecify.annotations.Nullable;
@@ -140,6 +141,10 @@ public final class OperatorSession implements AutoCloseable {
     /** Why the caller's access to a data folder has not counted, for when that matters. */
     void explainRefusalsBy(String reason) {
         hint = ". The data folder did not count: " + reason;
+    }
+
+    public ZooKeeper client() {
+        return handle;
     }
 
     public Endpoint endpoint() {

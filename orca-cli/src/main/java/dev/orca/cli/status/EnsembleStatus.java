@@ -129,6 +129,13 @@ public record EnsembleStatus(List<ServerStatus> servers) {
                             + server.text("orca_configured_mode").orElse("another mode") + ", but " + reason));
             server.waiting().ifPresent(sentence -> notes.add(prefix + sentence));
             server.text("orca_diverged").ifPresent(sentence -> notes.add(prefix + sentence));
+            if (server.number("orca_indexes_failing").orElse(0L) > 0) {
+                server.indexes().forEach((name, state) -> {
+                    if (state.contains(":")) {
+                        notes.add(prefix + "index " + name + " is " + state);
+                    }
+                });
+            }
             server.text("orca_last_repair").ifPresent(sentence -> notes.add(prefix + "last repair: " + sentence));
         }
         leader().flatMap(leader -> leader.text("orca_saucr_state"))

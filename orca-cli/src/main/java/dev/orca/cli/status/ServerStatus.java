@@ -1,5 +1,7 @@
 package dev.orca.cli.status;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
@@ -88,6 +90,17 @@ public record ServerStatus(
         return id().filter(id -> id != meant)
                 .map(id -> down(endpoint, "server " + id + " answers here, and not server " + meant))
                 .orElse(this);
+    }
+
+    /** How each declared index is doing there, by its name. */
+    public Map<String, String> indexes() {
+        try {
+            return new ObjectMapper()
+                    .readerForMapOf(String.class)
+                    .readValue(text("orca_index_states").orElse("{}"));
+        } catch (JsonProcessingException e) {
+            return Map.of();
+        }
     }
 
     Optional<Boolean> activeMember() {
