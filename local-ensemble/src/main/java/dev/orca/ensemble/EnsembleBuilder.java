@@ -167,7 +167,7 @@ public final class EnsembleBuilder {
     }
 
     private void prepareClassArchive() throws IOException {
-        List<Path> plain = ClassPaths.of(flavor);
+        List<Path> plain = Launcher.classPath(flavor);
         Optional<List<Path>> rewritten =
                 hooks().isEmpty() ? Optional.empty() : ClassArchives.withRewrittenClasses(plain);
         List<Fault> faults = rewritten.isEmpty()

@@ -60,12 +60,16 @@ final class Launcher {
         new JarOutputStream(Files.newOutputStream(jar), manifest).close();
     }
 
+    static List<Path> classPath(Flavor flavor) throws IOException {
+        return UpstreamVersion.align(ClassPaths.of(flavor));
+    }
+
     /** The command must run in the server's folder. */
     List<String> command(Flavor flavor, List<String> jvmOptions, Path configFile) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(LIBRARY_ACCESS);
-        List<Path> plain = ClassPaths.of(flavor);
+        List<Path> plain = classPath(flavor);
         Optional<List<Path>> rewritten = preset == JvmPreset.FAST_START && withAgent
                 ? ClassArchives.withRewrittenClasses(plain)
                 : Optional.empty();
