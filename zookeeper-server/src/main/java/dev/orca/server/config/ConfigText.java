@@ -1,13 +1,12 @@
 package dev.orca.server.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -18,6 +17,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * A configuration file, whichever editor saved it.
@@ -53,20 +54,15 @@ record ConfigText(Path file, String text, boolean plain) {
         }
     }
 
-    /** UTF-16 shows by its mark, or by the zero half of its first character. */
     private static byte[] toUtf8(byte[] saved) {
-        if (saved.length < 2) {
-            return saved;
+        try (BOMInputStream in = BOMInputStream.builder()
+                .setByteArray(saved)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()) {
+            return in.hasBOM() ? new String(in.readAllBytes(), in.getBOMCharsetName()).getBytes(UTF_8) : saved;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        int first = saved[0] & 0xff;
-        int second = saved[1] & 0xff;
-        if ((first == 0xff && second == 0xfe) || (first != 0 && second == 0)) {
-            return new String(saved, UTF_16LE).getBytes(UTF_8);
-        }
-        if ((first == 0xfe && second == 0xff) || (first == 0 && second != 0)) {
-            return new String(saved, UTF_16BE).getBytes(UTF_8);
-        }
-        return saved;
     }
 
     /** What the author saw in the editor, for text that was read a byte to a character. */
@@ -101,6 +97,10 @@ record ConfigText(Path file, String text, boolean plain) {
             String origin = file + ":" + (start + 1);
             Properties entry = load(origin, String.join("\n", lines.subList(start, next)));
             for (String key : entry.stringPropertyNames()) {
+                if (key.trim().contains("\0")) {
+                    throw new ConfigMistake(origin
+                            + ": a key holds zero bytes; save the file as UTF-8, or as UTF-16 with a byte-order mark");
+                }
                 settings.add(
                         new Setting(origin, key.trim(), entry.getProperty(key).trim()));
             }

@@ -61,7 +61,7 @@ class ZooCfgTest {
         return Stream.of(
                 Named.of("byte-order mark", text -> ("\ufeff" + text).getBytes(UTF_8)),
                 Named.of("UTF-16 from PowerShell", text -> ("\ufeff" + text.replace("\n", "\r\n")).getBytes(UTF_16LE)),
-                Named.of("UTF-16 without a mark", text -> text.getBytes(UTF_16BE)),
+                Named.of("UTF-16 from Java", text -> ("\ufeff" + text).getBytes(UTF_16BE)),
                 Named.of("blanks", text -> ("\n  " + text.replace("=", " = ").replace("\n", " \t\n ")).getBytes(UTF_8)),
                 Named.of("comments", text -> afterNumbers(text, "$1 # why\n")),
                 Named.of("no-break spaces", text -> afterNumbers(text, "$1\u00a0\n")));
@@ -85,6 +85,15 @@ class ZooCfgTest {
         restoreWhatParsingSets();
         assertThat(meaning(parsed(new ZooCfg()))).isEqualTo(expected);
         assertThat(OrcaConfig.fromSystemProperties().mode()).isEqualTo(Mode.CAD);
+    }
+
+    @Test
+    void utf16WithoutAMarkIsRefusedWithTheRemedy() throws IOException {
+        Files.writeString(file, basics + MEMBERS, UTF_16LE);
+
+        assertThatThrownBy(() -> parsed(new ZooCfg()))
+                .hasMessageStartingWith(file + ":1: ")
+                .hasMessageEndingWith("save the file as UTF-8, or as UTF-16 with a byte-order mark");
     }
 
     @Test
