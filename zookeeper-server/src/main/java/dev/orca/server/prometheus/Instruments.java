@@ -1,13 +1,20 @@
 package dev.orca.server.prometheus;
 
-import io.prometheus.client.Collector;
-import io.prometheus.client.Collector.MetricFamilySamples.Sample;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricMetadata;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.SummarySnapshot;
+import io.prometheus.metrics.model.snapshots.SummarySnapshot.SummaryDataPointSnapshot;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.zookeeper.metrics.Counter;
@@ -21,11 +28,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Every metric of one server: ZooKeeper records into it, and Prometheus collects from it. Safe for any thread. */
-final class Instruments extends Collector implements MetricsContext {
+/** Every metric of one server: ZooKeeper records into it, and each scrape reads it. Safe for any thread. */
+final class Instruments implements MetricsContext {
     private static final Logger LOG = LoggerFactory.getLogger(Instruments.class);
-    private static final List<String> NONE = List.of();
-    private static final List<String> KEY = List.of("key");
 
     private final Map<String, Gauge> gauges = new ConcurrentHashMap<>();
     private final Map<String, GaugeSet> gaugeSets = new ConcurrentHashMap<>();
@@ -87,45 +92,53 @@ final class Instruments extends Collector implements MetricsContext {
         gaugeSets.remove(name);
     }
 
-    @Override
-    public List<MetricFamilySamples> collect() {
+    void addTo(Scrape scrape) {
         long now = nanoTime.getAsLong();
-        List<MetricFamilySamples> all = new ArrayList<>();
-        gauges.forEach((name, gauge) -> add(all, name, Type.GAUGE, out -> out.add(plain(name, gauge.get()))));
-        gaugeSets.forEach((name, set) -> add(
-                all, name, Type.GAUGE, out -> set.values().forEach((key, value) -> out.add(keyed(name, key, value)))));
-        counters.forEach((name, total) -> add(all, name, Type.COUNTER, out -> out.add(plain(name, total.get()))));
-        counterSets.forEach((name, set) -> add(
-                all, name, Type.COUNTER, out -> set.forEach((key, total) -> out.add(keyed(name, key, total.get())))));
+        gauges.forEach((name, gauge) -> addGauge(scrape, name, out -> out.add(level(Labels.EMPTY, gauge.get()))));
+        gaugeSets.forEach((name, set) ->
+                addGauge(scrape, name, out -> set.values().forEach((key, value) -> out.add(level(keyed(key), value)))));
+        counters.forEach((name, total) -> addCounter(scrape, name, out -> out.add(total.point(Labels.EMPTY))));
+        counterSets.forEach((name, set) ->
+                addCounter(scrape, name, out -> set.forEach((key, total) -> out.add(total.point(keyed(key))))));
         summaries.forEach((name, summary) ->
-                add(all, name, Type.SUMMARY, out -> out.addAll(summary.samples(name, NONE, NONE, now))));
-        summarySets.forEach((name, set) -> add(
-                all,
-                name,
-                Type.SUMMARY,
-                out -> set.forEach((key, summary) -> out.addAll(summary.samples(name, KEY, List.of(key), now)))));
-        all.sort(Comparator.comparing(family -> family.name));
-        return all;
+                addSummary(scrape, name, out -> out.add(summary.point(Labels.EMPTY, now))));
+        summarySets.forEach((name, set) -> addSummary(
+                scrape, name, out -> set.forEach((key, summary) -> out.add(summary.point(keyed(key), now)))));
     }
 
-    private static void add(List<MetricFamilySamples> all, String name, Type type, Consumer<List<Sample>> sampler) {
-        List<Sample> samples = new ArrayList<>();
+    private static void addGauge(Scrape scrape, String name, Consumer<List<GaugeDataPointSnapshot>> sampler) {
+        add(scrape, name, sampler, GaugeSnapshot::new);
+    }
+
+    private static void addCounter(Scrape scrape, String name, Consumer<List<CounterDataPointSnapshot>> sampler) {
+        add(scrape, name, sampler, CounterSnapshot::new);
+    }
+
+    private static void addSummary(Scrape scrape, String name, Consumer<List<SummaryDataPointSnapshot>> sampler) {
+        add(scrape, name, sampler, SummarySnapshot::new);
+    }
+
+    private static <P> void add(
+            Scrape scrape,
+            String name,
+            Consumer<List<P>> sampler,
+            BiFunction<MetricMetadata, List<P>, MetricSnapshot> family) {
+        List<P> points = new ArrayList<>();
         try {
-            sampler.accept(samples);
+            sampler.accept(points);
+            scrape.add(name, family.apply(new MetricMetadata(name, name), points));
         } catch (RuntimeException e) {
             // Gauges read a server that may be changing role, which is just when the others are wanted.
             LOG.debug("Leaving {} out of this scrape", name, e);
-            return;
         }
-        all.add(new MetricFamilySamples(name, type, name, samples));
     }
 
-    private static Sample plain(String name, @Nullable Number value) {
-        return new Sample(name, NONE, NONE, value == null ? 0 : value.doubleValue());
+    private static Labels keyed(String key) {
+        return Labels.of("key", key);
     }
 
-    private static Sample keyed(String name, String key, @Nullable Number value) {
-        return new Sample(name, KEY, List.of(key), value == null ? 0 : value.doubleValue());
+    private static GaugeDataPointSnapshot level(Labels labels, @Nullable Number value) {
+        return new GaugeDataPointSnapshot(value == null ? 0 : value.doubleValue(), labels, null);
     }
 
     private static final class Total implements Counter {
@@ -139,6 +152,10 @@ final class Instruments extends Collector implements MetricsContext {
         @Override
         public long get() {
             return sum.sum();
+        }
+
+        CounterDataPointSnapshot point(Labels labels) {
+            return new CounterDataPointSnapshot(sum.doubleValue(), labels, null, 0);
         }
     }
 }

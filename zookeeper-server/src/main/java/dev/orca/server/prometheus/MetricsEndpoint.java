@@ -2,17 +2,13 @@ package dev.orca.server.prometheus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.prometheus.client.Collector.MetricFamilySamples;
-import io.prometheus.client.CollectorRegistry;
-import io.prometheus.client.exporter.common.TextFormat;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import javax.servlet.AsyncContext;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
@@ -35,14 +31,14 @@ final class MetricsEndpoint extends AbstractHandler {
     private static final int MAX_CONNECTIONS = 256;
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(10);
 
-    private final CollectorRegistry registry;
+    private final Supplier<Scrape> metrics;
 
-    private MetricsEndpoint(CollectorRegistry registry) {
-        this.registry = registry;
+    private MetricsEndpoint(Supplier<Scrape> metrics) {
+        this.metrics = metrics;
     }
 
     /** The server is not started yet. */
-    static ServerConnector on(InetSocketAddress address, CollectorRegistry registry) {
+    static ServerConnector on(InetSocketAddress address, Supplier<Scrape> metrics) {
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 2);
         threads.setName("metrics");
         threads.setDaemon(true);
@@ -57,7 +53,7 @@ final class MetricsEndpoint extends AbstractHandler {
         server.addConnector(connector);
         server.addBean(new ConnectionLimit(MAX_CONNECTIONS, server));
         GzipHandler compressed = new GzipHandler();
-        compressed.setHandler(new MetricsEndpoint(registry));
+        compressed.setHandler(new MetricsEndpoint(metrics));
         server.setHandler(compressed);
         return connector;
     }
@@ -66,23 +62,20 @@ final class MetricsEndpoint extends AbstractHandler {
     public void handle(String path, Request request, HttpServletRequest unused, HttpServletResponse response)
             throws IOException {
         request.setHandled(true);
-        StringWriter text = new StringWriter();
+        String text;
         if (path.equals("/-/healthy")) {
-            text.write("Exporter is Healthy.");
+            text = "Exporter is Healthy.";
         } else {
             // Not the request's parameters: those would wait for a form in its body.
             MultiMap<String> query = new MultiMap<>();
             request.getHttpURI().decodeQueryTo(query);
             Set<String> names = Set.copyOf(query.getOrDefault("name[]", List.of()));
-            // The registry's own filter knows only names that exist at the start.
-            List<MetricFamilySamples> families = Collections.list(registry.metricFamilySamples());
-            families.removeIf(family -> !names.isEmpty() && !names.contains(family.name));
-            TextFormat.write004(text, Collections.enumeration(families));
+            text = metrics.get().text(name -> names.isEmpty() || names.contains(name));
         }
-        response.setContentType(TextFormat.CONTENT_TYPE_004);
+        response.setContentType(Scrape.CONTENT_TYPE);
         AsyncContext answer = request.startAsync();
         request.getResponse()
                 .getHttpOutput()
-                .sendContent(ByteBuffer.wrap(text.toString().getBytes(UTF_8)), Callback.from(answer::complete));
+                .sendContent(ByteBuffer.wrap(text.getBytes(UTF_8)), Callback.from(answer::complete));
     }
 }

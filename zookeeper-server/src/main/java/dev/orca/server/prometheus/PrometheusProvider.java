@@ -1,14 +1,8 @@
 package dev.orca.server.prometheus;
 
-import io.prometheus.client.Collector.MetricFamilySamples;
-import io.prometheus.client.Collector.MetricFamilySamples.Sample;
-import io.prometheus.client.CollectorRegistry;
-import io.prometheus.client.hotspot.DefaultExports;
 import java.net.InetSocketAddress;
-import java.util.Collections;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import org.apache.zookeeper.metrics.MetricsContext;
 import org.apache.zookeeper.metrics.MetricsProvider;
@@ -24,7 +18,7 @@ public class PrometheusProvider implements MetricsProvider {
     private static final Logger LOG = LoggerFactory.getLogger(PrometheusProvider.class);
 
     private final Instruments instruments = new Instruments(System::nanoTime);
-    private final CollectorRegistry registry = new CollectorRegistry();
+    private volatile @Nullable JvmInstruments jvm;
     private InetSocketAddress address = new InetSocketAddress(0);
     private @Nullable ServerConnector http;
 
@@ -36,15 +30,14 @@ public class PrometheusProvider implements MetricsProvider {
         } catch (IllegalArgumentException e) {
             throw new MetricsProviderLifeCycleException("metricsProvider.httpPort: " + port + " is not a port", e);
         }
-        registry.register(instruments);
         if (Boolean.parseBoolean(configuration.getProperty("exportJvmInfo", "true"))) {
-            DefaultExports.register(registry);
+            jvm = new JvmInstruments();
         }
     }
 
     @Override
     public void start() throws MetricsProviderLifeCycleException {
-        ServerConnector connector = MetricsEndpoint.on(address, registry);
+        ServerConnector connector = MetricsEndpoint.on(address, this::scrape);
         http = connector;
         try {
             connector.getServer().start();
@@ -56,6 +49,16 @@ public class PrometheusProvider implements MetricsProvider {
                     e);
         }
         LOG.info("Serving Prometheus metrics on {}:{}", address.getHostString(), port());
+    }
+
+    private Scrape scrape() {
+        Scrape scrape = new Scrape();
+        instruments.addTo(scrape);
+        JvmInstruments exported = jvm;
+        if (exported != null) {
+            exported.addTo(scrape);
+        }
+        return scrape;
     }
 
     int port() {
@@ -78,21 +81,10 @@ public class PrometheusProvider implements MetricsProvider {
     /** Feeds {@code mntr} and the admin server. */
     @Override
     public void dump(BiConsumer<String, Object> sink) {
-        for (MetricFamilySamples family : Collections.list(registry.metricFamilySamples())) {
-            for (Sample sample : family.samples) {
-                long whole = (long) sample.value;
-                sink.accept(nameWithLabels(sample), whole == sample.value ? (Object) whole : (Object) sample.value);
-            }
-        }
-    }
-
-    private static String nameWithLabels(Sample sample) {
-        StringJoiner labels = new StringJoiner(",", "{", "}").setEmptyValue("");
-        for (int i = 0; i < sample.labelNames.size(); i++) {
-            String value = sample.labelValues.get(i).replace("\\", "\\\\").replace("\"", "\\\"");
-            labels.add(sample.labelNames.get(i) + "=\"" + value + "\"");
-        }
-        return sample.name + labels;
+        scrape().forEachSample((name, value) -> {
+            long whole = value.longValue();
+            sink.accept(name, whole == value ? (Object) whole : (Object) value);
+        });
     }
 
     /** Does nothing: Prometheus would take a counter that went back for a restart. */

@@ -1,11 +1,12 @@
 package dev.orca.server.prometheus;
 
-import io.prometheus.client.Collector.MetricFamilySamples.Sample;
+import io.prometheus.metrics.model.snapshots.Exemplars;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.Quantiles;
+import io.prometheus.metrics.model.snapshots.SummarySnapshot.SummaryDataPointSnapshot;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 import org.apache.zookeeper.metrics.MetricsContext.DetailLevel;
@@ -42,7 +43,7 @@ final class RecentSummary implements Summary {
         recorder.recordValue(Math.max(0, Math.min(value, MAX_RECORDED)));
     }
 
-    synchronized List<Sample> samples(String name, List<String> labels, List<String> labelValues, long nowNanos) {
+    synchronized SummaryDataPointSnapshot point(Labels labels, long nowNanos) {
         if (nowNanos - windowStartNanos >= WINDOW.toNanos()) {
             previous = current;
             current = new Histogram(SIGNIFICANT_DIGITS);
@@ -54,19 +55,12 @@ final class RecentSummary implements Summary {
         Histogram recent = previous.copy();
         recent.add(current);
 
-        List<Sample> samples = new ArrayList<>();
+        Quantiles.Builder values = Quantiles.builder();
         for (double quantile : quantiles) {
-            double value =
-                    recent.getTotalCount() == 0 ? Double.NaN : (double) recent.getValueAtPercentile(100 * quantile);
-            samples.add(
-                    new Sample(name, plus(labels, "quantile"), plus(labelValues, Double.toString(quantile)), value));
+            values.quantile(
+                    quantile,
+                    recent.getTotalCount() == 0 ? Double.NaN : (double) recent.getValueAtPercentile(100 * quantile));
         }
-        samples.add(new Sample(name + "_count", labels, labelValues, (double) count));
-        samples.add(new Sample(name + "_sum", labels, labelValues, sum.doubleValue()));
-        return samples;
-    }
-
-    private static List<String> plus(List<String> list, String last) {
-        return Stream.concat(list.stream(), Stream.of(last)).toList();
+        return new SummaryDataPointSnapshot(count, sum.doubleValue(), values.build(), labels, Exemplars.EMPTY, 0);
     }
 }

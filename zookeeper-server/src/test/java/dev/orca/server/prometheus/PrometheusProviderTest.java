@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.prometheus.client.Collector.MetricFamilySamples.Sample;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.SummarySnapshot.SummaryDataPointSnapshot;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
@@ -57,10 +58,59 @@ class PrometheusProviderTest {
                 .contains(
                         "# TYPE commit_count counter",
                         "commit_count 3.0",
-                        "readlatency{quantile=\"0.99\",} 7.0",
-                        "readlatency_count 1.0",
-                        "write_per_namespace_sum{key=\"a\\\"b\",} 20.0")
-                .anyMatch(line -> line.startsWith("jvm_memory_bytes_used"));
+                        "readlatency{quantile=\"0.99\"} 7.0",
+                        "readlatency_count 1",
+                        "write_per_namespace_sum{key=\"a\\\"b\"} 20.0")
+                .noneMatch(line -> line.contains("commit_count_total"));
+    }
+
+    @Test
+    void theJvmsMetricsKeepTheirNamesAndTypes() throws IOException {
+        assertThat(scrape())
+                .filteredOn(line -> line.startsWith("# TYPE "))
+                .map(line -> line.substring("# TYPE ".length()))
+                // The first has no sample before a collection, and the others are Linux's.
+                .filteredOn(
+                        type -> !type.matches("jvm_memory_pool_allocated_bytes_total counter|process_.*_bytes gauge"))
+                .containsExactlyInAnyOrder(
+                        "jvm_buffer_pool_capacity_bytes gauge",
+                        "jvm_buffer_pool_used_buffers gauge",
+                        "jvm_buffer_pool_used_bytes gauge",
+                        "jvm_classes_loaded gauge",
+                        "jvm_classes_loaded_total counter",
+                        "jvm_classes_unloaded_total counter",
+                        "jvm_gc_collection_seconds summary",
+                        "jvm_info gauge",
+                        "jvm_memory_bytes_committed gauge",
+                        "jvm_memory_bytes_init gauge",
+                        "jvm_memory_bytes_max gauge",
+                        "jvm_memory_bytes_used gauge",
+                        "jvm_memory_pool_bytes_committed gauge",
+                        "jvm_memory_pool_bytes_init gauge",
+                        "jvm_memory_pool_bytes_max gauge",
+                        "jvm_memory_pool_bytes_used gauge",
+                        "jvm_threads_current gauge",
+                        "jvm_threads_daemon gauge",
+                        "jvm_threads_deadlocked gauge",
+                        "jvm_threads_deadlocked_monitor gauge",
+                        "jvm_threads_peak gauge",
+                        "jvm_threads_started_total counter",
+                        "jvm_threads_state gauge",
+                        "process_cpu_seconds_total counter",
+                        "process_max_fds gauge",
+                        "process_open_fds gauge",
+                        "process_start_time_seconds gauge");
+    }
+
+    @Test
+    void aNameWithOneOfPrometheusSuffixesStaysAsItIs() throws IOException {
+        metrics.getCounter("a_total").inc();
+        metrics.getCounterSet("b").inc("b_total");
+        metrics.registerGauge("c_total", () -> 2);
+        metrics.registerGauge("d_info", () -> Double.POSITIVE_INFINITY);
+
+        assertThat(scrape()).contains("a_total 1.0", "b{key=\"b_total\"} 1.0", "c_total 2.0", "d_info +Inf");
+        assertThat(dump()).containsEntry("a_total", 1L).containsEntry("d_info", Double.POSITIVE_INFINITY);
     }
 
     @Test
@@ -128,8 +178,11 @@ class PrometheusProviderTest {
     }
 
     private static List<Double> values(RecentSummary summary, long nowNanos) {
-        List<Sample> samples = summary.samples("latency", List.of(), List.of(), nowNanos);
-        return samples.stream().map(sample -> sample.value).toList();
+        SummaryDataPointSnapshot point = summary.point(Labels.EMPTY, nowNanos);
+        List<Double> values = new ArrayList<>();
+        point.getQuantiles().forEach(quantile -> values.add(quantile.getValue()));
+        values.addAll(List.of((double) point.getCount(), point.getSum()));
+        return values;
     }
 
     private Map<String, Object> dump() {
