@@ -39,6 +39,9 @@ public final class UpstreamPatches {
     private static final CallPatch UNLESS_DAMAGE = new Intercept(
             "error(Ljava/lang/String;Ljava/lang/Object;Ljava/lang/Object;", TREE_CALLS, "logUnlessDamage");
 
+    private static final Variable NETTY_CNXN = new Variable(0, "L" + SERVER + "NettyServerCnxn;");
+    private static final Variable NIO_CNXN = new Variable(0, "L" + SERVER + "NIOServerCnxn;");
+
     private record Patch(String className, String method, CallPatch change, int calls) {
         Patch(String className, String method, CallPatch change) {
             this(className, method, change, 1);
@@ -127,6 +130,21 @@ public final class UpstreamPatches {
                     SERVER + "NettyServerCnxn",
                     "receiveMessage",
                     new Intercept("processPacket(", SERVER + "OrcaNettyCnxn", "receive")),
+            // One that is over jute.maxbuffer is skipped, and gets an error.
+            new Patch(
+                    SERVER + "NettyServerCnxn",
+                    "receiveMessage",
+                    new Intercept("getInt(", SERVER + "OrcaNettyCnxn", "length", NETTY_CNXN)),
+            new Patch(
+                    SERVER + "NettyServerCnxn",
+                    "receiveMessage",
+                    new Intercept("isReadable(", SERVER + "OrcaNettyCnxn", "hasInput", NETTY_CNXN)),
+            new Patch(
+                    SERVER + "NIOServerCnxn",
+                    "readLength",
+                    new Intercept("getInt(", SERVER + "OrcaNioCnxn", "length", NIO_CNXN)),
+            new Patch(
+                    SERVER + "NIOServerCnxn", "doIO", new Intercept("read(", SERVER + "OrcaNioCnxn", "read", NIO_CNXN)),
             // A lack of memory is not one connection's failure.
             new Patch(
                     NETTY + "$CnxnChannelHandler",

@@ -7,6 +7,7 @@ import dev.orca.server.request.FutileHandshakes;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Handshakes;
 import dev.orca.server.request.OutputGate;
+import dev.orca.server.request.OversizeRequests;
 import dev.orca.server.request.Patrol;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -38,6 +39,7 @@ final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
     private final Channel channel;
     private final Patrol patrol;
     private final Connection connection;
+    private final OversizeRequests oversize;
     private final @Nullable OutputGate outputs;
 
     OrcaNettyCnxn(Channel channel, @Nullable ZooKeeperServer server, NettyServerCnxnFactory factory) {
@@ -49,6 +51,7 @@ final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
         this.patrol = PATROL_OF_LOOP.get();
         this.outputs = Gated.outputsOf(server);
         this.connection = new Connection(new ChannelTransport(), outputs, patrol);
+        this.oversize = new OversizeRequests(connection);
         if (Boolean.getBoolean("zookeeper.clientTcpKeepAlive")) {
             setOption(ChannelOption.SO_KEEPALIVE, true);
         }
@@ -62,10 +65,28 @@ final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
     static void receive(ZooKeeperServer server, ServerCnxn from, RequestHeader header, RequestRecord body)
             throws IOException {
         if (from instanceof OrcaNettyCnxn orca) {
-            orca.connection.receive(header, body);
+            orca.oversize.receive(header, body);
         } else {
             server.processPacket(from, header, body);
         }
+    }
+
+    /** Stands in for the superclass's reading of a request's length. */
+    static int length(ByteBuffer prefix, NettyServerCnxn from) throws IOException {
+        int announced = prefix.getInt();
+        return from instanceof OrcaNettyCnxn orca && from.getSessionId() != 0
+                ? orca.oversize.bytesToRead(announced)
+                : announced;
+    }
+
+    /** Stands in for the superclass's test for more input. */
+    static boolean hasInput(ByteBuf input, NettyServerCnxn from) throws IOException {
+        if (from instanceof OrcaNettyCnxn orca && orca.oversize.bytesToSkip() > 0) {
+            int bytes = Math.min(orca.oversize.bytesToSkip(), input.readableBytes());
+            input.skipBytes(bytes);
+            orca.oversize.skipped(bytes);
+        }
+        return input.isReadable();
     }
 
     /** Stands in for the line that the factory logs before it closes a connection that has failed. */

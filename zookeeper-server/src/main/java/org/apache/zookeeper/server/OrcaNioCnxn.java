@@ -3,6 +3,7 @@ package org.apache.zookeeper.server;
 import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.OutputGate;
+import dev.orca.server.request.OversizeRequests;
 import dev.orca.server.request.Patrol;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
@@ -28,11 +29,13 @@ import org.slf4j.LoggerFactory;
 final class OrcaNioCnxn extends NIOServerCnxn implements Gated {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaNioCnxn.class);
     private static final ByteBuffer[] NOTHING = {};
+    private static final int SKIPPED_AT_ONCE_BYTES = 64 << 10;
 
     private final SocketChannel socket;
     private final SelectionKey key;
     private final NIOServerCnxnFactory factory;
     private final Connection connection;
+    private final OversizeRequests oversize;
     private final @Nullable OutputGate outputs;
     /** Keeps the patrol and ZooKeeper's workers from writing at once. */
     private final Object writing = new Object();
@@ -55,14 +58,35 @@ final class OrcaNioCnxn extends NIOServerCnxn implements Gated {
         this.factory = factory;
         this.outputs = Gated.outputsOf(server);
         this.connection = new Connection(new QueueTransport(), outputs, patrol);
+        this.oversize = new OversizeRequests(connection);
         connection.open();
+    }
+
+    /** Stands in for the superclass's reading of a request's length. */
+    static int length(ByteBuffer prefix, NIOServerCnxn from) throws IOException {
+        int announced = prefix.getInt();
+        return from instanceof OrcaNioCnxn orca && from.getSessionId() != 0
+                ? orca.oversize.bytesToRead(announced)
+                : announced;
+    }
+
+    /** Stands in for the superclass's first read from a socket that is ready. */
+    static int read(SocketChannel socket, ByteBuffer into, NIOServerCnxn from) throws IOException {
+        if (!(from instanceof OrcaNioCnxn orca) || orca.oversize.bytesToSkip() == 0) {
+            return socket.read(into);
+        }
+        int bytes = socket.read(ByteBuffer.allocate(Math.min(orca.oversize.bytesToSkip(), SKIPPED_AT_ONCE_BYTES)));
+        if (bytes > 0) {
+            orca.oversize.skipped(bytes);
+        }
+        return bytes;
     }
 
     @Override
     protected void readRequest() throws IOException {
         RequestHeader header = new RequestHeader();
         ByteBufferInputStream.byteBuffer2Record(incomingBuffer, header);
-        connection.receive(header, RequestRecord.fromBytes(incomingBuffer.slice()));
+        oversize.receive(header, RequestRecord.fromBytes(incomingBuffer.slice()));
     }
 
     @Override
