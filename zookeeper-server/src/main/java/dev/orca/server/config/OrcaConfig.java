@@ -23,6 +23,7 @@ public record OrcaConfig(
         List<String> durablePaths,
         Path runDir,
         int ioThreads) {
+    public static final Duration DEFAULT_SCRUB_INTERVAL = Duration.ofHours(1);
 
     public static OrcaConfig defaults(Mode mode) {
         return new OrcaConfig(

@@ -149,6 +149,28 @@ final class OrcaKeys {
         return tidied;
     }
 
+    /** Every key, with the value that it was given or that follows from the others. */
+    Map<String, Object> inForce() {
+        OrcaConfig config = toConfig();
+        Map<String, Object> values = new LinkedHashMap<>();
+        values.put(MODE, config.mode().name());
+        values.put(WRITES, config.mode().writes().configName());
+        values.put(READS, config.mode().reads().configName());
+        values.put(HEARTBEAT, config.leaseTimes().heartbeat().toMillis());
+        values.put(LEASE, config.leaseTimes().lease().toMillis());
+        values.put(REMOVAL, config.leaseTimes().removal().toMillis());
+        values.put(FLUSH_INTERVAL, config.flushInterval().toMillis());
+        values.put(MAX_BACKLOG, config.maxBacklogBytes() >> 10);
+        values.put(DURABLE_PATHS, String.join(",", config.durablePaths()));
+        values.put(RUN_DIR, config.runDir().toString());
+        values.put(IO_THREADS, config.ioThreads());
+        values.put(
+                SCRUB_INTERVAL,
+                number(SCRUB_INTERVAL, MAX_SCRUB_MILLIS).orElse(OrcaConfig.DEFAULT_SCRUB_INTERVAL.toMillis()));
+        values.put(ON_DIVERGENCE, storageKeys().getOrDefault(ON_DIVERGENCE, "resync"));
+        return values;
+    }
+
     Optional<Setting> setting(String key) {
         return Optional.ofNullable(settings.get(key));
     }

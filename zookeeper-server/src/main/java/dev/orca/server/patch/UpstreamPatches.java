@@ -33,6 +33,7 @@ public final class UpstreamPatches {
     private static final String NETTY = SERVER + "NettyServerCnxnFactory";
     private static final String ORCA_NETTY = SERVER + "OrcaNettyFactory";
     private static final String FORCED_WRITES = "dev/orca/server/config/ForcedWrites";
+    private static final String SHOWN = "dev/orca/server/config/ShownSettings";
     private static final CallPatch READ_ZOO_CFG =
             new Construct(QUORUM + "QuorumPeerConfig", "dev/orca/server/config/ZooCfg");
     private static final String TREE_CALLS = SERVER + "OrcaTreeCalls";
@@ -170,6 +171,9 @@ public final class UpstreamPatches {
                     SERVER + "NettyServerCnxn",
                     "checkFourLetterWord",
                     new Construct(SERVER + "command/CommandExecutor", SERVER + "command/OrcaCommandExecutor")),
+            // The commands that show the configuration show Orca's keys too.
+            new Patch(SERVER + "admin/Commands$ConfCommand", "runGet", new Intercept("toMap(", SHOWN, "toMap")),
+            new Patch(SERVER + "command/ConfCommand", "commandRun", new Intercept("dumpConf(", SHOWN, "dumpConf")),
             // A session's close is parsed as it was written, whatever this server's own setting.
             new Patch(
                     SERVER + "util/SerializeUtils",

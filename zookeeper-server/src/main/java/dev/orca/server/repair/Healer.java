@@ -1,5 +1,6 @@
 package dev.orca.server.repair;
 
+import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Threads;
 import dev.orca.server.engine.Worker;
 import dev.orca.server.storage.Scrub;
@@ -35,7 +36,7 @@ public final class Healer implements AutoCloseable {
     private final DigestWatch digests;
     private final Scrub scrub;
     private final Duration scrubInterval = Duration.ofMillis(
-            Long.getLong("zookeeper.orca.scrubIntervalMs", Duration.ofHours(1).toMillis()));
+            Long.getLong("zookeeper.orca.scrubIntervalMs", OrcaConfig.DEFAULT_SCRUB_INTERVAL.toMillis()));
     private final List<Worker> workers = new ArrayList<>();
     private boolean closed;
 
