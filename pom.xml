@@ -345,6 +345,7 @@
                   <exclude>dev/orca/compat/EdgeServersTest.java</exclude>
                   <exclude>dev/orca/compat/OneServerTest.java</exclude>
                   <exclude>dev/orca/compat/PendingReconfigTest.java</exclude>
+                  <exclude>dev/orca/compat/RenewedCertificateTest.java</exclude>
                   <exclude>dev/orca/compat/TakeoverTest.java</exclude>
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>

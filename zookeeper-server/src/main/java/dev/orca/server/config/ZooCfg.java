@@ -32,6 +32,9 @@ import org.slf4j.MDC;
  * their lines are known, and ZooKeeper's parser then gives them their meaning. One thread reads one file with it.
  */
 public class ZooCfg extends MembershipConfig {
+    /** Set for {@code sslQuorumReloadCertFiles=true}, which ZooKeeper passes on to its peer alone. */
+    public static final String RELOADS_QUORUM_CERTIFICATES = "zookeeper.sslQuorumReloadCertFiles";
+
     private static final Logger LOG = LoggerFactory.getLogger(ZooCfg.class);
     private static final long NO_ID = -1;
     private static final Set<String> MAIN_CLASSES = Set.of(
@@ -143,6 +146,9 @@ public class ZooCfg extends MembershipConfig {
         }
         checkOwnLine();
         promise.ifPresent(checks -> checks.checkRole(this, calledFrom("parse", Set.of(ServerConfig.class.getName()))));
+        if (sslQuorumReloadCertFiles) {
+            System.setProperty(RELOADS_QUORUM_CERTIFICATES, "true");
+        }
         if (!inspecting && !text.plain() && isDistributed() && isReconfigEnabled()) {
             savePlain(text);
         }

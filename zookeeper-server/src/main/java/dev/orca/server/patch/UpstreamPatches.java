@@ -102,6 +102,11 @@ public final class UpstreamPatches {
                             "offerDefault",
                             false,
                             "")),
+            // The admin server waits for its name, and takes up renewed certificates.
+            new Patch(
+                    SERVER + "admin/JettyAdminServer",
+                    "start",
+                    new Intercept("start(", SERVER + "OrcaAdminPort", "start")),
             // An election after the leader's death does not wait for that leader.
             new Patch(
                     QUORUM + "FastLeaderElection",

@@ -1,20 +1,18 @@
 package dev.orca.server.request;
 
+import dev.orca.server.tls.StoreWatch;
 import io.netty.handler.ssl.SslContext;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import org.apache.zookeeper.common.ClientX509Util;
 import org.apache.zookeeper.common.X509Exception;
 import org.apache.zookeeper.common.ZKConfig;
+import org.apache.zookeeper.server.auth.ProviderRegistry;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +24,36 @@ public final class ClientTls extends ClientX509Util {
     private @Nullable Map<String, Object> loadedFrom;
     private @Nullable KeyManager keys;
     private @Nullable TrustManager trust;
+    private volatile @Nullable StoreWatch watch;
 
     public ClientTls() {}
+
+    @Override
+    public void enableCertFileReloading() {
+        StoreWatch started = new StoreWatch("The authentication of clients", this, this::renewProviders);
+        watch = started;
+        started.start();
+    }
+
+    /** A provider checks each client's certificate again, against the stores that it was made with. */
+    private void renewProviders() throws X509Exception {
+        // It would be made all the same from stores that do not load, and then refuse everyone.
+        var unused = createSSLContextAndOptionsFromConfig(new ZKConfig());
+        Stream.of("x509", System.getProperty(getSslAuthProviderProperty(), "x509"))
+                .distinct()
+                .map(scheme -> ProviderRegistry.AUTHPROVIDER_PROPERTY_PREFIX + scheme)
+                .filter(key -> System.getProperty(key) != null)
+                .forEach(ProviderRegistry::addOrUpdateProvider);
+    }
+
+    @Override
+    public void close() {
+        StoreWatch started = watch;
+        if (started != null) {
+            started.close();
+        }
+        super.close();
+    }
 
     @Override
     public synchronized SslContext createNettySslContextForServer(ZKConfig config)
@@ -60,20 +86,7 @@ public final class ClientTls extends ClientX509Util {
                 sources.put(name, System.getProperty(name));
             }
         }
-        for (String setting : List.of(
-                getSslKeystoreLocationProperty(),
-                getSslKeystorePasswdPathProperty(),
-                getSslTruststoreLocationProperty(),
-                getSslTruststorePasswdPathProperty())) {
-            String file = config.getProperty(setting, "");
-            try {
-                if (!file.isEmpty()) {
-                    sources.put(file, ByteBuffer.wrap(Files.readAllBytes(Path.of(file))));
-                }
-            } catch (IOException e) {
-                throw new SSLException("Cannot read " + file + ", which " + setting + " names", e);
-            }
-        }
+        sources.putAll(StoreWatch.contents(this, config));
         return sources;
     }
 }

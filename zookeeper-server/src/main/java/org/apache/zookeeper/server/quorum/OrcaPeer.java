@@ -9,6 +9,7 @@ import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.Vitals;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.tls.QuorumTls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.security.sasl.SaslException;
+import org.apache.zookeeper.common.QuorumX509Util;
 import org.apache.zookeeper.server.OrcaFactory;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -45,6 +47,11 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     private volatile @Nullable Thread activatingUnderCore;
 
     public OrcaPeer() throws SaslException {}
+
+    @Override
+    QuorumX509Util createX509Util() {
+        return new QuorumTls();
+    }
 
     @Override
     public void setTxnFactory(FileTxnSnapLog stock) {

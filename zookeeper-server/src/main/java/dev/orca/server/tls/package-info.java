@@ -1,0 +1,5 @@
+/** Takes up renewed certificates while the server runs. Internal to Orca. */
+@NullMarked
+package dev.orca.server.tls;
+
+import org.jspecify.annotations.NullMarked;
