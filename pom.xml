@@ -343,6 +343,7 @@
                   <exclude>dev/orca/compat/AdminServerTest.java</exclude>
                   <exclude>dev/orca/compat/ClientFeaturesTest.java</exclude>
                   <exclude>dev/orca/compat/EdgeServersTest.java</exclude>
+                  <exclude>dev/orca/compat/LateNameTest.java</exclude>
                   <exclude>dev/orca/compat/OneServerTest.java</exclude>
                   <exclude>dev/orca/compat/PendingReconfigTest.java</exclude>
                   <exclude>dev/orca/compat/RenewedCertificateTest.java</exclude>

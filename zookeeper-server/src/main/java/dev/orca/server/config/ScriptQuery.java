@@ -61,7 +61,7 @@ final class ScriptQuery {
     }
 
     private static int checkStart(Path file) {
-        ZooCfg config = ZooCfg.inspect(file);
+        ZooCfg config = ZooCfg.inspect(file, true);
         File dataDir = config.getDataDir();
         if (config.isDistributed() && !dataDir.exists()) {
             throw new ConfigMistake(file + ": dataDir: " + dataDir + " does not exist; create it, with a file myid");

@@ -44,6 +44,7 @@ public class ZooCfg extends MembershipConfig {
     private final List<String> warnings = new ArrayList<>();
     private OrcaConfig orca = OrcaConfig.defaults(Mode.STOCK);
     private boolean inspecting;
+    private boolean starting;
 
     public ZooCfg() {}
 
@@ -53,8 +54,14 @@ public class ZooCfg extends MembershipConfig {
      * @throws ConfigMistake if a server would refuse it
      */
     public static ZooCfg inspect(Path file) {
+        return inspect(file, false);
+    }
+
+    /** @param starting whether a server is about to start with it, and so its names are worth waiting for */
+    static ZooCfg inspect(Path file, boolean starting) {
         ZooCfg config = new ZooCfg();
         config.inspecting = true;
+        config.starting = starting;
         config.load(file.toString());
         return config;
     }
@@ -85,16 +92,17 @@ public class ZooCfg extends MembershipConfig {
     @Override
     public void parse(String path) throws ConfigException {
         LOG.debug("Reading the configuration from {}", path);
+        starting = runsUnderMain();
         try {
             load(path);
         } catch (ConfigMistake mistake) {
             String line = String.valueOf(mistake.getMessage());
-            if (runsUnderMain()) {
+            if (starting) {
                 exit(line, ExitCode.INVALID_INVOCATION);
             }
             throw new ConfigException(line, mistake);
         }
-        if (runsUnderMain()) {
+        if (starting) {
             StartChecks.obstacle(this).ifPresent(line -> exit(path + ": " + line, ExitCode.UNEXPECTED_ERROR));
         }
         warnings.forEach(LOG::warn);
@@ -133,6 +141,9 @@ public class ZooCfg extends MembershipConfig {
         if (inspecting) {
             // With it, ZooKeeper's parser would leave a backup copy of the file.
             properties.remove("reconfigEnabled");
+        }
+        if (starting) {
+            ClientNames.awaitStatic(properties);
         }
         try {
             parseProperties(properties);
@@ -221,6 +232,9 @@ public class ZooCfg extends MembershipConfig {
         if (Files.isRegularFile(file)) {
             long id = MyId.read(file);
             MDC.put("myid", Long.toString(id));
+            if (starting) {
+                ClientNames.awaitInServerLine(members, id);
+            }
             return id;
         }
         String ownLine = ".*[:;]" + (clientPortAddress == null ? "" : clientPortAddress.getPort());

@@ -1,5 +1,6 @@
 package dev.orca.server.prometheus;
 
+import dev.orca.server.address.OwnName;
 import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.Properties;
@@ -37,6 +38,7 @@ public class PrometheusProvider implements MetricsProvider {
 
     @Override
     public void start() throws MetricsProviderLifeCycleException {
+        OwnName.await("metricsProvider.httpHost", address.getHostString());
         ServerConnector connector = MetricsEndpoint.on(address, this::scrape);
         http = connector;
         try {

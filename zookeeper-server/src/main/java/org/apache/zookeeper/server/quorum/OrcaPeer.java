@@ -157,6 +157,10 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @Override
     public synchronized void startLeaderElection() {
+        if (getElectionAlg() == null) {
+            // The client port is open by now, for a probe that must pass before the name is published.
+            OrcaAddresses.awaitOwn(this);
+        }
         try {
             settleStanding();
         } catch (IOException e) {
