@@ -348,6 +348,7 @@
                   <exclude>dev/orca/compat/PendingReconfigTest.java</exclude>
                   <exclude>dev/orca/compat/RenewedCertificateTest.java</exclude>
                   <exclude>dev/orca/compat/TakeoverTest.java</exclude>
+                  <exclude>dev/orca/compat/WildcardAddressTest.java</exclude>
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
                   <exclude>dev/orca/system/EnsembleSizeTest.java</exclude>

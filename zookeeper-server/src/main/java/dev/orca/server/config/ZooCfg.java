@@ -3,6 +3,7 @@ package dev.orca.server.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Mode;
+import dev.orca.server.address.Wildcards;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +38,7 @@ public class ZooCfg extends MembershipConfig {
 
     private static final Logger LOG = LoggerFactory.getLogger(ZooCfg.class);
     private static final long NO_ID = -1;
+    private static final String LISTEN_ON_ALL = "quorumListenOnAllIPs=true";
     private static final Set<String> MAIN_CLASSES = Set.of(
             "org.apache.zookeeper.server.quorum.QuorumPeerMain", "org.apache.zookeeper.server.ZooKeeperServerMain");
 
@@ -160,8 +162,8 @@ public class ZooCfg extends MembershipConfig {
         if (sslQuorumReloadCertFiles) {
             System.setProperty(RELOADS_QUORUM_CERTIFICATES, "true");
         }
-        if (!inspecting && !text.plain() && isDistributed() && isReconfigEnabled()) {
-            savePlain(text);
+        if (!inspecting && isDistributed() && isReconfigEnabled()) {
+            prepareForReconfig(text);
         }
     }
 
@@ -299,8 +301,21 @@ public class ZooCfg extends MembershipConfig {
                 .orElse(new ConfigMistake(configFileStr + ": " + key + ": required, but not set"));
     }
 
-    /** A reconfig rewrites the file through ZooKeeper's parser, which would garble a byte-order mark or UTF-16. */
-    private void savePlain(ConfigText text) {
+    /**
+     * A reconfig rewrites the file through ZooKeeper's parser, which would garble a byte-order mark or UTF-16. It also
+     * replaces a wildcard in this server's own line with a name that may lead elsewhere on this machine.
+     */
+    private void prepareForReconfig(ConfigText text) {
+        if (!quorumListenOnAllIPs && Wildcards.hasWildcard(quorumVerifier, serverId)) {
+            LOG.info("Adding {} to {}, in place of the wildcard in server.{}", LISTEN_ON_ALL, text.file(), serverId);
+            quorumListenOnAllIPs = true;
+            save(new ConfigText(text.file(), text.text() + "\n\n" + LISTEN_ON_ALL + "\n", true));
+        } else if (!text.plain()) {
+            save(text);
+        }
+    }
+
+    private void save(ConfigText text) {
         try {
             AtomicFileWritingIdiom unused = new AtomicFileWritingIdiom(
                     text.file().toFile(), (OutputStreamStatement) out -> out.write(text.bytes()));

@@ -117,6 +117,11 @@ public final class UpstreamPatches {
                             "poll",
                             new Variable(4, "L" + QUORUM + "SyncedLearnerTracker;")),
                     2),
+            // A reconfig gives no server a wildcard as its address.
+            new Patch(
+                    SERVER + "PrepRequestProcessor",
+                    "pRequest2Txn",
+                    new Intercept("isQuorumSynced(", QUORUM + "OrcaAddresses", "isQuorumSynced")),
             // The leader builds its learners' handlers privately.
             new Patch(
                     QUORUM + "Leader$LearnerCnxAcceptor$LearnerCnxAcceptorHandler",

@@ -259,6 +259,16 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         return repair.takeAppointed();
     }
 
+    /** Every configuration from another server comes through here, also the one in each vote. */
+    @Override
+    public QuorumVerifier configFromString(String text) throws IOException, QuorumPeerConfig.ConfigException {
+        QuorumVerifier heard = super.configFromString(text);
+        if (isReconfigEnabled()) {
+            OrcaAddresses.reconcile(this, heard);
+        }
+        return heard;
+    }
+
     @Override
     public QuorumVerifier setQuorumVerifier(QuorumVerifier next, boolean writeToDisk) {
         QuorumVerifier previous = super.setQuorumVerifier(next, writeToDisk);
