@@ -80,6 +80,28 @@ class LateNameTest {
         }
     }
 
+    @Test
+    void theCheckBeforeAScriptedStartSaysSoAndLetsTheServerStart(@TempDir Path folder) throws Exception {
+        Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 localhost\n");
+        Path file = Files.writeString(
+                folder.resolve("zoo.cfg"), "dataDir=" + folder + "\nclientPort=2181\nclientPortAddress=late\n");
+
+        Process check = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Djdk.net.hosts.file=" + hosts,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        "dev.orca.server.config.ScriptQuery",
+                        "can-start",
+                        file.toString())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(new String(check.getInputStream().readAllBytes(), UTF_8))
+                .contains("clientPortAddress: \"late\" does not resolve yet");
+        assertThat(check.waitFor()).isZero();
+    }
+
     private static void resolveOnceAwaited(Server server, String key, String name) {
         awaitWait(server, key, name);
         Hosts.add(server, name, "127.0.0.1");

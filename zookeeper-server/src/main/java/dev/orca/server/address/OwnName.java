@@ -48,7 +48,7 @@ public final class OwnName {
         }
     }
 
-    private static boolean resolves(String host) {
+    public static boolean resolves(String host) {
         try {
             var unused = InetAddress.getByName(host);
             return true;

@@ -1,5 +1,6 @@
 package dev.orca.server.config;
 
+import dev.orca.server.address.OwnName;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -61,7 +62,7 @@ final class ScriptQuery {
     }
 
     private static int checkStart(Path file) {
-        ZooCfg config = ZooCfg.inspect(file, true);
+        ZooCfg config = ZooCfg.inspect(file, ScriptQuery::leaveLateNameToServer);
         File dataDir = config.getDataDir();
         if (config.isDistributed() && !dataDir.exists()) {
             throw new ConfigMistake(file + ": dataDir: " + dataDir + " does not exist; create it, with a file myid");
@@ -69,6 +70,15 @@ final class ScriptQuery {
         Optional<String> obstacle = StartChecks.obstacle(config);
         obstacle.ifPresent(line -> System.err.println(file + ": " + line));
         return obstacle.isPresent() ? FAILURE : FINE;
+    }
+
+    /** The server waits for it, and then makes the same checks. */
+    private static void leaveLateNameToServer(String key, String host) {
+        if (!OwnName.resolves(host)) {
+            System.err.println(
+                    ConfigMistake.printable(key + ": \"" + host + "\" does not resolve yet; the server will wait"));
+            System.exit(FINE);
+        }
     }
 
     /** Monitoring scripts look for the "Mode:" line that ZooKeeper's script prints. */

@@ -3,6 +3,7 @@ package dev.orca.server.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Mode;
+import dev.orca.server.address.OwnName;
 import dev.orca.server.address.Wildcards;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.apache.zookeeper.audit.ZKAuditProvider;
 import org.apache.zookeeper.common.AtomicFileWritingIdiom;
 import org.apache.zookeeper.common.AtomicFileWritingIdiom.OutputStreamStatement;
@@ -46,7 +48,7 @@ public class ZooCfg extends MembershipConfig {
     private final List<String> warnings = new ArrayList<>();
     private OrcaConfig orca = OrcaConfig.defaults(Mode.STOCK);
     private boolean inspecting;
-    private boolean starting;
+    private BiConsumer<String, String> onClientName = (key, host) -> {};
 
     public ZooCfg() {}
 
@@ -56,14 +58,14 @@ public class ZooCfg extends MembershipConfig {
      * @throws ConfigMistake if a server would refuse it
      */
     public static ZooCfg inspect(Path file) {
-        return inspect(file, false);
+        return inspect(file, (key, host) -> {});
     }
 
-    /** @param starting whether a server is about to start with it, and so its names are worth waiting for */
-    static ZooCfg inspect(Path file, boolean starting) {
+    /** @param onClientName gets the key and the host of each client address, before that is looked up */
+    static ZooCfg inspect(Path file, BiConsumer<String, String> onClientName) {
         ZooCfg config = new ZooCfg();
         config.inspecting = true;
-        config.starting = starting;
+        config.onClientName = onClientName;
         config.load(file.toString());
         return config;
     }
@@ -94,17 +96,19 @@ public class ZooCfg extends MembershipConfig {
     @Override
     public void parse(String path) throws ConfigException {
         LOG.debug("Reading the configuration from {}", path);
-        starting = runsUnderMain();
+        if (runsUnderMain()) {
+            onClientName = OwnName::await;
+        }
         try {
             load(path);
         } catch (ConfigMistake mistake) {
             String line = String.valueOf(mistake.getMessage());
-            if (starting) {
+            if (runsUnderMain()) {
                 exit(line, ExitCode.INVALID_INVOCATION);
             }
             throw new ConfigException(line, mistake);
         }
-        if (starting) {
+        if (runsUnderMain()) {
             StartChecks.obstacle(this).ifPresent(line -> exit(path + ": " + line, ExitCode.UNEXPECTED_ERROR));
         }
         warnings.forEach(LOG::warn);
@@ -144,9 +148,7 @@ public class ZooCfg extends MembershipConfig {
             // With it, ZooKeeper's parser would leave a backup copy of the file.
             properties.remove("reconfigEnabled");
         }
-        if (starting) {
-            ClientNames.awaitStatic(properties);
-        }
+        ClientNames.inOwnKeys(properties, onClientName);
         try {
             parseProperties(properties);
             if (dynamicConfigFileStr != null) {
@@ -234,9 +236,7 @@ public class ZooCfg extends MembershipConfig {
         if (Files.isRegularFile(file)) {
             long id = MyId.read(file);
             MDC.put("myid", Long.toString(id));
-            if (starting) {
-                ClientNames.awaitInServerLine(members, id);
-            }
+            ClientNames.inServerLine(members, id, onClientName);
             return id;
         }
         String ownLine = ".*[:;]" + (clientPortAddress == null ? "" : clientPortAddress.getPort());
