@@ -343,9 +343,12 @@
                   <exclude>dev/orca/compat/AdminServerTest.java</exclude>
                   <exclude>dev/orca/compat/ClientFeaturesTest.java</exclude>
                   <exclude>dev/orca/compat/EdgeServersTest.java</exclude>
+                  <exclude>dev/orca/compat/LateNameTest.java</exclude>
                   <exclude>dev/orca/compat/OneServerTest.java</exclude>
                   <exclude>dev/orca/compat/PendingReconfigTest.java</exclude>
+                  <exclude>dev/orca/compat/RenewedCertificateTest.java</exclude>
                   <exclude>dev/orca/compat/TakeoverTest.java</exclude>
+                  <exclude>dev/orca/compat/WildcardAddressTest.java</exclude>
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
                   <exclude>dev/orca/system/EnsembleSizeTest.java</exclude>

@@ -33,11 +33,15 @@ public final class UpstreamPatches {
     private static final String NETTY = SERVER + "NettyServerCnxnFactory";
     private static final String ORCA_NETTY = SERVER + "OrcaNettyFactory";
     private static final String FORCED_WRITES = "dev/orca/server/config/ForcedWrites";
+    private static final String SHOWN = "dev/orca/server/config/ShownSettings";
     private static final CallPatch READ_ZOO_CFG =
             new Construct(QUORUM + "QuorumPeerConfig", "dev/orca/server/config/ZooCfg");
     private static final String TREE_CALLS = SERVER + "OrcaTreeCalls";
     private static final CallPatch UNLESS_DAMAGE = new Intercept(
             "error(Ljava/lang/String;Ljava/lang/Object;Ljava/lang/Object;", TREE_CALLS, "logUnlessDamage");
+
+    private static final Variable NETTY_CNXN = new Variable(0, "L" + SERVER + "NettyServerCnxn;");
+    private static final Variable NIO_CNXN = new Variable(0, "L" + SERVER + "NIOServerCnxn;");
 
     private record Patch(String className, String method, CallPatch change, int calls) {
         Patch(String className, String method, CallPatch change) {
@@ -98,6 +102,11 @@ public final class UpstreamPatches {
                             "offerDefault",
                             false,
                             "")),
+            // The admin server waits for its name, and takes up renewed certificates.
+            new Patch(
+                    SERVER + "admin/JettyAdminServer",
+                    "start",
+                    new Intercept("start(", SERVER + "OrcaAdminPort", "start")),
             // An election after the leader's death does not wait for that leader.
             new Patch(
                     QUORUM + "FastLeaderElection",
@@ -108,6 +117,11 @@ public final class UpstreamPatches {
                             "poll",
                             new Variable(4, "L" + QUORUM + "SyncedLearnerTracker;")),
                     2),
+            // A reconfig gives no server a wildcard as its address.
+            new Patch(
+                    SERVER + "PrepRequestProcessor",
+                    "pRequest2Txn",
+                    new Intercept("isQuorumSynced(", QUORUM + "OrcaAddresses", "isQuorumSynced")),
             // The leader builds its learners' handlers privately.
             new Patch(
                     QUORUM + "Leader$LearnerCnxAcceptor$LearnerCnxAcceptorHandler",
@@ -127,6 +141,21 @@ public final class UpstreamPatches {
                     SERVER + "NettyServerCnxn",
                     "receiveMessage",
                     new Intercept("processPacket(", SERVER + "OrcaNettyCnxn", "receive")),
+            // One that is over jute.maxbuffer is skipped, and gets an error.
+            new Patch(
+                    SERVER + "NettyServerCnxn",
+                    "receiveMessage",
+                    new Intercept("getInt(", SERVER + "OrcaNettyCnxn", "length", NETTY_CNXN)),
+            new Patch(
+                    SERVER + "NettyServerCnxn",
+                    "receiveMessage",
+                    new Intercept("isReadable(", SERVER + "OrcaNettyCnxn", "hasInput", NETTY_CNXN)),
+            new Patch(
+                    SERVER + "NIOServerCnxn",
+                    "readLength",
+                    new Intercept("getInt(", SERVER + "OrcaNioCnxn", "length", NIO_CNXN)),
+            new Patch(
+                    SERVER + "NIOServerCnxn", "doIO", new Intercept("read(", SERVER + "OrcaNioCnxn", "read", NIO_CNXN)),
             // A lack of memory is not one connection's failure.
             new Patch(
                     NETTY + "$CnxnChannelHandler",
@@ -152,6 +181,9 @@ public final class UpstreamPatches {
                     SERVER + "NettyServerCnxn",
                     "checkFourLetterWord",
                     new Construct(SERVER + "command/CommandExecutor", SERVER + "command/OrcaCommandExecutor")),
+            // The commands that show the configuration show Orca's keys too.
+            new Patch(SERVER + "admin/Commands$ConfCommand", "runGet", new Intercept("toMap(", SHOWN, "toMap")),
+            new Patch(SERVER + "command/ConfCommand", "commandRun", new Intercept("dumpConf(", SHOWN, "dumpConf")),
             // A session's close is parsed as it was written, whatever this server's own setting.
             new Patch(
                     SERVER + "util/SerializeUtils",

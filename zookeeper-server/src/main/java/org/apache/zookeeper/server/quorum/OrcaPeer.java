@@ -9,6 +9,7 @@ import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.Vitals;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.tls.QuorumTls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.security.sasl.SaslException;
+import org.apache.zookeeper.common.QuorumX509Util;
 import org.apache.zookeeper.server.OrcaFactory;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ServerMetrics;
@@ -45,6 +47,11 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     private volatile @Nullable Thread activatingUnderCore;
 
     public OrcaPeer() throws SaslException {}
+
+    @Override
+    QuorumX509Util createX509Util() {
+        return new QuorumTls();
+    }
 
     @Override
     public void setTxnFactory(FileTxnSnapLog stock) {
@@ -150,6 +157,10 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @Override
     public synchronized void startLeaderElection() {
+        if (getElectionAlg() == null) {
+            // The client port is open by now, for a probe that must pass before the name is published.
+            OrcaAddresses.awaitOwn(this);
+        }
         try {
             settleStanding();
         } catch (IOException e) {
@@ -246,6 +257,16 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     /** Whether the present role comes from a handover, and not from an election. */
     boolean wasAppointed() {
         return repair.takeAppointed();
+    }
+
+    /** Every configuration from another server comes through here, also the one in each vote. */
+    @Override
+    public QuorumVerifier configFromString(String text) throws IOException, QuorumPeerConfig.ConfigException {
+        QuorumVerifier heard = super.configFromString(text);
+        if (isReconfigEnabled()) {
+            OrcaAddresses.reconcile(this, heard);
+        }
+        return heard;
     }
 
     @Override
