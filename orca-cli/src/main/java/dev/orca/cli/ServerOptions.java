@@ -9,7 +9,6 @@ import dev.orca.server.config.ZooCfg;
 import java.io.IOException;
 import java.io.Reader;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -21,6 +20,7 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import javax.net.SocketFactory;
+import org.apache.commons.io.input.XmlStreamReader;
 import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.common.ClientX509Util;
 import org.apache.zookeeper.common.X509Exception;
@@ -183,14 +183,13 @@ final class ServerOptions {
 
     private static void loadProperties(Path file) {
         Properties properties = new Properties();
-        try (Reader in = Files.newBufferedReader(file)) {
+        try (Reader in = XmlStreamReader.builder().setPath(file).get()) {
             properties.load(in);
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read " + file, e);
         }
         for (String key : properties.stringPropertyNames()) {
-            System.setProperty(
-                    key.replace("\ufeff", ""), properties.getProperty(key).trim());
+            System.setProperty(key, properties.getProperty(key).trim());
         }
     }
 }

@@ -60,8 +60,8 @@ class AdminServerTest {
             create(root, "/app/later");
 
             HttpResponse<byte[]> cut = restore(rig.server(3), Arrays.copyOf(first, first.length / 2));
-assertThat(cut.statusCode()).isEqualTo(500);
-assertThat(new String(cut.body(), UTF_8)).contains("the backup is cut short");
+            assertThat(cut.statusCode()).isEqualTo(500);
+            assertThat(new String(cut.body(), UTF_8)).contains("the backup is cut short");
             assertThat(latest(root, "/app/later")).isEqualTo("/app/later");
 
             rig.server(2).stop();
@@ -117,7 +117,8 @@ assertThat(new String(cut.body(), UTF_8)).contains("the backup is cut short");
     }
 
     private void withAdminServer(EnsembleBuilder builder) {
-        builder.config("admin.enableServer", true).config("admin.rateLimiterIntervalInMS", 1000)
+        builder.config("admin.enableServer", true)
+                .config("admin.rateLimiterIntervalInMS", 1000)
                 .eachServer(server -> {
                     ports.put(server, ExtraPort.reserve());
                     server.setConfig("admin.serverPort", ports.get(server));
@@ -136,24 +137,27 @@ assertThat(new String(cut.body(), UTF_8)).contains("the backup is cut short");
         assertThat(new String(get(server, "monitor").body(), UTF_8)).contains("\"orca_mode\"", "\"znode_count\"");
     }
 
-private void restoreOnEach(Rig rig, byte[] snapshot) throws Exception {
-sessions.close();
-Server leader = rig.ensemble.awaitLeader();
-for (Server follower : rig.ensemble.followers()) {
-HttpResponse<byte[]> answer = restore(follower, snapshot);
-assertThat(answer.statusCode()).isEqualTo(409);
-assertThat(new String(answer.body(), UTF_8)).contains("the leader, server " + leader.id() + " at 127.0.0.1");
-}
-// ZooKeeper's procedure moves the files away first.
-Path aside = Files.createTempDirectory(rig.ensemble.folder(), "aside");
-try (Stream<Path> files = Files.list(leader.dataDir().resolve("version-2"))) {
-for (Path file : files.toList()) { Files.move(file, aside.resolve(file.getFileName())); }
-}
-HttpResponse<byte[]> answer = restore(leader, snapshot);
-assertThat(answer.statusCode()).isEqualTo(200);
-assertThat(new String(answer.body(), UTF_8)).contains("last_zxid");
-rig.ensemble.awaitServing();
-}
+    private void restoreOnEach(Rig rig, byte[] snapshot) throws Exception {
+        sessions.close();
+        Server leader = rig.ensemble.awaitLeader();
+        for (Server follower : rig.ensemble.followers()) {
+            HttpResponse<byte[]> answer = restore(follower, snapshot);
+            assertThat(answer.statusCode()).isEqualTo(409);
+            assertThat(new String(answer.body(), UTF_8))
+                    .contains("the leader, server " + leader.id() + " at 127.0.0.1");
+        }
+        // ZooKeeper's procedure moves the files away first.
+        Path aside = Files.createTempDirectory(rig.ensemble.folder(), "aside");
+        try (Stream<Path> files = Files.list(leader.dataDir().resolve("version-2"))) {
+            for (Path file : files.toList()) {
+                Files.move(file, aside.resolve(file.getFileName()));
+            }
+        }
+        HttpResponse<byte[]> answer = restore(leader, snapshot);
+        assertThat(answer.statusCode()).isEqualTo(200);
+        assertThat(new String(answer.body(), UTF_8)).contains("last_zxid");
+        rig.ensemble.awaitServing();
+    }
 
     private void assertEachHas(Rig rig, Map<String, String> nodes) throws Exception {
         for (Server server : rig.ensemble.servers()) {

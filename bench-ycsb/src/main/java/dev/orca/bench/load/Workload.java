@@ -1,8 +1,5 @@
 package dev.orca.bench.load;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -13,6 +10,8 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
 
 /**
  * A mix of operations and a key distribution, as properties of YCSB's {@code CoreWorkload}.
@@ -96,10 +95,10 @@ public record Workload(String name, Map<String, String> properties, List<String>
         if (Files.size(file) > MAX_FILE_BYTES) {
             throw new IOException("a workload file may have 1 MB at most");
         }
-        byte[] bytes = Files.readAllBytes(file);
-        boolean utf16 = bytes.length > 1 && (bytes[0] & 0xfe) == 0xfe;
-        String text =
-                new String(bytes, utf16 ? UTF_16 : UTF_8).replace("\ufeff", "").replace('\u00a0', ' ');
+        String text = IOUtils.toString(XmlStreamReader.builder()
+                        .setByteArray(Files.readAllBytes(file))
+                        .get())
+                .replace('\u00a0', ' ');
         Properties parsed = new Properties();
         parsed.load(new StringReader(text));
         Map<String, String> properties = new TreeMap<>();

@@ -1,13 +1,13 @@
 package dev.orca.cli.remote;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
 
 /** What a client passes to {@code addAuthInfo}. */
 public record Credential(String scheme, String secret) {
@@ -37,7 +37,8 @@ public record Credential(String scheme, String secret) {
             if (bytes.length > MAX_FILE_BYTES) {
                 throw new IllegalArgumentException(file + " has over " + MAX_FILE_BYTES + " bytes");
             }
-            return new String(bytes, UTF_8).replace("\ufeff", "");
+            return IOUtils.toString(
+                    XmlStreamReader.builder().setByteArray(bytes).get());
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read " + file, e);
         }
