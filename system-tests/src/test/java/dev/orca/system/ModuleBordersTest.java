@@ -40,6 +40,7 @@ class ModuleBordersTest {
     private static final Map<String, String> SEAM_HOMES = Map.of(
             "OrcaTree", "dev.orca.server.tree",
             "OrcaFields", "dev.orca.server.tree",
+            "OrcaWatchMoves", "dev.orca.server.tree",
             "OrcaWatchReports", "dev.orca.server.tree",
             "InlinePrep", "dev.orca.server.txn",
             "OrcaLaneServer", "dev.orca.server.lane",

@@ -40,6 +40,14 @@ public interface Database {
      */
     boolean moveSession(long session, int timeoutMillis, @Nullable Object learner);
 
+    /**
+     * On the leader: makes a server a session's owner, unless it has another. Returns false if so, or if it has ended
+     * or is local.
+     *
+     * @param learner stands for that server; null for this one
+     */
+    boolean keepSession(long session, @Nullable Object learner);
+
     /** On a learner: the timeouts of the sessions that have been heard from since the last call. */
     Map<Long, Integer> takeActiveSessions();
 }

@@ -32,6 +32,8 @@ public interface Self {
     /** A leader has left on purpose: this server's, or this server. */
     void farewell(Farewell farewell);
 
+    Connections connections();
+
     /** Why the ensemble waits for intact servers, or null if it does not. */
     void showWaiting(@Nullable String reason);
 

@@ -3,7 +3,7 @@ package dev.orca.simulator.check;
 import dev.orca.cad.Mode;
 
 /**
- * The server at the other end of a client's connection. Its role ends no sooner than the connection does.
+ * The server at the other end of a client's connection. A connection that is carried into another role gets another.
  *
  * @param mode as that server is configured
  * @param gated whether it runs the read rule

@@ -28,6 +28,9 @@ public final class SessionAudit {
     private final long timeoutNanos;
     private final List<Operation> writes = new ArrayList<>();
 
+    /** The reign in which each connection began. */
+    private final List<Reign> beginnings = new ArrayList<>();
+
     private long id;
     private int connection;
     /** Of the newest connection. */
@@ -53,17 +56,27 @@ public final class SessionAudit {
     }
 
     public void connected(long session, Origin server) {
-        if (id == session
-                && oracle.followsLoss(server.reign())
-                && origin().reign().isBefore(server.reign())) {
-            violated(Invariant.SESSION_PREFIX, "the session outlives an accepted loss");
+        if (id == session) {
+            checkNoLossBefore(server);
         }
         id = session;
         history.opened(session, this);
         connection++;
+        beginnings.add(server.reign());
         origin = server;
         connectedSince = scene.now();
         lastSentWrite = null;
+    }
+
+    public void carried(Origin server) {
+        checkNoLossBefore(server);
+        origin = server;
+    }
+
+    private void checkNoLossBefore(Origin server) {
+        if (oracle.followsLoss(server.reign()) && origin().reign().isBefore(server.reign())) {
+            violated(Invariant.SESSION_PREFIX, "the session outlives an accepted loss");
+        }
     }
 
     public void disconnected() {
@@ -88,7 +101,7 @@ public final class SessionAudit {
         Entry parent = reign.head();
         if (!parent.model().hasSession(id)) {
             violated(Invariant.SESSION_ORDER, write + " takes effect after its session's end");
-        } else if (sent.connection() < connection && origin().reign().equals(reign)) {
+        } else if (hasMovedSince(sent.connection(), reign)) {
             violated(Invariant.SESSION_ORDER, write + " takes effect after its session has moved");
         } else if (sent.writeBefore() != null && !sent.writeBefore().isIn(parent)) {
             violated(Invariant.SESSION_ORDER, write + " takes effect without the " + sent.writeBefore() + " before it");
@@ -101,6 +114,13 @@ public final class SessionAudit {
                     Invariant.SESSION_PREFIX,
                     write + " takes effect, but the acknowledged " + sent.acknowledged() + " is lost");
         }
+    }
+
+    /** A leader that was deposed before that connection began cannot have told this one of a move. */
+    private boolean hasMovedSince(int earlier, Reign leader) {
+        Reign began = beginnings.get(earlier - 1);
+        return beginnings.subList(earlier, connection).stream()
+                .anyMatch(moved -> !moved.isBefore(began) && !leader.isBefore(moved));
     }
 
     /** Whether a history has a write that was sent after this one, or any write if that is null. */

@@ -248,6 +248,14 @@ public final class Client {
         session.lock.reconnected();
     }
 
+    void carried(Line own) {
+        if (own.equals(line) && connected) {
+            say("is carried into epoch " + own.origin().reign().epoch());
+            scene.mark(Mark.CONNECTION_CARRIED);
+            session.audit.carried(own.origin());
+        }
+    }
+
     private void startOver(String reason) {
         hangUp(reason);
         session = new Session();

@@ -58,6 +58,12 @@ final class Line implements ClientPort.Caller {
     }
 
     @Override
+    public void carried(Origin into) {
+        origin = into;
+        client.carried(this);
+    }
+
+    @Override
     public void replying(int xid, long zxid) {
         for (InFlight request : inFlight) {
             if (request.xid == xid) {

@@ -161,7 +161,7 @@ final class Nemesis {
     private void handOver(RunningServer leader, Machine successor) {
         Tenure tenure = leader.peer().replica().tenure();
         if (tenure != null && leader.serves()) {
-            handoverEnd = scene.now() + 450 * Dice.MS;
+            handoverEnd = scene.now() + 700 * Dice.MS;
             leader.later(0, () -> tenure.engine().post(() -> ((Leading) tenure.role()).handOverTo(successor.id())));
         }
     }

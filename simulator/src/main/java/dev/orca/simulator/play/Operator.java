@@ -86,6 +86,10 @@ final class Operator {
     /** All servers are up, and have had this long. */
     void attend(long waitedNanos) {
         List<RunningServer> servers = ensemble.processes();
+        if (servers.isEmpty()) {
+            // The only one has just met a fault from before, and is starting again.
+            return;
+        }
         List<RunningServer> whole = servers.stream().filter(Operator::isWhole).toList();
         // A reconfig may have come to need a server that has never synced, and which so cannot know that it is new.
         boolean harmed = scene.story().has(Action.RECONFIGURE)

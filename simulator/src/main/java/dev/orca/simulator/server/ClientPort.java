@@ -1,17 +1,16 @@
 package dev.orca.simulator.server;
 
-import dev.orca.core.role.Pipeline;
 import dev.orca.server.replica.Loops;
 import dev.orca.server.request.ClientMemory;
 import dev.orca.server.request.Patrol;
 import dev.orca.simulator.check.Origin;
-import dev.orca.simulator.check.Reign;
 import dev.orca.simulator.machine.Endpoint;
 import dev.orca.simulator.machine.Loop;
 import dev.orca.simulator.story.Dice;
 import io.netty.channel.EventLoop;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.zookeeper.server.SimulatedCnxn;
 import org.apache.zookeeper.server.SimulatedCnxn.Home;
 import org.apache.zookeeper.server.SimulatedPort;
@@ -21,6 +20,9 @@ public final class ClientPort {
     /** The client at the other end. */
     public interface Caller extends SimulatedCnxn.Caller {
         void accepted(Origin origin);
+
+        /** The connection goes on in the server's next role. */
+        void carried(Origin origin);
     }
 
     private final RunningServer server;
@@ -63,17 +65,24 @@ public final class ClientPort {
         socket.onReadable(() -> {
             socket.onReadable(() -> {});
             home.loop().deliver(() -> {
-                Reign reign = server.audit().reign().orElse(null);
-                Pipeline pipeline = server.audit().pipeline().orElse(null);
-                if (port.server() == null || reign == null || pipeline == null) {
+                Optional<Origin> origin = origin();
+                if (port.server() == null || origin.isEmpty()) {
                     socket.close();
                     return;
                 }
-                boolean votes = server.peer().getVotingView().containsKey((long) server.id());
-                caller.accepted(new Origin(
-                        server.id(), server.config().mode(), pipeline.gate().gated(), votes, reign));
-                var unused = new SimulatedCnxn(port, socket, home, caller, number);
+                caller.accepted(origin.get());
+                var unused = new SimulatedCnxn(
+                        port, socket, home, caller, number, () -> origin().ifPresent(caller::carried));
             });
         });
+    }
+
+    /** Empty while no role runs. */
+    private Optional<Origin> origin() {
+        boolean votes = server.peer().getVotingView().containsKey((long) server.id());
+        ServerAudit audit = server.audit();
+        return audit.reign()
+                .flatMap(reign -> audit.pipeline()
+                        .map(core -> new Origin(server.id(), server.config().mode(), core.gate().gated(), votes, reign)));
     }
 }

@@ -6,6 +6,7 @@ import dev.orca.cad.Status;
 import dev.orca.core.Zxids;
 import dev.orca.core.wire.Control;
 import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.SessionPackets;
 import dev.orca.simulator.story.Dice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,6 +49,9 @@ final class PacketText {
                     "lineage " + Control.lineage(packet.data()).openings();
                 case Packet.REFUSAL -> Control.refusal(packet.data()).toString();
                 case Packet.WAITING -> "waiting";
+                case Packet.HOLD -> "hold " + SessionPackets.list(packet).size();
+                case Packet.CARRY -> "carry " + SessionPackets.list(packet).size();
+                case Packet.CLAIM -> "claim " + SessionPackets.list(packet).size();
                 case Packet.FAREWELL -> "farewell";
                 default -> ZOOKEEPERS.get(packet.type()) + (packet.zxid() > 0 ? " " + Zxids.hex(packet.zxid()) : "");
             };

@@ -38,7 +38,7 @@ public final class RunningServer extends ServerProcess {
     /** The id of a server that is in no configuration. */
     public static final long STRANGER = 99;
 
-    private static final long FAREWELL_NANOS = 500 * Dice.MS;
+    private static final long FAREWELL_NANOS = 750 * Dice.MS;
     private static final long HOUSEKEEPING_NANOS = 1000 * Dice.MS;
     /** The ways in which a role may end, besides a connection's end. All others show that a rule is broken. */
     private static final Pattern PLAIN_END = Pattern.compile(

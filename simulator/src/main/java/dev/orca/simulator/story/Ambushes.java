@@ -43,7 +43,10 @@ final class Ambushes {
                 this::followersLeaveInTurn,
                 this::snapshotUnderLoad,
                 this::emptiedServerMeetsALaggard,
-                this::readerOutlastsItsTimeout);
+                this::readerOutlastsItsTimeout,
+                this::handoversUnderLoad,
+                this::handoversUnderLoad,
+                this::moveDuringAHandover);
         return dice.oneOf(ambushes)
                 .apply(setup.with(Knob.STOCK, "none")
                         .with(Knob.ZOOKEEPER, "none")
@@ -135,6 +138,38 @@ final class Ambushes {
                 .with(Knob.SOCKET_BYTES, 600)
                 .with(Knob.SESSION_MS, 700)
                 .with(Knob.UNTIL_MS, 2800);
+    }
+
+    /** Some server is late for each new epoch, so that its clients' watches miss the first writes. */
+    private Setup handoversUnderLoad(Setup setup) {
+        List<String> clients = List.of("a", "b", "c");
+        List<Action> requests = List.of(SET, SET, GET, Action.WATCH, Action.WATCH_CHILDREN, CREATE_SEQUENTIAL);
+        List<Action> delays = List.of(PAUSE, STALL_DISK, Action.STALL_LOOP, ISOLATE);
+        for (int at = 400; at < 1100; at += dice.between(60, 400)) {
+            add(at, Action.HAND_OVER, anyOfThree(), "");
+            steps.add(new Step(1000L * at, Cue.ROLE_END, dice.oneOf(delays), anyOfThree(), "" + dice.between(1, 150)));
+            for (int left = dice.between(5, 25); left > 0; left--) {
+                add(at + dice.between(-30, 100), dice.oneOf(requests), dice.oneOf(clients), "/a");
+            }
+        }
+        return voters(setup, 3);
+    }
+
+    /** The client's last write reaches its old server only when that holds it, and the connection stays half open. */
+    private Setup moveDuringAHandover(Setup setup) {
+        add(400, Action.HAND_OVER, anyOfThree(), "");
+        for (String client : List.of("a", "b", "c")) {
+            long at = 400_000 + dice.between(0, dice.oneOf(1000, 20_000));
+            steps.add(new Step(at, Cue.NOW, SET, client, "/a"));
+            steps.add(new Step(at + dice.between(1, 2000), Cue.NOW, Action.VANISH, client, "1"));
+        }
+        steps.add(new Step(400_000, Cue.ROLE_END, PAUSE, anyOfThree(), "" + dice.between(1, 400)));
+        add(dice.between(420, 600), Action.HAND_OVER, anyOfThree(), "");
+        return voters(setup, 3);
+    }
+
+    private String anyOfThree() {
+        return Integer.toString(dice.between(1, 3));
     }
 
     private static Setup voters(Setup setup, int voters) {

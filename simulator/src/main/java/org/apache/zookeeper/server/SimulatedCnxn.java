@@ -6,6 +6,7 @@ import dev.orca.server.request.Connection;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.OutputGate;
 import dev.orca.server.request.Patrol;
+import dev.orca.server.request.Portable;
 import dev.orca.simulator.machine.Endpoint;
 import dev.orca.simulator.machine.Loop;
 import java.io.IOException;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@link OrcaNettyCnxn} is to a channel, to a simulated socket. Internal to Orca's simulator. */
 @NullMarked
-public final class SimulatedCnxn extends ServerCnxn implements Gated {
+public final class SimulatedCnxn extends ServerCnxn implements Portable {
     /** The client at the other end, as far as the checks need a way around the wire. */
     public interface Caller {
         List<Id> identities();
@@ -49,23 +50,25 @@ public final class SimulatedCnxn extends ServerCnxn implements Gated {
     private final Home home;
     private final Caller caller;
     private final int number;
-    private final @Nullable OutputGate outputs;
+    private final Runnable onCarried;
     private final Connection connection;
     private final Runnable read = this::read;
 
+    private @Nullable OutputGate outputs;
     private long sessionId;
     private int sessionTimeout;
     private boolean greeted;
     private boolean reading = true;
 
     /** Call it on the loop. */
-    public SimulatedCnxn(SimulatedPort port, Endpoint socket, Home home, Caller caller, int number) {
+    public SimulatedCnxn(SimulatedPort port, Endpoint socket, Home home, Caller caller, int number, Runnable onCarried) {
         super(port.server());
         this.port = port;
         this.socket = socket;
         this.home = home;
         this.caller = caller;
         this.number = number;
+        this.onCarried = onCarried;
         this.outputs = Gated.outputsOf(zkServer);
         this.connection = new Connection(new SocketTransport(), outputs, home.patrol(), home.memory());
         caller.identities().forEach(this::addAuthInfo);
@@ -195,6 +198,18 @@ public final class SimulatedCnxn extends ServerCnxn implements Gated {
     @Override
     public @Nullable OutputGate outputs() {
         return outputs;
+    }
+
+    @Override
+    public Connection connection() {
+        return connection;
+    }
+
+    @Override
+    public void bindTo(ZooKeeperServer server, OutputGate gate) {
+        OrcaFields.setServer(this, server);
+        outputs = gate;
+        onCarried.run();
     }
 
     @Override

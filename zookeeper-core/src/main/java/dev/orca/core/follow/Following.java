@@ -13,6 +13,7 @@ import dev.orca.core.Write;
 import dev.orca.core.Zxids;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.lane.Submission;
+import dev.orca.core.role.Claim;
 import dev.orca.core.role.Condition;
 import dev.orca.core.role.Pipeline;
 import dev.orca.core.role.Resumption;
@@ -43,6 +44,7 @@ public final class Following implements Role, Link.Receiver {
     private final Pipeline pipeline;
     private final Uplink uplink;
     private final Forwarder forwarder;
+    private final Carrying carrying;
     private final Ticker ticker;
 
     /** What came while a configuration was being stored. The link is paused meanwhile. */
@@ -78,6 +80,7 @@ public final class Following implements Role, Link.Receiver {
         this.lastLogged = Math.max(synced.epochStart(), applied);
         this.pipeline = new Pipeline(around, mode.reads(), parts.log(), parts.lanes(), applied, lastLogged);
         this.forwarder = new Forwarder(host, pipeline, link, parts.observers(), synced);
+        this.carrying = new Carrying(around, pipeline, link, synced);
         // No gate stands between this tree and local reads, or the observers that copy it.
         boolean durableOnly = (seat.isMaster() || !mode.leased())
                 && !mode.weak()
@@ -126,6 +129,9 @@ public final class Following implements Role, Link.Receiver {
                 around.self().useRoster(Control.roster(packet.data()));
                 disk.inOrder(Store::saveRoster, saved -> {});
             }
+            case Packet.HOLD -> carrying.hold();
+            case Packet.CARRY -> carrying.carry(packet);
+            case Packet.CLAIM -> carrying.judged(packet);
             case Packet.FAREWELL -> {
                 around.self().farewell(FarewellPacket.read(packet, seat.leader(), epoch));
                 stepDown("the leader is leaving");
@@ -270,6 +276,11 @@ public final class Following implements Role, Link.Receiver {
     @Override
     public void resume(Resumption resumption) {
         forwarder.resume(resumption);
+    }
+
+    @Override
+    public void claim(Claim claim) {
+        carrying.claim(claim);
     }
 
     /** For what an observer master's observers send. */

@@ -9,11 +9,14 @@ import dev.orca.core.Invariant;
 import dev.orca.core.Proposal;
 import dev.orca.core.Settings;
 import dev.orca.core.StepDown;
+import dev.orca.core.Zxids;
+import dev.orca.core.role.Claim;
 import dev.orca.core.role.Condition;
 import dev.orca.core.role.Pipeline;
 import dev.orca.core.role.Role;
 import dev.orca.saucr.FastQuorum;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -41,6 +44,7 @@ final class Broadcast {
     private final Runnable[] phases = {this::propose, this::decide, this::apply, this::send, this::followUp};
 
     private Mode mode;
+    private @Nullable Hush hush;
     private @Nullable Handover handover;
     private boolean farewellDue;
     private boolean expiring;
@@ -97,12 +101,49 @@ final class Broadcast {
 
     /** @param wanted empty for whichever server is furthest */
     void handOver(OptionalLong wanted) {
-        if (handover == null) {
-            proposer.halt();
-            // That has all that is proposed flushed, and every voter report.
-            gate().admitBarrier();
-            handover = new Handover(epoch, coordinator, start, proposer.lastProposed(), wanted);
+        if (isLeaving()) {
+            return;
+        }
+        if (Handover.heirs(epoch, 0).isEmpty()) {
+            halt(wanted);
+        } else {
+            hush = new Hush(epoch, wanted);
+            hush.begin();
             host.wake();
+        }
+    }
+
+    boolean isLeaving() {
+        return hush != null || handover != null;
+    }
+
+    private void halt(OptionalLong wanted) {
+        proposer.halt();
+        // That has all that is proposed flushed, and every voter report.
+        gate().admitBarrier();
+        handover = new Handover(epoch, coordinator, start, proposer.lastProposed(), wanted);
+        host.wake();
+    }
+
+    /** The connections of these sessions are held on that learner, and have nothing in flight. */
+    void quiet(Feed feed, List<Long> sessions) {
+        if (hush != null) {
+            hush.quiet(feed, sessions);
+        }
+    }
+
+    private void carry() {
+        if (hush != null) {
+            moves.end();
+            hush.carry(moves, pipeline.hasOnlyDurable(), Zxids.epoch(start));
+        }
+    }
+
+    void claim(Claim claim) {
+        if (claim.canBeJudgedIn(Zxids.epoch(start))) {
+            claim.grant(moves.keep(claim.sessions(), null), pipeline);
+        } else {
+            claim.refuse();
         }
     }
 
@@ -157,7 +198,7 @@ final class Broadcast {
         feeds.pump(coordinator, epoch.around().self().roster(), pipeline.leaseTime());
         feeds.trim(Math.min(gate().applied(), coordinator.durable()));
         if (handover != null && farewellDue) {
-            handover.sayFarewell();
+            handover.sayFarewell(this::carry);
         }
     }
 
@@ -170,6 +211,10 @@ final class Broadcast {
         }
         if (handover != null) {
             handover.followUp(now);
+        } else if (hush != null) {
+            if (hush.isOver(now)) {
+                halt(hush.wanted());
+            }
         } else if (!alone && proposer.stalledNanos(now) > STUCK_DISK_NANOS) {
             host.warn("This leader's disk alone has held all writes up for two seconds");
             handOver(OptionalLong.empty());

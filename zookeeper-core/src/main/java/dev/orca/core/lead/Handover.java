@@ -85,9 +85,16 @@ final class Handover {
                 && (chosen || heirs(epoch, 0).isEmpty());
     }
 
-    /** Call it once the lanes know that the lease is gone, and the learners have been sent their last status. */
-    void sayFarewell() {
+    /**
+     * Call it once the lanes know that the lease is gone, and the learners have been sent their last status.
+     *
+     * @param beforeSuccession runs first, unless there will be an election
+     */
+    void sayFarewell(Runnable beforeSuccession) {
         OptionalLong successor = successor();
+        if (successor.isPresent()) {
+            beforeSuccession.run();
+        }
         host.info(successor.isPresent() ? "Handing the lead to server " + successor.getAsLong() : "Giving up the lead");
         Farewell farewell = new Farewell(
                 epoch.around().settings().id(), Zxids.epoch(epochStart), successor, epoch.latestPromised());

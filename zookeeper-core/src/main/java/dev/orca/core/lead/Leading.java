@@ -7,6 +7,7 @@ import dev.orca.core.StepDown;
 import dev.orca.core.Surroundings;
 import dev.orca.core.Write;
 import dev.orca.core.lane.Submission;
+import dev.orca.core.role.Claim;
 import dev.orca.core.role.Condition;
 import dev.orca.core.role.Resumption;
 import dev.orca.core.role.Role;
@@ -110,10 +111,15 @@ public final class Leading implements Role {
         return broadcast.isEmpty() && candidacy.gathering();
     }
 
-    /** Passes the lead to this server. Returns false, with nothing changed, if that cannot be done without an election. */
+    /**
+     * Passes the lead to this server. Returns false, with nothing changed, if that cannot be done without an election,
+     * or a handover is under way.
+     */
     public boolean handOverTo(long server) {
-        boolean possible =
-                broadcast.isPresent() && Handover.heirs(epoch, 0).stream().anyMatch(feed -> feed.server() == server);
+        boolean possible = broadcast.isPresent()
+                && !serving().isLeaving()
+                && !epoch.configurations().current().weightless().contains(server)
+                && Handover.heirs(epoch, 0).stream().anyMatch(feed -> feed.server() == server);
         if (possible) {
             serving().handOver(OptionalLong.of(server));
         }
@@ -148,6 +154,11 @@ public final class Leading implements Role {
     public void resume(Resumption resumption) {
         serving().moves().toLeader(resumption);
         host.wake();
+    }
+
+    @Override
+    public void claim(Claim claim) {
+        serving().claim(claim);
     }
 
     @Override

@@ -34,6 +34,9 @@ final class LearnerInput {
             }
             case Packet.PING -> ping(packet);
             case Packet.REVALIDATE -> broadcast.moves().toLearner(feed, SessionPackets.resume(packet), packet.zxid());
+            case Packet.HOLD -> broadcast.quiet(feed, SessionPackets.list(packet));
+            case Packet.CLAIM ->
+                feed.send(SessionPackets.list(Packet.CLAIM, broadcast.moves().keep(SessionPackets.list(packet), feed)));
             case Packet.FAREWELL -> feed.drop("it is stopping");
             default ->
                 around.host().warn("Ignoring a packet of type " + packet.type() + " from server " + feed.server());

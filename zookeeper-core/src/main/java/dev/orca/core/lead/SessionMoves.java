@@ -8,7 +8,9 @@ import dev.orca.core.role.Resumption;
 import dev.orca.core.role.Resumptions;
 import dev.orca.core.wire.Packet;
 import dev.orca.core.wire.SessionPackets;
+import java.util.List;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** The leader's part when a session resumes: a new owner, and the zxid to wait for. */
 final class SessionMoves {
@@ -17,6 +19,8 @@ final class SessionMoves {
     private final Proposer proposer;
     private final Coordinator coordinator;
     private final Feeds feeds;
+
+    private boolean ended;
 
     SessionMoves(Epoch epoch, Pipeline pipeline, Proposer proposer, Coordinator coordinator) {
         this.database = epoch.around().database();
@@ -28,7 +32,7 @@ final class SessionMoves {
 
     void toLeader(Resumption resumption) {
         Resumptions resumptions = pipeline.resumptions();
-        if (resumptions.arrived(resumption)) {
+        if (!ended && resumptions.arrived(resumption)) {
             long session = resumption.session();
             boolean valid = database.moveSession(session, resumption.timeoutMillis(), null);
             proposer.disown(session);
@@ -40,6 +44,9 @@ final class SessionMoves {
 
     /** @param stamp the zxid field of the question, which the answer repeats */
     void toLearner(Feed feed, SessionPackets.Renewal renewal, long stamp) {
+        if (ended) {
+            return;
+        }
         long session = renewal.session();
         boolean valid = database.moveSession(session, renewal.timeoutMillis(), feed.token());
         boolean failedSome = proposer.disown(session);
@@ -56,6 +63,23 @@ final class SessionMoves {
             feed.owed().holdVerdict();
             answerInTurn(feed, verdict);
         }
+    }
+
+    /**
+     * Those of the sessions that live and have no other owner, which are now that server's.
+     *
+     * @param feed null for this server
+     */
+    List<Long> keep(List<Long> sessions, @Nullable Feed feed) {
+        Object owner = feed == null ? null : feed.token();
+        return sessions.stream()
+                .filter(session -> database.keepSession(session, owner))
+                .toList();
+    }
+
+    /** No session moves from now on. A client that tries is sent away by the end of the role. */
+    void end() {
+        ended = true;
     }
 
     /** Sends a ZooKeeper learner this packet once all that it has forwarded so far is durable. */

@@ -201,6 +201,11 @@ public final class Pipeline {
         host.wake();
     }
 
+    /** Whether nothing that this server's clients can have been told could be lost. */
+    public boolean hasOnlyDurable() {
+        return gate.applied() <= gate.durable();
+    }
+
     /** Whether the server must take no more proposals for now. */
     public boolean isFull() {
         return journal.backlogFull() || lanes.isFull();

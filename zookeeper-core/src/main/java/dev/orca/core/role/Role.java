@@ -18,6 +18,9 @@ public interface Role extends Lane.Upstream {
 
     void resume(Resumption resumption);
 
+    /** The role must be serving. */
+    void claim(Claim claim);
+
     /** Runs the action once the zxid is durable and on this server's disk. The role must be serving. */
     void whenDurableHere(long zxid, Runnable action);
 

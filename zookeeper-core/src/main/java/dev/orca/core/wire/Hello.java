@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param removalNanos the longest removal time that the server knows to be in use; zero if it knows of no leases
  * @param lineage empty if the server keeps none, and so must not be sent one
  * @param roleEndedNanos for how long the server has neither led nor followed; zero if it does not say
- * @param takesHandover the server follows the successor that a leader names
+ * @param takesHandover the server follows the successor that a leader names, and knows {@link Packet#HOLD} and its sequels
  * @param secret empty unless the server leads
  */
 public record Hello(

@@ -51,6 +51,15 @@ public record Packet(
     /** The sender is leaving and has given up its lease; a leader may name its successor. The receiver closes. */
     public static final int FAREWELL = 1005;
 
+    /** The leader has a learner hold its clients, and is answered with the sessions of the quiet connections. */
+    public static final int HOLD = 1006;
+
+    /** Right before a farewell: those of these sessions that are still that learner's. */
+    public static final int CARRY = 1007;
+
+    /** The sessions of a learner's carried connections; in the next leader's answer, those that may go on. */
+    public static final int CLAIM = 1008;
+
     /** The leader's lineage, before the sync and again after it. Only to a server whose hello has one. */
     public static final int LINEAGE = 1010;
 

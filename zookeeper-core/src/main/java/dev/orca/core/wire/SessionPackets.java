@@ -98,4 +98,20 @@ public final class SessionPackets {
                 in.get() != 0,
                 in.remaining() >= Long.BYTES ? OptionalLong.of(in.getLong()) : OptionalLong.empty());
     }
+
+    public static Packet list(int type, List<Long> sessions) {
+        ByteBuffer out = ByteBuffer.allocate(sessions.size() * Long.BYTES);
+        sessions.forEach(out::putLong);
+        return Packet.of(type, 0, out.array());
+    }
+
+    public static List<Long> list(Packet packet) throws IOException {
+        List<Long> sessions = new ArrayList<>();
+        if (packet.data() != null) {
+            for (ByteBuffer in = packet.read(0); in.remaining() >= Long.BYTES; ) {
+                sessions.add(in.getLong());
+            }
+        }
+        return sessions;
+    }
 }

@@ -210,6 +210,11 @@ final class Counters implements Database {
     }
 
     @Override
+    public boolean keepSession(long session, Object learner) {
+        return true;
+    }
+
+    @Override
     public Map<Long, Integer> takeActiveSessions() {
         return Map.of();
     }

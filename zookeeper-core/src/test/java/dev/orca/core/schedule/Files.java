@@ -7,6 +7,7 @@ import dev.orca.cad.Quorum;
 import dev.orca.cad.Roster;
 import dev.orca.core.Configuration;
 import dev.orca.core.Configurations;
+import dev.orca.core.Connections;
 import dev.orca.core.Entry;
 import dev.orca.core.Proposal;
 import dev.orca.core.Self;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /** What one server has on disk and keeps between its roles. Nothing here is ever lost. */
@@ -222,6 +224,19 @@ final class Files implements LeaderStore, LearnerStore, Self {
     @Override
     public void farewell(Farewell heard) {
         farewell = Optional.of(heard);
+    }
+
+    @Override
+    public Connections connections() {
+        return new Connections() {
+            @Override
+            public void hold(Consumer<List<Long>> onQuiet) {
+                onQuiet.accept(List.of());
+            }
+
+            @Override
+            public void carry(List<Long> sessions, long epoch) {}
+        };
     }
 
     @Override

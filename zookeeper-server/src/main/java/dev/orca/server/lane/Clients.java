@@ -3,6 +3,7 @@ package dev.orca.server.lane;
 import dev.orca.cad.ReadRule;
 import dev.orca.core.Write;
 import dev.orca.core.lane.Lanes;
+import dev.orca.core.lane.Update;
 import dev.orca.core.role.Resumption;
 import dev.orca.core.role.Role;
 import dev.orca.server.engine.Engine;
@@ -13,12 +14,16 @@ import io.netty.channel.EventLoop;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.zookeeper.server.OrcaSessions;
 import org.apache.zookeeper.server.Request;
 import org.apache.zookeeper.server.RequestProcessor;
 import org.apache.zookeeper.server.ServerCnxn;
+import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +49,8 @@ public final class Clients implements RequestProcessor {
     private final Map<EventLoop, LaneRunner> away = new HashMap<>();
     private final Lanes lanes;
 
+    private volatile boolean throttled;
+
     /** The tree must stand still meanwhile. */
     public Clients(Context context, List<EventLoop> clientLoops, Runnable onShutdown) {
         this.context = context;
@@ -60,6 +67,41 @@ public final class Clients implements RequestProcessor {
 
     public Lanes lanes() {
         return lanes;
+    }
+
+    public Context context() {
+        return context;
+    }
+
+    public List<LaneView> views() {
+        return Stream.concat(Stream.of(home), away.values().stream())
+                .map(LaneRunner::view)
+                .toList();
+    }
+
+    /** Has each lane do this once it has taken all that the core has done so far, and no more. For the core's loop. */
+    public void onEachLane(Consumer<LaneView> work) {
+        for (LaneView lane : views()) {
+            lanes.tell(new Update.Task(lane.number(), () -> work.accept(lane)));
+        }
+        lanes.publish();
+    }
+
+    /** Empty unless the role lets clients in. */
+    public List<ServerCnxnFactory> ports() {
+        ZooKeeperServer server = context.server();
+        return Stream.of(server.getServerCnxnFactory(), server.getSecureServerCnxnFactory())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** A request has gone to ZooKeeper's throttler. */
+    public void noteThrottled() {
+        throttled = true;
+    }
+
+    public boolean hasThrottled() {
+        return throttled;
     }
 
     @Override

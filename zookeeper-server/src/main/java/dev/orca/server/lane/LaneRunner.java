@@ -210,6 +210,10 @@ final class LaneRunner implements Lane.Clients, Lane.Upstream {
         outputs.release();
     }
 
+    LaneView view() {
+        return new LaneView(number, loop, lane, tree, outputs);
+    }
+
     int number() {
         return number;
     }

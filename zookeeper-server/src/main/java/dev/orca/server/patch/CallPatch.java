@@ -16,6 +16,30 @@ sealed interface CallPatch {
         return current;
     }
 
+    /** The modifiers of one of the patched class's fields, given those that it has. */
+    default int fieldAccess(String field, int current) {
+        return current;
+    }
+
+    /** Makes a field no longer final. What it counts is the constructor's assignment. */
+    record Unfinal(String name) implements CallPatch {
+        @Override
+        public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
+            return new MethodVisitor(OpenedClassReader.ASM_API, method) {
+                @Override
+                public void visitFieldInsn(int opcode, String owner, String field, String type) {
+                    changed.addAndGet(opcode == Opcodes.PUTFIELD && field.equals(name) ? 1 : 0);
+                    super.visitFieldInsn(opcode, owner, field, type);
+                }
+            };
+        }
+
+        @Override
+        public int fieldAccess(String field, int current) {
+            return field.equals(name) ? current & ~Opcodes.ACC_FINAL : current;
+        }
+    }
+
     /** Puts a subclass of ours between a class and its superclass. The call that changes is in the constructor. */
     record Extend(String original, String subclass) implements CallPatch {
         @Override

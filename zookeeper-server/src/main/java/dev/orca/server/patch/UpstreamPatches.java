@@ -18,6 +18,7 @@ import java.util.zip.ZipFile;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.FieldVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.utility.OpenedClassReader;
 import org.apache.zookeeper.ZooKeeper;
@@ -127,6 +128,8 @@ public final class UpstreamPatches {
                     SERVER + "NettyServerCnxn",
                     "receiveMessage",
                     new Intercept("processPacket(", SERVER + "OrcaNettyCnxn", "receive")),
+            // A connection can be carried into the next role.
+            new Patch(SERVER + "ServerCnxn", "<init>", new CallPatch.Unfinal("zkServer")),
             // A lack of memory is not one connection's failure.
             new Patch(
                     NETTY + "$CnxnChannelHandler",
@@ -232,6 +235,12 @@ public final class UpstreamPatches {
                     String parent,
                     String[] interfaces) {
                 super.visit(version, access, name, signature, patch.change().superclass(parent), interfaces);
+            }
+
+            @Override
+            public FieldVisitor visitField(
+                    int access, String name, String type, @Nullable String signature, @Nullable Object value) {
+                return super.visitField(patch.change().fieldAccess(name, access), name, type, signature, value);
             }
 
             @Override

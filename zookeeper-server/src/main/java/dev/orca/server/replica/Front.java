@@ -36,7 +36,11 @@ public final class Front {
 
     /** Returns false if the caller must queue the request for the throttler. */
     public boolean submitDirectly(Request request) {
-        return intake.submitDirectly(server, request);
+        boolean submitted = intake.submitDirectly(server, request);
+        if (!submitted && request.cnxn != null) {
+            tenure.get().clients().noteThrottled();
+        }
+        return submitted;
     }
 
     public boolean shouldThrottle(long outstandingOnConnection) {

@@ -21,7 +21,7 @@ public interface Peer {
 
     int syncTicks();
 
-    /** Closes every client's connection, and takes no new one until a role serves again. */
+    /** Closes every client's connection that is not carried, and takes no new one until a role serves again. */
     void dismissClients();
 
     /** For an application that embeds the server, and has forbidden it to exit. */

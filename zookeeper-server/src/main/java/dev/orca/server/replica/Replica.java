@@ -3,6 +3,7 @@ package dev.orca.server.replica;
 import dev.orca.cad.Mode;
 import dev.orca.core.Settings;
 import dev.orca.core.wire.Hello;
+import dev.orca.server.carry.Carrier;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
@@ -35,7 +36,7 @@ public final class Replica implements ThreadedLog.Owner {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
 
     /** How long a server that stops waits for its farewell to be taken. */
-    private static final long FAREWELL_MILLIS = 500;
+    private static final long FAREWELL_MILLIS = 750;
 
     private final Peer peer;
     private final OrcaConfig config;
@@ -47,6 +48,7 @@ public final class Replica implements ThreadedLog.Owner {
     private final LineageKeeper lineage;
     private final Secrets secrets = new Secrets();
     private final ReadCounts readCounts = new ReadCounts();
+    private final Carrier carrier = new Carrier(this::isOut);
     private final AtomicReference<@Nullable Tenure> tenure = new AtomicReference<>();
     private final AtomicBoolean failed = new AtomicBoolean();
     private final CountDownLatch released = new CountDownLatch(1);
@@ -296,6 +298,10 @@ public final class Replica implements ThreadedLog.Owner {
 
     Loops loops() {
         return loops;
+    }
+
+    public Carrier carrier() {
+        return carrier;
     }
 
     public ReadCounts readCounts() {

@@ -4,6 +4,7 @@ import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Roster;
+import dev.orca.core.Connections;
 import dev.orca.core.Self;
 import dev.orca.core.wire.Farewell;
 import dev.orca.core.wire.Hello;
@@ -17,11 +18,13 @@ final class RoleSelf implements Self {
     private static final Logger LOG = LoggerFactory.getLogger(RoleSelf.class);
 
     private final Replica replica;
+    private final Connections connections;
     private volatile long durableZxid;
     private @Nullable Mode logged;
 
-    RoleSelf(Replica replica) {
+    RoleSelf(Replica replica, Connections connections) {
         this.replica = replica;
+        this.connections = connections;
     }
 
     @Override
@@ -68,6 +71,11 @@ final class RoleSelf implements Self {
     @Override
     public void farewell(Farewell farewell) {
         replica.leases().farewell(farewell);
+    }
+
+    @Override
+    public Connections connections() {
+        return connections;
     }
 
     @Override

@@ -67,7 +67,7 @@ public final class Tenure {
         this.chores = new Chores(engine);
         this.database = new ServerDatabase(
                 server, replica.config().mode(), replica.config().durablePaths(), leads, onProposed);
-        this.self = new RoleSelf(replica);
+        this.self = new RoleSelf(replica, replica.carrier().connectionsOf(this::clients));
         this.around = new Surroundings(replica.settings(), engine, self, database);
         this.snapshots = new Snapshots(replica, engine, this::role);
     }
@@ -101,6 +101,11 @@ public final class Tenure {
         Clients opened = new Clients(context, replica.loops().clients(), this::close);
         clients = opened;
         return opened.lanes();
+    }
+
+    /** Takes over the connections that were carried out of the last role. The server must have been given its ports. */
+    public void claimCarried() {
+        engine.post(() -> replica.carrier().claimFor(clients()));
     }
 
     /** The link ends with the role. */

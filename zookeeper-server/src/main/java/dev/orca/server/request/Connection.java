@@ -58,6 +58,9 @@ public final class Connection {
 
     private volatile boolean closing;
 
+    /** For a handover. Only a connection that receives on the patrol's thread is ever held. */
+    private boolean held;
+
     // Written by the patrol.
     private long received;
     private long taken;
@@ -87,7 +90,7 @@ public final class Connection {
         if (closing) {
             return;
         }
-        if (inbox.isEmpty() && !paused && !outbox.congested() && !patrol.crowded()) {
+        if (inbox.isEmpty() && !paused && !held && !outbox.congested() && !patrol.crowded()) {
             transport.run(header, body);
             return;
         }
@@ -162,6 +165,29 @@ public final class Connection {
         }
     }
 
+    /**
+     * Runs no request until {@link #goOnBehind}, and reads none: ZooKeeper closes a connection that it reads while its
+     * server is down. Returns false, with nothing changed, unless it serves a session.
+     */
+    public boolean hold() {
+        if (!established || closing) {
+            return false;
+        }
+        held = true;
+        transport.stopReading();
+        return true;
+    }
+
+    /** Ends the hold, after the work in hand, with the gate of the next role. Returns false if it must close instead. */
+    public boolean goOnBehind(OutputGate gate) {
+        if (closing || !outbox.moveBehind(gate)) {
+            return false;
+        }
+        held = false;
+        catchUpLater();
+        return true;
+    }
+
     /** Runs no more requests, and closes behind the output so far. */
     public void finish() {
         closing = true;
@@ -218,7 +244,7 @@ public final class Connection {
 
     /** A client that fills the inbox and takes nothing may be blocked in a write, and can only read once we have. */
     private boolean mayRun() {
-        return !paused && (!outbox.congested() || (inbox.isFull() && outbox.waitsForClientAlone() && hasRoom()));
+        return !paused && !held && (!outbox.congested() || (inbox.isFull() && outbox.waitsForClientAlone() && hasRoom()));
     }
 
     private boolean hasRoom() {
@@ -226,7 +252,7 @@ public final class Connection {
     }
 
     private boolean notReading() {
-        return paused || inbox.isFull();
+        return paused || held || inbox.isFull();
     }
 
     /** One round of the patrol. Returns false once the socket is closed. */

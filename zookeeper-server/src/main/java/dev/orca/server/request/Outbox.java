@@ -66,11 +66,11 @@ public final class Outbox {
 
     private final Wire wire;
     private final Listener listener;
-    private final @Nullable OutputGate gate;
     private final ClientMemory memory;
     private final Runnable sendSmall = Fatal.guarded(() -> send(0));
     private final Runnable sendLarge = Fatal.guarded(() -> send(1));
     private final ArrayDeque<Message> queue = new ArrayDeque<>(4);
+    private @Nullable OutputGate gate;
     private int replies;
     private int unmadeReplies;
     private long replyBytes;
@@ -140,6 +140,15 @@ public final class Outbox {
     /** Closes the connection once all before has left. */
     void addClose() {
         enqueue(new Message(false, 0));
+    }
+
+    /** Call it on the lane. Returns false, with nothing changed, if a message waits for what that gate does not cover. */
+    synchronized boolean moveBehind(OutputGate next) {
+        boolean free = !closed && highestHold <= next.durable();
+        if (free) {
+            gate = next;
+        }
+        return free;
     }
 
     synchronized boolean isOpen() {

@@ -52,7 +52,7 @@ public final class Patrol {
     }
 
     /** As {@link #later}, for requests that were put off. They take turns with the sockets. */
-    void runInTurn(Runnable task) {
+    public void runInTurn(Runnable task) {
         unlessStopping(requests, task);
     }
 

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
+import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.KeeperException.SessionExpiredException;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.common.Time;
@@ -179,6 +180,16 @@ public final class ServerDatabase implements Database {
             }
             return lives;
         } catch (SessionExpiredException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean keepSession(long session, @Nullable Object learner) {
+        try {
+            server.getSessionTracker().checkGlobalSession(session, learner == null ? ServerCnxn.me : learner);
+            return true;
+        } catch (KeeperException e) {
             return false;
         }
     }

@@ -14,10 +14,11 @@ import org.apache.zookeeper.server.quorum.Leader;
 import org.apache.zookeeper.server.watch.IWatchManager;
 import org.jspecify.annotations.NullMarked;
 
-/** Every private field of ZooKeeper's that Orca reads. Internal to Orca. */
+/** Every private field of ZooKeeper's that Orca reads or sets. Internal to Orca. */
 @NullMarked
 public final class OrcaFields {
     private static final VarHandle OUTGOING = find(NIOServerCnxn.class, "outgoingBuffers", Queue.class);
+    private static final VarHandle SERVER = find(ServerCnxn.class, "zkServer", ZooKeeperServer.class);
     private static final VarHandle DATA_WATCHES = find(DataTree.class, "dataWatches", IWatchManager.class);
     private static final VarHandle CHILD_WATCHES = find(DataTree.class, "childWatches", IWatchManager.class);
     private static final VarHandle INPUT = find(BinaryInputArchive.class, "in", DataInput.class);
@@ -37,6 +38,11 @@ public final class OrcaFields {
 
     static Queue<?> outgoingOf(NIOServerCnxn connection) {
         return (Queue<?>) OUTGOING.get(connection);
+    }
+
+    /** The field is final in ZooKeeper's own class, and not in the patched one. */
+    static void setServer(ServerCnxn connection, ZooKeeperServer server) {
+        SERVER.set(connection, server);
     }
 
     static Watches watchesOf(DataTree tree) {

@@ -8,6 +8,7 @@ import dev.orca.server.request.Gated;
 import dev.orca.server.request.Handshakes;
 import dev.orca.server.request.OutputGate;
 import dev.orca.server.request.Patrol;
+import dev.orca.server.request.Portable;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -20,6 +21,7 @@ import io.netty.util.concurrent.FastThreadLocal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.jute.Record;
 import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.proto.ReplyHeader;
@@ -31,18 +33,21 @@ import org.slf4j.LoggerFactory;
 
 /** A Netty connection that forwards to a {@link Connection}. Made on its event loop. Internal to Orca. */
 @NullMarked
-final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
+final class OrcaNettyCnxn extends NettyServerCnxn implements Portable {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaNettyCnxn.class);
     private static final FastThreadLocal<Patrol> PATROL_OF_LOOP = new FastThreadLocal<>();
 
     private final Channel channel;
     private final Patrol patrol;
     private final Connection connection;
-    private final @Nullable OutputGate outputs;
+    private final NettyServerCnxnFactory port;
+
+    private volatile @Nullable OutputGate outputs;
 
     OrcaNettyCnxn(Channel channel, @Nullable ZooKeeperServer server, NettyServerCnxnFactory factory) {
         super(channel, server, factory);
         this.channel = channel;
+        this.port = factory;
         if (!PATROL_OF_LOOP.isSet()) {
             PATROL_OF_LOOP.set(new Patrol(channel.eventLoop()));
         }
@@ -139,6 +144,28 @@ final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
     @Override
     public @Nullable OutputGate outputs() {
         return outputs;
+    }
+
+    @Override
+    public Connection connection() {
+        return connection;
+    }
+
+    @Override
+    public void bindTo(ZooKeeperServer server, OutputGate gate) {
+        OrcaFields.setServer(this, server);
+        outputs = gate;
+        // Later, since JMX takes longer over a connection than all the rest of a handover does.
+        var unused = channel.eventLoop().schedule(() -> patrol.runInTurn(this::renewBean), 1, TimeUnit.SECONDS);
+    }
+
+    /** The old one is listed under the last role's server, and keeps that from being collected. */
+    private void renewBean() {
+        port.unregisterConnection(this);
+        port.registerConnection(this);
+        if (isStale()) {
+            port.unregisterConnection(this);
+        }
     }
 
     @Override

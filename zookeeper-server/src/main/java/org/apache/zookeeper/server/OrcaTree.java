@@ -5,12 +5,14 @@ import dev.orca.server.tree.DigestLog;
 import dev.orca.server.tree.FrozenTree;
 import dev.orca.server.tree.Jute;
 import dev.orca.server.tree.LiveTree;
+import dev.orca.server.tree.MissedChanges;
 import dev.orca.server.tree.NodeView;
 import dev.orca.server.tree.Reads;
 import dev.orca.server.tree.Txns;
 import dev.orca.server.tree.WatchTables;
 import dev.orca.server.tree.Watches;
 import dev.orca.server.tree.Writes;
+import dev.orca.tree.Applied;
 import dev.orca.tree.Change;
 import dev.orca.tree.DamagedTreeException;
 import dev.orca.tree.Tree;
@@ -23,6 +25,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.jute.InputArchive;
@@ -59,6 +62,7 @@ public final class OrcaTree extends DataTree {
     private final DigestLog digests = new DigestLog();
     private List<String> loadedWithoutAcl = List.of();
     private boolean comparingWithSnapshot;
+    private volatile @Nullable MissedChanges missed;
 
     /** A server without Orca's storage has no way to load its tree again but to start again. */
     public OrcaTree() {
@@ -96,6 +100,25 @@ public final class OrcaTree extends DataTree {
         writes.watches().fire(live, changes, zxid);
     }
 
+    /** Those that this tree, or this view, fires. */
+    public Watches watches() {
+        return writes.watches();
+    }
+
+    /** Notes what each transaction changes from now on, in the place of any earlier notes. No transaction may be under way. */
+    public MissedChanges noteChanges() {
+        Optional.ofNullable(missed).ifPresent(MissedChanges::giveUp);
+        MissedChanges fresh = new MissedChanges();
+        missed = fresh;
+        return fresh;
+    }
+
+    public void stopNoting(MissedChanges noted) {
+        if (noted.equals(missed)) {
+            missed = null;
+        }
+    }
+
     public LiveTree live() {
         return live;
     }
@@ -119,7 +142,12 @@ public final class OrcaTree extends DataTree {
     public ProcessTxnResult processTxn(TxnHeader header, @Nullable Record body, boolean partOfMulti) {
         long zxid = header.getZxid();
         Txn txn = Txns.of(header, body);
-        return Txns.result(header, body, txn, writes.apply(zxid, header.getTime(), txn, () -> reached(zxid)));
+        Applied applied = writes.apply(zxid, header.getTime(), txn, () -> reached(zxid));
+        MissedChanges noted = missed;
+        if (noted != null) {
+            noted.add(zxid, applied.changes());
+        }
+        return Txns.result(header, body, txn, applied);
     }
 
     private void reached(long zxid) {
@@ -169,6 +197,7 @@ public final class OrcaTree extends DataTree {
 
     @Override
     void killSession(long session, long zxid) {
+        Optional.ofNullable(missed).ifPresent(MissedChanges::giveUp);
         writes.applyDirectly(zxid, 0, new Txn.CloseSession(session, List.of()));
     }
 

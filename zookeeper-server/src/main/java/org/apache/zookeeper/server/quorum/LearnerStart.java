@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.server.replica.Tenure;
+import java.util.Optional;
 import org.apache.zookeeper.server.util.ZxidUtils;
 import org.jspecify.annotations.NullMarked;
 
@@ -12,6 +14,7 @@ final class LearnerStart {
         learner.zk.startup();
         learner.self.updateElectionVote(ZxidUtils.getEpochFromZxid(epochStart));
         learner.self.setZooKeeperServer(learner.zk);
+        Optional.ofNullable(((OrcaPeer) learner.self).replica().tenure()).ifPresent(Tenure::claimCarried);
         learner.self.adminServer.setZooKeeperServer(learner.zk);
     }
 }

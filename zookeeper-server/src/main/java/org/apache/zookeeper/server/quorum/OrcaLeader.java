@@ -118,6 +118,7 @@ final class OrcaLeader extends Leader {
         if (!System.getProperty("zookeeper.leaderServes", "yes").equals("no")) {
             peer.setZooKeeperServer(zk);
         }
+        tenure.claimCarried();
         peer.setZabState(BROADCAST);
         peer.adminServer.setZooKeeperServer(zk);
     }

@@ -69,9 +69,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @Override
     public synchronized void start() {
-        List<ServerCnxnFactory> factories = Stream.of(cnxnFactory, secureCnxnFactory)
-                .filter(Objects::nonNull)
-                .toList();
+        List<ServerCnxnFactory> factories = ports();
         try {
             assemble(OrcaFactory.loopsOf(factories), repair);
         } catch (IOException e) {
@@ -82,6 +80,12 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         super.start();
         healer().start();
         Runtime.getRuntime().addShutdownHook(cleanStop);
+    }
+
+    private List<ServerCnxnFactory> ports() {
+        return Stream.of(cnxnFactory, secureCnxnFactory)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** The part of a start that needs no socket and no thread. */
@@ -181,6 +185,14 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         }
         if (server == null) {
             adminServer.setZooKeeperServer(null);
+        }
+    }
+
+    @Override
+    public void closeAllConnections() {
+        Replica started = replica;
+        if (started == null || !started.carrier().closeOthers(ports())) {
+            super.closeAllConnections();
         }
     }
 
