@@ -24,9 +24,16 @@ final class WriteLoad {
     private volatile boolean stopped;
 
     WriteLoad(Cluster cluster, Collection<Server> servers) {
+        this(servers.stream().map(cluster::on).toList(), cluster);
+    }
+
+    static WriteLoad by(Cluster cluster, List<Client> clients) {
+        return new WriteLoad(clients, cluster);
+    }
+
+    private WriteLoad(List<Client> clients, Cluster cluster) {
         this.cluster = cluster;
         parent = cluster.newPath();
-        List<Client> clients = servers.stream().map(cluster::on).toList();
         clients.get(0).create(parent, "").ok();
         clients.get(0).sync().ok();
         writers.set(clients.size());

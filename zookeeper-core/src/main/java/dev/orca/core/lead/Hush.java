@@ -59,8 +59,8 @@ final class Hush {
         return now >= deadline
                 || (quietHere != null
                         && asked.stream()
-                                .allMatch(feed ->
-                                        quiet.containsKey(feed) || !epoch.feeds().contains(feed)));
+                                .allMatch(feed -> quiet.containsKey(feed)
+                                        || !epoch.feeds().contains(feed)));
     }
 
     OptionalLong wanted() {

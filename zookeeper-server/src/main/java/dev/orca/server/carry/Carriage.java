@@ -26,9 +26,6 @@ import org.slf4j.LoggerFactory;
 final class Carriage {
     private static final Logger LOG = LoggerFactory.getLogger(Carriage.class);
 
-    /** Past this, a client is better off on another server. */
-    private static final Duration LONGEST_HOLD = Duration.ofSeconds(2);
-
     /** They are named in one packet. */
     private static final int MAX_SESSIONS = Limits.MAX_DATA_BYTES / Long.BYTES;
 
@@ -59,14 +56,13 @@ final class Carriage {
         return carried;
     }
 
-    void hold(Consumer<List<Long>> onQuiet) {
-        var unused =
-                from.context().engine().loop().schedule(this::abandon, LONGEST_HOLD.toNanos(), TimeUnit.NANOSECONDS);
+    void hold(Duration limit, Consumer<List<Long>> onQuiet) {
+        var unused = from.context().engine().loop().schedule(this::abandon, limit.toNanos(), TimeUnit.NANOSECONDS);
         for (LaneView lane : from.views()) {
             lanes.put(lane.loop(), new HeldLane(from, lane));
         }
-        lanes.forEach((loop, lane) -> loop.execute(
-                () -> lane.hold(found -> from.context().engine().post(() -> laneIsQuiet(found, onQuiet)))));
+        lanes.forEach((loop, lane) -> loop.execute(() ->
+                lane.hold(found -> from.context().engine().post(() -> laneIsQuiet(found, onQuiet)))));
     }
 
     private void laneIsQuiet(List<ServerCnxn> found, Consumer<List<Long>> onQuiet) {

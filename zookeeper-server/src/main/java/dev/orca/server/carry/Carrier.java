@@ -2,6 +2,7 @@ package dev.orca.server.carry;
 
 import dev.orca.core.Connections;
 import dev.orca.server.lane.Clients;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one server's connections from role to role. Owned by the core's loop, which is the same for all roles. */
 public final class Carrier {
+    /** Past this, or a tick if that is longer, a client is better off on another server. */
+    private static final Duration HOLD_LIMIT = Duration.ofSeconds(2);
+
     private final BooleanSupplier stopping;
 
     private volatile @Nullable Carriage carriage;
@@ -22,14 +26,14 @@ public final class Carrier {
     }
 
     /** For the core of the role that has these clients. */
-    public Connections connectionsOf(Supplier<Clients> clients) {
+    public Connections connectionsOf(Supplier<Clients> clients, Duration tick) {
         return new Connections() {
             @Override
             public void hold(Consumer<List<Long>> onQuiet) {
                 drop();
                 Carriage next = new Carriage(clients.get(), Carrier.this::forget);
                 carriage = next;
-                next.hold(onQuiet);
+                next.hold(tick.compareTo(HOLD_LIMIT) > 0 ? tick : HOLD_LIMIT, onQuiet);
             }
 
             @Override

@@ -94,7 +94,8 @@ final class HeldLane {
         gate.release();
         List<ServerCnxn> goingOn = new ArrayList<>();
         for (Map.Entry<ServerCnxn, Portable> entry : held.entrySet()) {
-            if (granted.contains(entry.getKey()) && entry.getValue().connection().goOnBehind(gate)) {
+            if (granted.contains(entry.getKey())
+                    && entry.getValue().connection().goOnBehind(gate)) {
                 entry.getValue().bindTo(next.context().server(), gate);
                 goingOn.add(entry.getKey());
             }

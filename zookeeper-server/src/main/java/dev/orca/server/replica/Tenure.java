@@ -67,7 +67,9 @@ public final class Tenure {
         this.chores = new Chores(engine);
         this.database = new ServerDatabase(
                 server, replica.config().mode(), replica.config().durablePaths(), leads, onProposed);
-        this.self = new RoleSelf(replica, replica.carrier().connectionsOf(this::clients));
+        this.self = new RoleSelf(
+                replica,
+                replica.carrier().connectionsOf(this::clients, replica.peer().tick()));
         this.around = new Surroundings(replica.settings(), engine, self, database);
         this.snapshots = new Snapshots(replica, engine, this::role);
     }

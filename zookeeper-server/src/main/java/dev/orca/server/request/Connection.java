@@ -244,7 +244,9 @@ public final class Connection {
 
     /** A client that fills the inbox and takes nothing may be blocked in a write, and can only read once we have. */
     private boolean mayRun() {
-        return !paused && !held && (!outbox.congested() || (inbox.isFull() && outbox.waitsForClientAlone() && hasRoom()));
+        return !paused
+                && !held
+                && (!outbox.congested() || (inbox.isFull() && outbox.waitsForClientAlone() && hasRoom()));
     }
 
     private boolean hasRoom() {
