@@ -24,6 +24,7 @@ public final class StageLoader extends ClassLoader {
             "standin.Environment",
             "standin.Scheduling",
             "standin.Taps",
+            "plant.CarryBugs",
             "plant.DurabilityBugs",
             "plant.LeaseBugs",
             "plant.SessionBugs");

@@ -83,6 +83,7 @@ public final class ClientPort {
         ServerAudit audit = server.audit();
         return audit.reign()
                 .flatMap(reign -> audit.pipeline()
-                        .map(core -> new Origin(server.id(), server.config().mode(), core.gate().gated(), votes, reign)));
+                        .map(core -> new Origin(
+                                server.id(), server.config().mode(), core.gate().gated(), votes, reign)));
     }
 }

@@ -159,7 +159,7 @@ final class Ambushes {
     private Setup moveDuringAHandover(Setup setup) {
         add(400, Action.HAND_OVER, anyOfThree(), "");
         for (String client : List.of("a", "b", "c")) {
-            long at = 400_000 + dice.between(0, dice.oneOf(1000, 20_000));
+            long at = 400_000L + dice.between(0, dice.oneOf(1000, 20_000));
             steps.add(new Step(at, Cue.NOW, SET, client, "/a"));
             steps.add(new Step(at + dice.between(1, 2000), Cue.NOW, Action.VANISH, client, "1"));
         }

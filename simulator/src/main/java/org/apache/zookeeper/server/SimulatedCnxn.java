@@ -61,7 +61,8 @@ public final class SimulatedCnxn extends ServerCnxn implements Portable {
     private boolean reading = true;
 
     /** Call it on the loop. */
-    public SimulatedCnxn(SimulatedPort port, Endpoint socket, Home home, Caller caller, int number, Runnable onCarried) {
+    public SimulatedCnxn(
+            SimulatedPort port, Endpoint socket, Home home, Caller caller, int number, Runnable onCarried) {
         super(port.server());
         this.port = port;
         this.socket = socket;
