@@ -182,6 +182,10 @@ final class OrcaNettyCnxn extends NettyServerCnxn implements Portable {
 
     /** The old one is listed under the last role's server, and keeps that from being collected. */
     private void renewBean() {
+        if (isStale()) {
+            // The session's next connection may have the bean's name by now.
+            return;
+        }
         port.unregisterConnection(this);
         port.registerConnection(this);
         if (isStale()) {
