@@ -171,10 +171,10 @@ public final class Connection {
 
     /**
      * Runs no request until {@link #goOnBehind}, and reads none: ZooKeeper closes a connection that it reads while its
-     * server is down. Returns false, with nothing changed, unless it serves a session.
+     * server is down. Returns false, with nothing changed, unless it serves a session that can be carried.
      */
     public boolean hold() {
-        if (!established || closing) {
+        if (!established || closing || transport.endsWithRole()) {
             return false;
         }
         held = true;

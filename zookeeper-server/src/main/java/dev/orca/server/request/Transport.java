@@ -35,6 +35,11 @@ public interface Transport extends Outbox.Wire {
         return false;
     }
 
+    /** Whether it has work or state that ends with the server's role, and so must not be carried into the next. */
+    default boolean endsWithRole() {
+        return false;
+    }
+
     /** Renews the session, as a request would. */
     void touchSession();
 

@@ -47,6 +47,12 @@ abstract class OrcaTransport implements Transport {
         return desk;
     }
 
+    /** No lane knows of an operator's requests in flight, and its transfers and counts belong to one role. */
+    @Override
+    public boolean endsWithRole() {
+        return desk != null;
+    }
+
     @Override
     public long received() {
         return cnxn.getPacketsReceived();
