@@ -34,7 +34,7 @@ public final class Desk {
     private static final Executor FOR_SUPER_USERS = pool("orca-operator", 32, new SynchronousQueue<>());
     private static final Executor FOR_OTHERS = pool("orca-guest", 16, new SynchronousQueue<>());
 
-    private final ZooKeeperServer server;
+    
     private final ServerCnxn connection;
     private final Caller caller;
     private final Operations operations;
@@ -43,7 +43,7 @@ public final class Desk {
 
     /** @param replica null on a server that an application has built from ZooKeeper's own parts */
     public Desk(ZooKeeperServer server, ServerCnxn connection, @Nullable Replica replica) {
-        this.server = server;
+        
         this.connection = connection;
         this.caller = new Caller(connection);
         this.operations = new Operations(server, replica, caller);
@@ -56,10 +56,7 @@ public final class Desk {
         return pool;
     }
 
-    /** Each role has a server object of its own. */
-    public boolean isOf(ZooKeeperServer role) {
-        return server.equals(role);
-    }
+    
 
     public void take(RequestHeader header, RequestRecord body) throws IOException {
         OperatorMessage request = body.readRecord(OperatorMessage::new);

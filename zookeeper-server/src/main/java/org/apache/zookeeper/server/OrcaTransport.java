@@ -39,7 +39,7 @@ abstract class OrcaTransport implements Transport {
     abstract long sentBytes();
 
     private Desk desk() {
-        if (desk == null || !desk.isOf(cnxn.zkServer)) {
+        if (desk == null) {
             ServerCnxnFactory port =
                     cnxn.isSecure() ? cnxn.zkServer.getSecureServerCnxnFactory() : cnxn.zkServer.getServerCnxnFactory();
             desk = new Desk(cnxn.zkServer, cnxn, port instanceof OrcaFactory orca ? orca.replica() : null);
