@@ -39,8 +39,12 @@ final class MemberChange {
         this.patience = patience;
     }
 
-    void run(@Nullable QuorumServer joining, @Nullable Long leaving) throws IOException, InterruptedException {
+    void run(@Nullable QuorumServer joining, @Nullable Long replaced) throws IOException, InterruptedException {
         Survey survey = servers.survey();
+        Long leaving =
+                joining != null && replaced != null && joining.id == replaced && awaitsVote(survey.members(), joining)
+                        ? null
+                        : replaced;
         check(survey, joining, leaving);
         try (OperatorSession session = servers.openAny()) {
             if (!session.ask(Verb.DESCRIBE, Description.class).reconfigEnabled()) {
@@ -64,6 +68,14 @@ final class MemberChange {
             }
         }
         out.println(new Majority(survey.members().voters(), survey.serving()).describe());
+    }
+
+    /** A replacement under the same id that has come this far has only the adding left to do. */
+    private static boolean awaitsVote(Members members, QuorumServer joining) {
+        QuorumServer known = members.byId().get(joining.id);
+        return known != null
+                && joining.type == LearnerType.PARTICIPANT
+                && Members.line(known).equals(Members.line(Members.as(LearnerType.OBSERVER, joining)));
     }
 
     private static void check(Survey survey, @Nullable QuorumServer joining, @Nullable Long leaving)
@@ -103,7 +115,7 @@ final class MemberChange {
         QuorumServer known = members.byId().get(joining.id);
         boolean unchanged =
                 known != null && Members.line(Members.as(joining.type, known)).equals(Members.line(joining));
-        if (reusesId && unchanged) {
+        if (reusesId && known != null && unchanged && known.type == joining.type) {
             throw new Failure(
                     "server " + joining.id
                             + " has that line already; start it with an empty data folder, and it fills itself from the others");

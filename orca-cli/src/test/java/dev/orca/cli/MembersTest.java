@@ -25,7 +25,9 @@ class MembersTest {
             assertThat(Orca.run("member", "add", fifth.voterSpec(), local).assertExit(1))
                     .contains("has mode stock");
             fifth.setConfig("orca.mode", "cad").restart();
-            assertThat(Orca.run("member", "add", fifth.voterSpec(), local).assertExit(0))
+            // As when a replacement under the same id is run again.
+            assertThat(Orca.run("member", "replace", 5, fifth.voterSpec(), local)
+                            .assertExit(0))
                     .contains("2 more may fail");
             assertThat(Orca.run("member", "add", fifth.voterSpec().replace("server.5", "6"), local)
                             .assertExit(1))
