@@ -2,8 +2,8 @@ package dev.orca.server.admin;
 
 import dev.orca.tree.Node;
 import dev.orca.tree.Tree;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 
 /** Walks of the tree for operators. They take turns and rest often, so that together they use a part of one processor. */

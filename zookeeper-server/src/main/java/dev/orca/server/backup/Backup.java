@@ -54,9 +54,17 @@ public final class Backup {
         return Contents.of(tree.publish());
     }
 
-    /** The least zxid to restore it under. Backups that differ keep different ones. */
+    /** The zxid to seed a folder under. Backups that differ keep different ones. */
     public long zxidToRestore() {
         return zxid + Zxids.start(EPOCHS_SKIPPED);
+    }
+
+    /**
+     * The epoch to restore it in, over a history that goes on. It grows with that history's, so that a restore wins over
+     * an earlier one that a leader took with it when it died.
+     */
+    public long epochToRestoreOver(long currentEpoch) {
+        return Math.max(currentEpoch, Zxids.epoch(zxid)) + EPOCHS_SKIPPED;
     }
 
     /**

@@ -6,6 +6,7 @@ import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.link.Limits;
 import dev.orca.server.storage.StagedRestore;
+import dev.orca.server.tree.FrozenTree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -25,7 +26,7 @@ import org.slf4j.LoggerFactory;
  * Replaces an ensemble's tree by a backup's, on the caller's thread.
  *
  * <p>ZooKeeper swaps one server's tree in memory, under a log that no longer leads to it. Here the leader stores the
- * tree under the very last zxid of its epoch, which no proposal ever gets, and steps down. It so wins the next
+ * tree under the very last zxid of a later epoch, which no proposal gets, and steps down. It so wins the next
  * election, and every other server, however late it returns, takes the tree as a snapshot.
  */
 public final class Restore {
@@ -56,7 +57,7 @@ public final class Restore {
     /** Returns the snapshot's zxid once a quorum serves its tree. */
     public long onLeader(InputStream snapshot, QuorumPeer peer) throws IOException {
         return alone(snapshot, backup -> {
-            long epoch = Math.max(peer.getCurrentEpoch(), ZxidUtils.getEpochFromZxid(backup.zxidToRestore()));
+            long epoch = backup.epochToRestoreOver(peer.getCurrentEpoch());
             try (StagedRestore staged = stage(backup, ZxidUtils.makeZxid(epoch, Zxids.LAST_COUNTER))) {
                 replaceHistory(() -> {
                     staged.install();
@@ -79,13 +80,11 @@ public final class Restore {
     /** Returns the snapshot's zxid once the server serves its tree. */
     public long onStandalone(InputStream snapshot, BooleanSupplier serves) throws IOException {
         return alone(snapshot, backup -> {
-            replaceHistory(() -> {
-                // Above all that a client can have seen, or the server would refuse that client.
-                try (StagedRestore staged = stage(
-                        backup, Math.max(backup.zxidToRestore(), replica.log().lastZxid()) + 1)) {
-                    staged.install();
-                }
-            });
+            // Above all that a client can see meanwhile, or the server would refuse that client.
+            long epoch = backup.epochToRestoreOver(Zxids.epoch(replica.log().lastZxid()));
+            try (StagedRestore staged = stage(backup, Zxids.start(epoch) + 1)) {
+                replaceHistory(staged::install);
+            }
             await(serves, Duration.ofMinutes(1), "does not serve it yet");
         });
     }
@@ -111,9 +110,13 @@ public final class Restore {
     }
 
     private StagedRestore stage(Backup backup, long zxid) throws IOException {
-        return new StagedRestore(
-                replica.storage(),
-                backup.restoredAt(zxid, replica.storage().tree().live().find(ZooDefs.CONFIG_NODE)));
+        FrozenTree tree =
+                backup.restoredAt(zxid, replica.storage().tree().live().find(ZooDefs.CONFIG_NODE));
+        try {
+            return new StagedRestore(replica.storage(), tree);
+        } catch (IOException e) {
+            throw new IOException("nothing was restored: this server cannot store the tree: " + e.getMessage(), e);
+        }
     }
 
     /** The backup is held beside the tree that it replaces, and then beside the one that is loaded from it. */

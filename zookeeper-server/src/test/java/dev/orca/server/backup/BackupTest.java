@@ -54,6 +54,14 @@ class BackupTest {
     }
 
     @Test
+    void aRestoreSkipsEpochsFromTheLaterOfTheBackupAndTheEnsemble() throws IOException {
+        Backup backup = read(snapshot());
+
+        assertThat(backup.epochToRestoreOver(1)).isEqualTo(1003);
+        assertThat(backup.epochToRestoreOver(7)).isEqualTo(1007);
+    }
+
+    @Test
     void everyCutAndEveryFlippedBitIsRefused() throws IOException {
         byte[] sound = snapshot();
         for (int at = 0; at < sound.length; at++) {
