@@ -41,6 +41,11 @@ final class BackupCommand implements Callable<Integer> {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new IllegalArgumentException(file + " is no regular file");
         }
+        // `orca check` and `orca recover` take a zoo.cfg in this place.
+        if (file.toString().endsWith(".cfg")) {
+            throw new IllegalArgumentException(
+                    "FILE is where the backup goes, and would replace " + file + "; name a zoo.cfg with --config");
+        }
         Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
         Servers servers = options.connect();
         Progress progress = new Progress(spec.commandLine().getErr());

@@ -12,8 +12,10 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -37,6 +39,12 @@ record BackupFile(Path path) {
         byte[] head = SteadyFile.head(path, Integer.BYTES);
         return packing() != StreamMode.CHECKED
                 || (head.length == Integer.BYTES && ByteBuffer.wrap(head).getInt() == FileSnap.SNAP_MAGIC);
+    }
+
+    /** Differs once the file has been replaced or written to. */
+    List<Object> identity() throws IOException {
+        BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+        return List.of(String.valueOf(file.fileKey()), file.lastModifiedTime(), file.size());
     }
 
     InputStream open() throws IOException {

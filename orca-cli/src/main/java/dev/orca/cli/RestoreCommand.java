@@ -7,6 +7,7 @@ import dev.orca.cli.remote.Survey;
 import dev.orca.cli.status.Endpoint;
 import dev.orca.cli.status.ServerStatus;
 import dev.orca.cli.status.Table;
+import dev.orca.core.Zxids;
 import dev.orca.server.admin.OperatorMessage;
 import dev.orca.server.admin.Verb;
 import dev.orca.server.backup.Backup;
@@ -21,6 +22,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -76,6 +78,7 @@ final class RestoreCommand implements Callable<Integer> {
             throw new IllegalArgumentException("--into talks to no server, so name none");
         }
         Progress progress = new Progress(spec.commandLine().getErr());
+        List<Object> shown = new BackupFile(file).identity();
         Backup backup = new BackupFile(file).verify(progress);
         out().println("The backup:    " + BackupFile.describe(backup.contents()));
         if (!backup.isExact()) {
@@ -84,7 +87,7 @@ final class RestoreCommand implements Callable<Integer> {
         if (into != null) {
             seed(backup, into);
         } else {
-            restore(options.connect(), progress);
+            restore(options.connect(), shown, progress);
         }
         return ExitCode.OK;
     }
@@ -111,7 +114,8 @@ final class RestoreCommand implements Callable<Integer> {
         out().println("Seed every other server from the same file, and then start them.");
     }
 
-    private void restore(Servers servers, Progress progress) throws IOException, InterruptedException {
+    private void restore(Servers servers, List<Object> shown, Progress progress)
+            throws IOException, InterruptedException {
         Survey before;
         Contents replaced;
         String id;
@@ -126,6 +130,10 @@ final class RestoreCommand implements Callable<Integer> {
             }
             leader = session.endpoint();
             id = upload(session, progress);
+            // A scheduled backup may have come while the question stood, and holds the very mistake to be undone.
+            if (!new BackupFile(file).identity().equals(shown)) {
+                throw new Failure("nothing was changed: " + file + " has been replaced since it was shown");
+            }
             try {
                 session.ask(Verb.RESTORE_END, Long.class);
             } catch (DisconnectedException e) {
@@ -137,19 +145,20 @@ final class RestoreCommand implements Callable<Integer> {
         }
         // The leader has a quorum, which may not be all.
         Survey after = servers.await(before, PATIENCE, now -> {
-            progress.report(() -> "Servers " + now.serving() + " have it; waiting for the rest of " + before.serving());
-            return before.serving().stream()
-                    .allMatch(server -> now.answer(server)
-                            .filter(one -> !one.ready() || !hasLeft(one, replaced.zxid()))
-                            .isEmpty());
+            List<Long> behind = before.serving().stream()
+                    .filter(server -> now.answer(server).isPresent() && !servesNewTree(now, server, replaced))
+                    .toList();
+            progress.report(() -> "A quorum has it; waiting for servers " + behind);
+            return behind.isEmpty();
         });
         Set<Long> absent = new TreeSet<>(before.members().byId().keySet());
-        absent.removeAll(after.serving());
+        absent.removeIf(server -> servesNewTree(after, server, replaced));
         out().println("Restored." + (absent.isEmpty() ? "" : " Servers " + absent + " take it when they return."));
     }
 
-    private static boolean hasLeft(ServerStatus server, long oldZxid) {
-        return server.appliedZxid().orElse(0L) > oldZxid;
+    /** By epoch, since writes went on in the old tree after it was shown. */
+    private static boolean servesNewTree(Survey survey, long server, Contents replaced) {
+        return survey.serving().contains(server) && survey.epochOf(server) > Zxids.epoch(replaced.zxid());
     }
 
     private void show(Contents replaced, Survey ensemble) {
@@ -193,19 +202,33 @@ final class RestoreCommand implements Callable<Integer> {
             progress.report(() -> "Waiting for a quorum to take it");
             ServerStatus status = servers.statusOf(leader);
             if (status.ready()) {
-                try (OperatorSession session = servers.open(leader)) {
+                OperatorSession session;
+                try {
+                    session = servers.open(leader);
+                } catch (IOException e) {
+                    // Every client reconnects now, so a slow answer says nothing about the restore.
+                    continue;
+                }
+                try (session) {
                     session.call(Verb.RESTORE_OUTCOME, id, Long.class);
                     return;
                 } catch (DisconnectedException e) {
-                    continue;
+                    // Asked again.
+                } catch (IOException e) {
+                    String cause = String.valueOf(e.getMessage());
+                    throw new Failure(
+                            cause.contains("nothing was restored")
+                                    ? cause
+                                    : cause + ". The ensemble may have either tree; restore again");
                 }
             } else if (status.refusesConnections()) {
                 break;
             }
         }
-        throw new Failure(
-                leader
-                        + " has not come back, and the restore may still take effect when it does; restore again once the ensemble serves");
+        throw new Failure(leader
+                + " has not come back. If it has stored the backup, the restore takes effect as soon as it does,"
+                + " and undoes all that was written meanwhile. Restore again once the ensemble serves;"
+                + " to give the restore up, see the runbook before that server starts");
     }
 
     private PrintWriter out() {

@@ -8,7 +8,9 @@ import dev.orca.cad.Mode;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Flavor;
 import dev.orca.ensemble.Server;
+import dev.orca.server.backup.Backup;
 import dev.orca.server.storage.folder.DataFolder;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +24,7 @@ import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.server.persistence.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -130,6 +133,9 @@ class BackupAndRestoreTest {
             other.create("/others", new byte[7], ZooDefs.Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT);
             assertThat(Orca.run("backup", backup, server, "--auth-file", good).assertExit(1))
                     .contains("admin server is closed");
+            assertThat(Orca.run("backup", ensemble.server(1).configFile(), server)
+                            .assertExit(2))
+                    .contains("--config");
             assertThat(backup).hasBinaryContent(saved);
             assertThat(DataFolder.list(dir)).containsExactly(backup, good, wrong);
 
@@ -138,6 +144,8 @@ class BackupAndRestoreTest {
                     .containsPattern("0 B +1 +/others")
                     .contains("may not read 1 ");
             refusesEachBadFile(saved, ensemble.server(1));
+            refusesAFileThatIsReplacedAtThePrompt(saved, ensemble.server(1));
+            servesOnIfTheTreeCannotBeStored(backup, ensemble.server(1));
             assertThat(root.exists("/secret", false)).isNotNull();
 
             Orca.run("restore", backup, "--yes", "--config", ensemble.server(1).configFile())
@@ -164,6 +172,28 @@ class BackupAndRestoreTest {
         assertThat(Orca.run("restore", bad, "--yes", "--config", server.configFile())
                         .assertExit(1))
                 .contains("is cut short");
+    }
+
+    private void refusesAFileThatIsReplacedAtThePrompt(byte[] shown, Server server) throws IOException {
+        Path hourly = Files.write(dir.resolve("hourly"), shown);
+        String config = "--config=" + server.configFile();
+        Runnable nextBackup = () -> Orca.run("backup", hourly, config).assertExit(0);
+        assertThat(Orca.answeringAfter(nextBackup, "yes", "restore", hourly, config)
+                        .assertExit(1))
+                .contains("nothing was changed", "has been replaced");
+    }
+
+    private static void servesOnIfTheTreeCannotBeStored(Path backup, Server server) throws IOException {
+        long epoch = Backup.read(new ByteArrayInputStream(Files.readAllBytes(backup)), 1 << 16)
+                .epochToRestoreOver(0);
+        long zxid = (epoch << 32) + 1;
+        Path inTheWay =
+                new DataFolder(server.dataDir(), server.dataLogDir()).staged("restore." + Util.makeSnapshotName(zxid));
+        Files.createDirectories(inTheWay.resolve("taken"));
+        assertThat(Orca.run("restore", backup, "--yes", "--config", server.configFile())
+                        .assertExit(1))
+                .contains("nothing was restored", "cannot store");
+        PathUtils.deleteDirectory(inTheWay);
     }
 
     private static void create(ZooKeeper client, String path, byte[] value, CreateMode mode) throws Exception {

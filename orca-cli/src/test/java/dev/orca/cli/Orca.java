@@ -28,8 +28,19 @@ record Orca(int exitCode, String output) {
     }
 
     static Orca answering(String line, Object... args) {
+        return answeringAfter(() -> {}, line, args);
+    }
+
+    /** @param meanwhile runs while the command waits for its answer */
+    static Orca answeringAfter(Runnable meanwhile, String line, Object... args) {
         InputStream in = System.in;
-        System.setIn(new ByteArrayInputStream((line + "\n").getBytes(StandardCharsets.UTF_8)));
+        System.setIn(new ByteArrayInputStream((line + "\n").getBytes(StandardCharsets.UTF_8)) {
+            @Override
+            public synchronized int read(byte[] bytes, int offset, int length) {
+                meanwhile.run();
+                return super.read(bytes, offset, length);
+            }
+        });
         try {
             return run(args);
         } finally {

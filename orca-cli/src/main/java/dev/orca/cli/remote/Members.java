@@ -1,8 +1,8 @@
 package dev.orca.cli.remote;
 
 import java.io.IOException;
-import java.util.Set;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;

@@ -7,9 +7,9 @@ import dev.orca.core.Zxids;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.NavigableMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
