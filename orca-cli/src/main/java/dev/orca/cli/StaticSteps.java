@@ -60,10 +60,11 @@ final class StaticSteps {
 
     private void add(QuorumServer joining) {
         if (joining.type == QuorumPeer.LearnerType.PARTICIPANT) {
-// It joins only a leader that a majority of the voters in its own file already follow.
-majority.with(joining.id).require();
-}
-members.put(joining.id, joining); steps.add(newServer(joining.id, members.values()) + "\n   Wait until it serves.");
+            // It joins only a leader that a majority of the voters in its own file already follow.
+            majority.with(joining.id).require();
+        }
+        members.put(joining.id, joining);
+        steps.add(newServer(joining.id, members.values()) + "\n   Wait until it serves.");
         roll("put its line in zoo.cfg", joining.id);
         majority = joining.type == QuorumPeer.LearnerType.PARTICIPANT
                 ? majority.with(joining.id).countingOn(joining.id)

@@ -60,7 +60,9 @@ class MembersTest {
                             spare.voterSpec(),
                             order.stream().map(Server::id).toList().toString(),
                             "nothing was changed");
-            spare.editConfig(text -> text.replace(spare.observerSpec(), spare.voterSpec())).start().awaitServing();
+            spare.editConfig(text -> text.replace(spare.observerSpec(), spare.voterSpec()))
+                    .start()
+                    .awaitServing();
             for (Server server : order) {
                 server.editConfig(text -> text + spare.voterSpec() + "\n").restart();
                 server.awaitServing();

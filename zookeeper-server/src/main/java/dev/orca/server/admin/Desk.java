@@ -34,7 +34,6 @@ public final class Desk {
     private static final Executor FOR_SUPER_USERS = pool("orca-operator", 32, new SynchronousQueue<>());
     private static final Executor FOR_OTHERS = pool("orca-guest", 16, new SynchronousQueue<>());
 
-    
     private final ServerCnxn connection;
     private final Caller caller;
     private final Operations operations;
@@ -43,7 +42,7 @@ public final class Desk {
 
     /** @param replica null on a server that an application has built from ZooKeeper's own parts */
     public Desk(ZooKeeperServer server, ServerCnxn connection, @Nullable Replica replica) {
-        
+
         this.connection = connection;
         this.caller = new Caller(connection);
         this.operations = new Operations(server, replica, caller);
@@ -55,8 +54,6 @@ public final class Desk {
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }
-
-    
 
     public void take(RequestHeader header, RequestRecord body) throws IOException {
         OperatorMessage request = body.readRecord(OperatorMessage::new);
