@@ -19,7 +19,7 @@ class BordersTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .haveNameMatching("(\\[+L)?(dev\\.orca\\.tree|org\\.jspecify|java\\.lang)\\..*"
-                        + "|java\\.util\\.((function|regex|zip)\\.)?[^.]*"
+                        + "|java\\.util\\.((function|regex|stream|zip)\\.)?[^.]*"
                         + "|java\\.nio\\.(Byte(Buffer|Order)|charset\\..*)"
                         + "|java\\.io\\.(DataInput|DataOutput|IOException)"
                         + "|\\[+[BI]")

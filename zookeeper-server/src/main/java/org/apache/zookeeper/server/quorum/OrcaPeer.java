@@ -38,6 +38,8 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     private final OrcaConfig config = OrcaConfig.fromSystemProperties();
     private final Thread cleanStop = new Thread(this::stopReplica, "orca-stop");
+
+    @SuppressWarnings("this-escape") // It only keeps the reference.
     private final OrcaRepair repair = new OrcaRepair(this);
     private @Nullable Storage storage;
     private volatile @Nullable Replica replica;
