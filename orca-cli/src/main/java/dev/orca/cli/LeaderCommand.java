@@ -66,13 +66,14 @@ final class LeaderCommand implements Callable<Integer> {
             } catch (DisconnectedException e) {
                 // The servers tell how it went.
             }
+            // In `stock` no zxid shows a new epoch before its first write, so another leader is proof too.
             long oldEpoch = before.epochOf(leader);
             Survey after = servers.await(
                     before,
                     PATIENCE,
                     now -> now.serving().containsAll(before.serving())
                             && now.leader()
-                                    .filter(next -> now.epochOf(next) > oldEpoch)
+                                    .filter(next -> next != leader || now.epochOf(next) > oldEpoch)
                                     .isPresent());
             if (!after.leader().equals(Optional.of(successor))) {
                 throw new Failure("server " + successor + " did not take over; "
