@@ -225,10 +225,9 @@ final class RestoreCommand implements Callable<Integer> {
                 break;
             }
         }
-        throw new Failure(leader
-                + " has not come back. If it has stored the backup, the restore takes effect as soon as it does,"
-                + " and undoes all that was written meanwhile. Restore again once the ensemble serves;"
-                + " to give the restore up, see the runbook before that server starts");
+        throw new Failure(
+                leader
+                        + " has not come back, so the restore may or may not take effect. Start it, see `orca status`, and restore again");
     }
 
     private PrintWriter out() {

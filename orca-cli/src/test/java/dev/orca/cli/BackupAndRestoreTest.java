@@ -16,8 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.zookeeper.CreateMode;
@@ -78,6 +80,48 @@ class BackupAndRestoreTest {
             }
 
             seedsNewFoldersAfterADisaster(ensemble, backup, laterZxid);
+        }
+    }
+
+    @Test
+    void aRestoreThatDiesWithItsLeaderNeverUndoesWhatTheOthersWriteAfterwards() throws Exception {
+        Path backup = dir.resolve("backup");
+        try (Ensemble ensemble = Ensemble.builder().mode(Mode.CAD).start()) {
+            ensemble.awaitMode(Mode.CAD);
+            Server leader = ensemble.awaitLeader();
+            List<Server> others = ensemble.followers();
+            Orca.run("backup", backup, "--config", leader.configFile()).assertExit(0);
+            CompletableFuture<Orca> restore = CompletableFuture.supplyAsync(() -> Orca.answeringAfter(
+                    () -> others.forEach(Server::pause), "yes", "restore", backup, "--config", leader.configFile()));
+            await().atMost(PATIENCE)
+                    .until(() -> Files.readString(leader.dataDir().resolve("version-2/currentEpoch"))
+                                    .length()
+                            > 3);
+            leader.kill();
+            assertThat(restore.get().assertExit(1)).contains("has not come back");
+            others.forEach(Server::resume);
+            ensemble.awaitLeader(others);
+            try (ZooKeeper client = others.get(0).awaitServing().connect()) {
+                create(client, "/afterwards", null, CreateMode.PERSISTENT);
+                assertThat(client.exists("/afterwards", false)).isNotNull();
+            }
+
+            leader.start();
+            await().atMost(PATIENCE)
+                    .until(() -> leader.mntr().containsKey("zk_server_state")
+                            || leader.mntr().getOrDefault("zk_orca_waiting", "").contains("--accept-loss"));
+            if (!leader.mntr().containsKey("zk_server_state")) {
+                Orca.run("recover", leader.configFile(), "--accept-loss", "--yes")
+                        .assertExit(0);
+            }
+            ensemble.awaitServing();
+            for (Server server : ensemble.servers()) {
+                try (ZooKeeper client = server.connect()) {
+                    assertThat(client.exists("/afterwards", false))
+                            .as("%s", server)
+                            .isNotNull();
+                }
+            }
         }
     }
 

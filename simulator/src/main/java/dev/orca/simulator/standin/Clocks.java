@@ -4,12 +4,14 @@ import dev.orca.simulator.load.StandsIn;
 import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.machine.ServerProcess;
 import dev.orca.simulator.story.Dice;
+import java.lang.ref.WeakReference;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Time and chance. */
 public final class Clocks {
@@ -62,6 +64,12 @@ public final class Clocks {
     public static UUID randomUuid() {
         Dice dice = ServerProcess.current().dice();
         return new UUID(dice.anyLong(), dice.anyLong());
+    }
+
+    /** When a collector runs is no part of a schedule, so here it always just has. */
+    @StandsIn("WeakReference.get")
+    public static <T> @Nullable T collected(WeakReference<T> unused) {
+        return null;
     }
 
     /** The order of a hash table of objects depends on their addresses. */

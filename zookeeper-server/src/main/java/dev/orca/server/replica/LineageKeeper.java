@@ -2,6 +2,7 @@ package dev.orca.server.replica;
 
 import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
+import dev.orca.core.Zxids;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.storage.folder.LineageFiles;
 import java.io.IOException;
@@ -43,10 +44,14 @@ public final class LineageKeeper {
         }
     }
 
-    /** A restore has moved this server's history to that epoch, where no leader must take it for a mere promise. */
-    void jumpTo(long epoch) throws IOException {
-        files.change(old -> old.epoch() < epoch ? old.opened(Lineage.Opening.anonymous(epoch), old.voters()) : old);
-        files.write();
+    /**
+     * A restore moves this server's history from one zxid to another, of a later epoch. If the others go on without it, each
+     * side then lacks what the other holds durable, so neither overwrites the other without an operator's consent.
+     */
+    void jump(long from, long to) throws IOException {
+        Lineage.Opening restore = new Lineage.Opening(Zxids.epoch(to), 0, from, false);
+        files.change(old -> old.opened(restore, old.voters()).withDurable(to));
+        files.save();
     }
 
     /** The epoch of the leader that this process last joined, or zero. */

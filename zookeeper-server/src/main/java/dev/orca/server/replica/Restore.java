@@ -58,10 +58,12 @@ public final class Restore {
     public long onLeader(InputStream snapshot, QuorumPeer peer) throws IOException {
         return alone(snapshot, backup -> {
             long epoch = backup.epochToRestoreOver(peer.getCurrentEpoch());
-            try (StagedRestore staged = stage(backup, ZxidUtils.makeZxid(epoch, Zxids.LAST_COUNTER))) {
+            long zxid = ZxidUtils.makeZxid(epoch, Zxids.LAST_COUNTER);
+            try (StagedRestore staged = stage(backup, zxid)) {
                 replaceHistory(() -> {
+                    replica.lineage()
+                            .jump(Math.max(replica.log().lastZxid(), Zxids.start(peer.getCurrentEpoch())), zxid);
                     staged.install();
-                    replica.lineage().jumpTo(epoch);
                     peer.setAcceptedEpoch(epoch);
                     peer.setCurrentEpoch(epoch);
                 });

@@ -41,6 +41,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @SuppressWarnings("this-escape") // It only keeps the reference.
     private final OrcaRepair repair = new OrcaRepair(this);
+
     private @Nullable Storage storage;
     private volatile @Nullable Replica replica;
     private volatile @Nullable Healer healer;
