@@ -352,12 +352,16 @@
                   <exclude>dev/orca/bench/OwnServersTest.java</exclude>
                   <exclude>dev/orca/bench/StorageCostsTest.java</exclude>
                   <exclude>dev/orca/bench/StressTest.java</exclude>
+                  <exclude>dev/orca/cli/MembersTest.java</exclude>
                   <exclude>dev/orca/compat/AdminServerTest.java</exclude>
                   <exclude>dev/orca/compat/ClientFeaturesTest.java</exclude>
                   <exclude>dev/orca/compat/EdgeServersTest.java</exclude>
+                  <exclude>dev/orca/compat/LateNameTest.java</exclude>
                   <exclude>dev/orca/compat/OneServerTest.java</exclude>
                   <exclude>dev/orca/compat/PendingReconfigTest.java</exclude>
+                  <exclude>dev/orca/compat/RenewedCertificateTest.java</exclude>
                   <exclude>dev/orca/compat/TakeoverTest.java</exclude>
+                  <exclude>dev/orca/compat/WildcardAddressTest.java</exclude>
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
                   <exclude>dev/orca/system/EnsembleSizeTest.java</exclude>
@@ -367,13 +371,17 @@
                   <exclude>dev/orca/system/ModeChangeTest.java</exclude>
                   <exclude>dev/orca/system/PausedFollowerTest.java</exclude>
                   <exclude>dev/orca/system/RemovalTimeTest.java</exclude>
+                  <exclude>dev/orca/system/SlowClientsTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>
                   <exclude>dev/orca/system/storage/EachVictimTest.java</exclude>
                   <exclude>dev/orca/system/storage/FailedEpochWriteTest.java</exclude>
+                  <exclude>dev/orca/system/storage/FencingTest.java</exclude>
                   <exclude>dev/orca/system/storage/FuzzySyncTest.java</exclude>
                   <exclude>dev/orca/system/storage/InterruptedChangeTest.java</exclude>
+                  <exclude>dev/orca/system/storage/MemoryFaultsTest.java</exclude>
                   <exclude>dev/orca/system/storage/RejoiningTest.java</exclude>
                   <exclude>dev/orca/system/storage/RunningServerTest.java</exclude>
+                  <exclude>dev/orca/system/storage/ScaleOutTest.java</exclude>
                   <exclude>dev/orca/system/storage/SecuredRepairTest.java</exclude>
                 </excludes>
               </configuration>

@@ -7,7 +7,9 @@ import dev.orca.server.request.FutileHandshakes;
 import dev.orca.server.request.Gated;
 import dev.orca.server.request.Handshakes;
 import dev.orca.server.request.OutputGate;
+import dev.orca.server.request.OversizeRequests;
 import dev.orca.server.request.Patrol;
+import dev.orca.server.request.Portable;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -20,6 +22,7 @@ import io.netty.util.concurrent.FastThreadLocal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.jute.Record;
 import org.apache.zookeeper.data.Stat;
 import org.apache.zookeeper.proto.ReplyHeader;
@@ -31,24 +34,29 @@ import org.slf4j.LoggerFactory;
 
 /** A Netty connection that forwards to a {@link Connection}. Made on its event loop. Internal to Orca. */
 @NullMarked
-final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
+final class OrcaNettyCnxn extends NettyServerCnxn implements Portable {
     private static final Logger LOG = LoggerFactory.getLogger(OrcaNettyCnxn.class);
     private static final FastThreadLocal<Patrol> PATROL_OF_LOOP = new FastThreadLocal<>();
 
     private final Channel channel;
     private final Patrol patrol;
     private final Connection connection;
-    private final @Nullable OutputGate outputs;
+    private final OversizeRequests oversize;
+    private final NettyServerCnxnFactory port;
+
+    private volatile @Nullable OutputGate outputs;
 
     OrcaNettyCnxn(Channel channel, @Nullable ZooKeeperServer server, NettyServerCnxnFactory factory) {
         super(channel, server, factory);
         this.channel = channel;
+        this.port = factory;
         if (!PATROL_OF_LOOP.isSet()) {
             PATROL_OF_LOOP.set(new Patrol(channel.eventLoop()));
         }
         this.patrol = PATROL_OF_LOOP.get();
         this.outputs = Gated.outputsOf(server);
         this.connection = new Connection(new ChannelTransport(), outputs, patrol);
+        this.oversize = new OversizeRequests(connection);
         if (Boolean.getBoolean("zookeeper.clientTcpKeepAlive")) {
             setOption(ChannelOption.SO_KEEPALIVE, true);
         }
@@ -62,10 +70,28 @@ final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
     static void receive(ZooKeeperServer server, ServerCnxn from, RequestHeader header, RequestRecord body)
             throws IOException {
         if (from instanceof OrcaNettyCnxn orca) {
-            orca.connection.receive(header, body);
+            orca.oversize.receive(header, body);
         } else {
             server.processPacket(from, header, body);
         }
+    }
+
+    /** Stands in for the superclass's reading of a request's length. */
+    static int length(ByteBuffer prefix, NettyServerCnxn from) throws IOException {
+        int announced = prefix.getInt();
+        return from instanceof OrcaNettyCnxn orca && from.getSessionId() != 0
+                ? orca.oversize.bytesToRead(announced)
+                : announced;
+    }
+
+    /** Stands in for the superclass's test for more input. */
+    static boolean hasInput(ByteBuf input, NettyServerCnxn from) throws IOException {
+        if (from instanceof OrcaNettyCnxn orca && orca.oversize.bytesToSkip() > 0) {
+            int bytes = Math.min(orca.oversize.bytesToSkip(), input.readableBytes());
+            input.skipBytes(bytes);
+            orca.oversize.skipped(bytes);
+        }
+        return input.isReadable();
     }
 
     /** Stands in for the line that the factory logs before it closes a connection that has failed. */
@@ -139,6 +165,32 @@ final class OrcaNettyCnxn extends NettyServerCnxn implements Gated {
     @Override
     public @Nullable OutputGate outputs() {
         return outputs;
+    }
+
+    @Override
+    public Connection connection() {
+        return connection;
+    }
+
+    @Override
+    public void bindTo(ZooKeeperServer server, OutputGate gate) {
+        OrcaFields.setServer(this, server);
+        outputs = gate;
+        // Later, since JMX takes longer over a connection than all the rest of a handover does.
+        var unused = channel.eventLoop().schedule(() -> patrol.runInTurn(this::renewBean), 1, TimeUnit.SECONDS);
+    }
+
+    /** The old one is listed under the last role's server, and keeps that from being collected. */
+    private void renewBean() {
+        if (isStale()) {
+            // The session's next connection may have the bean's name by now.
+            return;
+        }
+        port.unregisterConnection(this);
+        port.registerConnection(this);
+        if (isStale()) {
+            port.unregisterConnection(this);
+        }
     }
 
     @Override

@@ -39,12 +39,18 @@ abstract class OrcaTransport implements Transport {
     abstract long sentBytes();
 
     private Desk desk() {
-        if (desk == null || !desk.isOf(cnxn.zkServer)) {
+        if (desk == null) {
             ServerCnxnFactory port =
                     cnxn.isSecure() ? cnxn.zkServer.getSecureServerCnxnFactory() : cnxn.zkServer.getServerCnxnFactory();
             desk = new Desk(cnxn.zkServer, cnxn, port instanceof OrcaFactory orca ? orca.replica() : null);
         }
         return desk;
+    }
+
+    /** No lane knows of an operator's requests in flight, and its transfers and counts belong to one role. */
+    @Override
+    public boolean endsWithRole() {
+        return desk != null;
     }
 
     @Override
