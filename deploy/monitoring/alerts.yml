@@ -56,6 +56,14 @@ groups:
           summary: "{{ $labels.instance }} found damaged data and repaired it."
           action: Check its disk. The server's log names the damaged files.
 
+      - alert: OrcaIndexFailing
+        expr: orca_indexes_failing > 0
+        for: 10m
+        labels: {severity: info}
+        annotations:
+          summary: "An index on {{ $labels.instance }} is too large or badly declared, so its queries are slow."
+          action: Run orca index list.
+
       - alert: OrcaSlowDisk
         expr: rate(fsynctime_sum[5m]) / rate(fsynctime_count[5m]) > 100
         for: 10m
