@@ -368,6 +368,7 @@
                   <exclude>dev/orca/system/FieldFaultsTest.java</exclude>
                   <exclude>dev/orca/system/ForgottenLeaseTest.java</exclude>
                   <exclude>dev/orca/system/GreedyClientsTest.java</exclude>
+                  <exclude>dev/orca/system/MillionChildrenTest.java</exclude>
                   <exclude>dev/orca/system/ModeChangeTest.java</exclude>
                   <exclude>dev/orca/system/PausedFollowerTest.java</exclude>
                   <exclude>dev/orca/system/RemovalTimeTest.java</exclude>

@@ -29,6 +29,10 @@
       <artifactId>zookeeper-tree</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.orca</groupId>
+      <artifactId>zookeeper-query</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
     </dependency>

@@ -27,6 +27,7 @@ final class ClassPaths {
             "dev.orca.cad.Mode",
             "dev.orca.saucr.EpochRule",
             "dev.orca.tree.Tree",
+            "dev.orca.query.Query",
             "dev.orca.core.Zxids");
     private static final List<String> ZOOKEEPER = classes("org.apache.zookeeper.ZooKeeperMain");
     private static final List<String> SLF4J_2 = classes("org.slf4j.spi.SLF4JServiceProvider");

@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One process of a server: its start, the loop of its peer's thread, and its clean stop. */
 public final class RunningServer extends ServerProcess {
+    private static final long INDEX_BYTES = 1 << 20;
+
     /** What the server takes for its heap, from which it derives several limits. */
     public static final long HEAP_BYTES = 256 << 10;
 
@@ -73,7 +75,8 @@ public final class RunningServer extends ServerProcess {
                 1024L * setup.number(Knob.BACKLOG_KB),
                 List.of(),
                 files.getPath(Volume.RUN),
-                setup.number(Knob.LOOPS));
+                setup.number(Knob.LOOPS),
+                INDEX_BYTES);
         this.audit = new ServerAudit(this, machine);
         this.peerThread = new SimulatedWorker(this, this::wakeDelay, Worker.UNTIL_WOKEN, () -> {
             Optional.ofNullable(peerJobs.poll()).ifPresent(Runnable::run);

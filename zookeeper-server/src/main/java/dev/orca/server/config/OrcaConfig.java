@@ -14,6 +14,7 @@ import java.util.List;
  * @param durablePaths writes at or under these paths are durable before their reply
  * @param runDir a folder that outlives the process and not the kernel, for the run note
  * @param ioThreads event loops for client connections
+ * @param indexMemoryBytes for all indexes together
  */
 public record OrcaConfig(
         Mode mode,
@@ -22,7 +23,8 @@ public record OrcaConfig(
         long maxBacklogBytes,
         List<String> durablePaths,
         Path runDir,
-        int ioThreads) {
+        int ioThreads,
+        long indexMemoryBytes) {
     public static final Duration DEFAULT_SCRUB_INTERVAL = Duration.ofHours(1);
 
     public static OrcaConfig defaults(Mode mode) {
@@ -33,7 +35,8 @@ public record OrcaConfig(
                 64L << 20,
                 List.of(),
                 defaultRunDir(),
-                Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+                Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
+                Runtime.getRuntime().maxMemory() / 10);
     }
 
     /** A container's image sets the variable, since it cannot add a line to a mounted zoo.cfg. */

@@ -32,6 +32,7 @@ final class OrcaKeys {
     static final String DURABLE_PATHS = "orca.durablePaths";
     private static final String RUN_DIR = "orca.runDir";
     private static final String IO_THREADS = "orca.ioThreads";
+    private static final String INDEX_MEMORY = "orca.indexMemoryMb";
     private static final String SCRUB_INTERVAL = "orca.scrubIntervalMs";
     private static final String ON_DIVERGENCE = "orca.onDivergence";
 
@@ -47,6 +48,7 @@ final class OrcaKeys {
             DURABLE_PATHS,
             RUN_DIR,
             IO_THREADS,
+            INDEX_MEMORY,
             SCRUB_INTERVAL,
             ON_DIVERGENCE);
 
@@ -56,6 +58,7 @@ final class OrcaKeys {
     private static final long MAX_SCRUB_MILLIS = Duration.ofDays(7).toMillis();
     private static final long MAX_BACKLOG_KB = 16L << 20;
     private static final int MAX_IO_THREADS = 1024;
+    private static final long MAX_INDEX_MB = 1 << 20;
 
     private final Map<String, Setting> settings = new LinkedHashMap<>();
 
@@ -119,7 +122,8 @@ final class OrcaKeys {
                 number(MAX_BACKLOG, MAX_BACKLOG_KB).map(kb -> kb << 10).orElse(defaults.maxBacklogBytes()),
                 setting(DURABLE_PATHS).map(OrcaKeys::znodePaths).orElse(defaults.durablePaths()),
                 setting(RUN_DIR).map(OrcaKeys::folder).orElse(defaults.runDir()),
-                number(IO_THREADS, MAX_IO_THREADS).map(Long::intValue).orElse(defaults.ioThreads()));
+                number(IO_THREADS, MAX_IO_THREADS).map(Long::intValue).orElse(defaults.ioThreads()),
+                number(INDEX_MEMORY, MAX_INDEX_MB).map(mb -> mb << 20).orElse(defaults.indexMemoryBytes()));
     }
 
     /** A file's mode is not undone by a flag that its reader cannot see. */
@@ -164,6 +168,7 @@ final class OrcaKeys {
         values.put(DURABLE_PATHS, String.join(",", config.durablePaths()));
         values.put(RUN_DIR, config.runDir().toString());
         values.put(IO_THREADS, config.ioThreads());
+        values.put(INDEX_MEMORY, config.indexMemoryBytes() >> 20);
         values.put(
                 SCRUB_INTERVAL,
                 number(SCRUB_INTERVAL, MAX_SCRUB_MILLIS).orElse(OrcaConfig.DEFAULT_SCRUB_INTERVAL.toMillis()));

@@ -7,6 +7,7 @@ import dev.orca.core.lane.Update;
 import dev.orca.core.role.Resumption;
 import dev.orca.core.role.Role;
 import dev.orca.server.engine.Engine;
+import dev.orca.server.query.Queries;
 import dev.orca.server.request.OutputGate;
 import dev.orca.server.txn.RequestWrite;
 import dev.orca.server.txn.ServerDatabase;
@@ -40,7 +41,8 @@ public final class Clients implements RequestProcessor {
             Supplier<Role> role,
             ReadRule reads,
             boolean leads,
-            ReadCounts counts) {}
+            ReadCounts counts,
+            Queries queries) {}
 
     private final Context context;
     private final Runnable onShutdown;

@@ -67,7 +67,7 @@ final class LaneRunner implements Lane.Clients, Lane.Upstream {
                 context.database().lastZxid());
         this.lane = new Lane(number, gate, engine, this, this);
         this.outputs = new OutputGate(loop::inEventLoop, gate);
-        this.replies = new Replies(server, tree, gate, outputs, lane::mode, context.counts());
+        this.replies = new Replies(server, tree, gate, outputs, lane::mode, context.counts(), context.queries());
         this.follower = lane::follow;
     }
 

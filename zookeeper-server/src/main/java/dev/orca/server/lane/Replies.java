@@ -2,6 +2,7 @@ package dev.orca.server.lane;
 
 import dev.orca.cad.Mode;
 import dev.orca.cad.ReadGate;
+import dev.orca.server.query.Queries;
 import dev.orca.server.request.OutputGate;
 import dev.orca.server.txn.TreeCommit;
 import java.util.function.Supplier;
@@ -16,7 +17,7 @@ final class Replies {
     private final OrcaLaneServer server;
     private final ReadGate gate;
     private final OutputGate outputs;
-    private final Supplier<Mode> mode;
+    private final VirtualNodes virtual;
     private final ReadCounts counts;
 
     Replies(
@@ -25,11 +26,12 @@ final class Replies {
             ReadGate gate,
             OutputGate outputs,
             Supplier<Mode> mode,
-            ReadCounts counts) {
+            ReadCounts counts,
+            Queries queries) {
         this.server = new OrcaLaneServer(server, tree);
         this.gate = gate;
         this.outputs = outputs;
-        this.mode = mode;
+        this.virtual = new VirtualNodes(this.server, tree.live(), mode, queries);
         this.counts = counts;
     }
 
@@ -41,9 +43,7 @@ final class Replies {
             }
         }
         outputs.repliesReveal(reveals);
-        if (ModeNode.isAskedFor(read, server)) {
-            ModeNode.answer(read, server, mode.get());
-        } else {
+        if (!virtual.answer(read)) {
             server.answer(read, null);
         }
         outputs.repliesReveal(0);

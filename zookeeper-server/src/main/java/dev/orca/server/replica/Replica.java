@@ -10,6 +10,8 @@ import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.Threads;
 import dev.orca.server.journal.ThreadedLog;
 import dev.orca.server.lane.ReadCounts;
+import dev.orca.server.query.IndexKeeper;
+import dev.orca.server.query.Queries;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.recovery.RosterFile;
 import dev.orca.server.repair.Healer;
@@ -46,6 +48,7 @@ public final class Replica implements ThreadedLog.Owner {
     private final RosterFile roster;
     private final PastLeases leases;
     private final LineageKeeper lineage;
+    private final Queries queries;
     private final Secrets secrets = new Secrets();
     private final ReadCounts readCounts = new ReadCounts();
     private final Carrier carrier = new Carrier(this::isOut);
@@ -68,6 +71,8 @@ public final class Replica implements ThreadedLog.Owner {
         this.roster = new RosterFile(storage.sideDir());
         this.leases = new PastLeases(storage.sideDir(), this::ownRemovalNanos);
         this.lineage = new LineageKeeper(this, storage);
+        this.queries = new Queries(new IndexKeeper(
+                peer::id, config.indexMemoryBytes(), () -> storage.tree().live(), this::hasSyncedRole));
     }
 
     /** In the place of ZooKeeper's own, on the same folders. */
@@ -161,6 +166,7 @@ public final class Replica implements ThreadedLog.Owner {
 
     /** Once a second while the server has a leader. */
     void keepHouse() {
+        queries.keeper().startIfDeclared();
         try {
             leases.forgetThoseOver();
         } catch (IOException e) {
@@ -176,6 +182,7 @@ public final class Replica implements ThreadedLog.Owner {
     public void stop() {
         stopping = true;
         Optional.ofNullable(healer).ifPresent(Healer::close);
+        queries.keeper().close();
         Tenure current = tenure.get();
         if (current != null && !hasFailed()) {
             current.leave()
@@ -291,6 +298,15 @@ public final class Replica implements ThreadedLog.Owner {
 
     AtomicBoolean restoring() {
         return restoring;
+    }
+
+    private boolean hasSyncedRole() {
+        Tenure current = tenure.get();
+        return current != null && current.isLogging();
+    }
+
+    Queries queries() {
+        return queries;
     }
 
     Secrets secrets() {

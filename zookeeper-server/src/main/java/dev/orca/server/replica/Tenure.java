@@ -98,8 +98,8 @@ public final class Tenure {
         if (closedAt != 0) {
             throw new StepDown("the role has ended");
         }
-        Clients.Context context =
-                new Clients.Context(server, database, engine, this::role, reads, leads, replica.readCounts());
+        Clients.Context context = new Clients.Context(
+                server, database, engine, this::role, reads, leads, replica.readCounts(), replica.queries());
         Clients opened = new Clients(context, replica.loops().clients(), this::close);
         clients = opened;
         return opened.lanes();
@@ -221,6 +221,11 @@ public final class Tenure {
     /** What this server shares with its leader and that one's other learners, if anything. */
     public Optional<Secret> secret() {
         return replica.secrets().inForce(leads);
+    }
+
+    /** From the end of its sync on. */
+    boolean isLogging() {
+        return log != null && !engine.stopped();
     }
 
     public boolean leads() {

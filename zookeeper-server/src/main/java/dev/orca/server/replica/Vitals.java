@@ -29,7 +29,12 @@ public final class Vitals {
             "orca_saucr_fast",
             "orca_recovering",
             "orca_removal_ms",
-            "orca_repairs");
+            "orca_repairs",
+            "orca_queries",
+            "orca_queries_indexed",
+            "orca_indexes_ready",
+            "orca_indexes_failing",
+            "orca_index_bytes");
     /** In {@code mntr} a sentence, and to the metrics provider zero or one. */
     private static final String WAITING = "orca_waiting";
 
@@ -108,6 +113,7 @@ public final class Vitals {
         vitals.put("orca_recovering", replica.recovery().standing() == Standing.RECOVERING ? 1 : 0);
         vitals.put("orca_removal_ms", replica.leases().removalNanos() / 1_000_000);
         vitals.put("orca_repairs", replica.storage().repairs());
+        replica.queries().describe(vitals);
         Healer healer = replica.healer();
         if (healer != null) {
             healer.describe(vitals);

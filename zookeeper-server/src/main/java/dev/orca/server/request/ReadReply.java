@@ -53,7 +53,9 @@ public final class ReadReply implements UnmadeReply {
     /** Returns false for any other reply, which ZooKeeper's own code can then serialise. */
     public static boolean send(Connection to, ZooKeeperServer server, ReplyHeader header, @Nullable Record response) {
         ReplyCost cost = null;
-        if (response instanceof GetDataResponse data && data.getStat() instanceof StatWithValue stat) {
+        if (response instanceof LaterValue later) {
+            cost = later.cost();
+        } else if (response instanceof GetDataResponse data && data.getStat() instanceof StatWithValue stat) {
             if (ReplyBody.shares(stat.getDataLength())) {
                 cost = ReplyCost.ofValue(stat.getDataLength());
             } else if (stat.hasValue()) {

@@ -3,6 +3,7 @@ package dev.orca.server.txn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Footprint;
+import dev.orca.query.Query;
 import dev.orca.server.link.Limits;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -40,7 +41,7 @@ public final class Footprints {
         try {
             return switch (read.type) {
                 case OpCode.getData ->
-                    node(read.readRequestRecord(GetDataRequest::new).getPath());
+                    value(read.readRequestRecord(GetDataRequest::new).getPath());
                 case OpCode.exists ->
                     node(read.readRequestRecord(ExistsRequest::new).getPath());
                 case OpCode.getACL ->
@@ -122,6 +123,17 @@ public final class Footprints {
         if (type != OpCode.setData && type != OpCode.setACL) {
             touched.add(path.substring(0, Math.max(1, path.lastIndexOf('/'))));
         }
+    }
+
+    /** A change to a child's value or ACL does not touch its parent, and can add any child to a query's result. */
+    private static Footprint value(String path) {
+        String parent = Query.parentOf(path);
+        if (parent == null) {
+            return node(path);
+        }
+        return (Query.mayReadChildren(path) || !hasOwnChanges(parent))
+                ? Footprint.EVERYTHING
+                : new Footprint.Nodes(List.of(parent, path));
     }
 
     private static Footprint node(String path) {
