@@ -18,6 +18,9 @@ final class Index {
     /** Past this many changes since its version, a walk is about as fast. */
     private static final int MAX_CHANGES = 20_000;
 
+    /** A long name counts as several changes, since a query keeps a copy of each. */
+    private static final int CHARS_IN_A_CHANGE = 256;
+
     private final Field field;
     private final Children indexed;
     private final NameGroups groups;
@@ -73,11 +76,12 @@ final class Index {
         List<String> names = new ArrayList<>();
         int[] seen = {0};
         boolean near = indexed.compare(children, (before, now) -> {
-            if (now != null
-                    && (!names.isEmpty() || Arrays.compareUnsigned(now.name().getBytes(UTF_8), start) >= 0)) {
-                names.add(now.name());
+            String name = Objects.requireNonNull(now == null ? before : now).name();
+            if (now != null && (!names.isEmpty() || Arrays.compareUnsigned(name.getBytes(UTF_8), start) >= 0)) {
+                names.add(name);
             }
-            return ++seen[0] <= MAX_CHANGES;
+            seen[0] += 1 + name.length() / CHARS_IN_A_CHANGE;
+            return seen[0] <= MAX_CHANGES;
         });
         return near ? names : null;
     }

@@ -1,5 +1,6 @@
 package dev.orca.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.tree.Txn;
@@ -56,6 +57,26 @@ class PagesTest {
         assertThat(ofMatches)
                 .isEqualTo(store.answer("where=s:7", store.tree(), Indexes.NONE).json());
         assertThat(store.names("where=s:1", store.tree(), indexes)).containsExactly("z");
+    }
+
+    @Test
+    void aClientCannotProbeOneHiddenValueByAddingIdentities() {
+        store.declare("i", "s").put("/p/a", "{\"s\":1}").put("/p/b", "{}");
+        store.apply(new Txn.SetAcl("/p/a", Store.HIDDEN, 1)).withIdentities(Scan.BUDGET);
+
+        assertThat(store.answer("where=s:1", store.tree(), store.indexes()).json())
+                .asString()
+                .isEqualTo(new String(store.answer("where=s:2", store.tree(), store.indexes()).json(), UTF_8));
+    }
+
+    @Test
+    void aQueryDoesNotCopyMegabytesOfNamesThatItsIndexLacks() {
+        Indexes indexes = store.declare("i", "s").indexes();
+        for (int i = 0; i < 100; i++) {
+            store.put("/p/" + i + "x".repeat(100_000), "{}");
+        }
+
+        assertThat(store.answer("where=s:1", store.tree(), indexes).indexed()).isFalse();
     }
 
     @Test

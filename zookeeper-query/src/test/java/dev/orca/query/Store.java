@@ -24,6 +24,7 @@ final class Store implements Reader {
 
     private final TreeWriter writer = TreeWriter.empty(new TreeSettings(Owners.PLAIN, UTF_8));
     private long zxid;
+    private int identities = 1;
 
     Store() {
         for (String path : List.of("/p", "/zookeeper/orca", Indexes.PATH)) {
@@ -46,6 +47,11 @@ final class Store implements Reader {
 
     Store declare(String name, String field) {
         return put(Indexes.PATH + "/" + name, "{\"parent\":\"/p\",\"field\":\"" + field + "\"}");
+    }
+
+    Store withIdentities(int count) {
+        identities = count;
+        return this;
     }
 
     Tree tree() {
@@ -92,7 +98,7 @@ final class Store implements Reader {
 
     @Override
     public int identities() {
-        return 1;
+        return identities;
     }
 
     @Override
