@@ -47,6 +47,7 @@ public final class Connection {
     private final Callbacks callbacks = new Callbacks();
     private final Inbox inbox;
     private final Outbox outbox;
+    private final WorkerTurns workers;
     private final Runnable catchUpTask = Fatal.guarded(this::catchUp);
     private final AtomicBoolean catchUpQueued = new AtomicBoolean();
     private final int sessionlessMillis =
@@ -73,6 +74,7 @@ public final class Connection {
         this.memory = memory;
         this.inbox = new Inbox(memory);
         this.outbox = new Outbox(transport, callbacks, gate, memory);
+        this.workers = new WorkerTurns(patrol);
     }
 
     /** @param gate null on a server that holds nothing back: a standalone or read-only one */
@@ -127,7 +129,7 @@ public final class Connection {
         }
         Message place = outbox.reserve(ByteBuffer.wrap(header), reply);
         memory.enforce();
-        patrol.makeOnWorker(() -> make(place, cost, reply));
+        workers.add(() -> make(place, cost, reply));
     }
 
     private void make(Message place, ReplyCost cost, UnmadeReply reply) {

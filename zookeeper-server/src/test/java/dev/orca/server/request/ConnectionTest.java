@@ -1,5 +1,6 @@
 package dev.orca.server.request;
 
+import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
@@ -66,6 +67,33 @@ class ConnectionTest {
         assertThat(bystander.ran).containsExactly(1);
         lister.closeNow(DisconnectReason.CHANNEL_DISCONNECTED);
         slowWorker.release();
+    }
+
+    /** Reads that waited behind a write all run at once, however many they are. */
+    @Test
+    void manyDearRepliesOfOneClientLeaveAWorkerForOthers() throws InterruptedException {
+        Peer greedy = new Peer().established();
+        Peer bystander = new Peer().established();
+        int many = Workers.CORES + 2;
+        Semaphore slowWorker = new Semaphore(0);
+        Semaphore made = new Semaphore(0);
+        for (int i = 0; i < many; i++) {
+            greedy.connection.sendDear(new byte[16], new ReplyCost(1000, 0, 0), () -> {
+                slowWorker.acquireUninterruptibly();
+                return message(0, new byte[0]);
+            });
+        }
+
+        bystander.connection.sendDear(new byte[16], new ReplyCost(1000, 0, 0), () -> {
+            made.release();
+            slowWorker.acquireUninterruptibly();
+            return message(0, new byte[0]);
+        });
+
+        boolean hadItsTurn = made.tryAcquire(10, TimeUnit.SECONDS);
+        List.of(greedy, bystander).forEach(peer -> peer.closeNow(DisconnectReason.CHANNEL_DISCONNECTED));
+        slowWorker.release(many + 1);
+        assertThat(hadItsTurn).isTrue();
     }
 
     @Test
