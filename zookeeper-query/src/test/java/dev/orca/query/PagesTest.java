@@ -66,7 +66,8 @@ class PagesTest {
 
         assertThat(store.answer("where=s:1", store.tree(), store.indexes()).json())
                 .asString()
-                .isEqualTo(new String(store.answer("where=s:2", store.tree(), store.indexes()).json(), UTF_8));
+                .isEqualTo(new String(
+                        store.answer("where=s:2", store.tree(), store.indexes()).json(), UTF_8));
     }
 
     @Test

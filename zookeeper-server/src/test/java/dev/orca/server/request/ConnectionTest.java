@@ -1,6 +1,5 @@
 package dev.orca.server.request;
 
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -74,16 +74,14 @@ class ConnectionTest {
     void manyDearRepliesOfOneClientLeaveAWorkerForOthers() throws InterruptedException {
         Peer greedy = new Peer().established();
         Peer bystander = new Peer().established();
-        int many = Workers.CORES + 2;
         Semaphore slowWorker = new Semaphore(0);
         Semaphore made = new Semaphore(0);
-        for (int i = 0; i < many; i++) {
+        for (int i = 0; i < Workers.CORES + 2; i++) {
             greedy.connection.sendDear(new byte[16], new ReplyCost(1000, 0, 0), () -> {
                 slowWorker.acquireUninterruptibly();
                 return message(0, new byte[0]);
             });
         }
-
         bystander.connection.sendDear(new byte[16], new ReplyCost(1000, 0, 0), () -> {
             made.release();
             slowWorker.acquireUninterruptibly();
@@ -92,7 +90,7 @@ class ConnectionTest {
 
         boolean hadItsTurn = made.tryAcquire(10, TimeUnit.SECONDS);
         List.of(greedy, bystander).forEach(peer -> peer.closeNow(DisconnectReason.CHANNEL_DISCONNECTED));
-        slowWorker.release(many + 1);
+        slowWorker.release(Workers.CORES + 3);
         assertThat(hadItsTurn).isTrue();
     }
 
