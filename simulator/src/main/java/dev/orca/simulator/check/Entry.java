@@ -78,10 +78,14 @@ public final class Entry {
     /** The newest change that a read of this tree shows, if any. */
     @Nullable
     Entry shownTo(Operation read) {
-        if (!read.looksBelow()) {
+        Search search = read.search();
+        if (!read.looksBelow() && (search == null || !search.readsChildren())) {
             return lastChanges.get(read.path());
         }
-        return lastChanges.values().stream()
+        // A page also shows each change that keeps a child off it.
+        return lastChanges.entrySet().stream()
+                .filter(change -> search == null || (change.getKey() + "/").startsWith(read.path() + "/"))
+                .map(Map.Entry::getValue)
                 .max(Comparator.comparingInt(change -> change.depth))
                 .orElse(null);
     }

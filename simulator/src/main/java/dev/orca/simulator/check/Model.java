@@ -30,13 +30,16 @@ import org.apache.zookeeper.proto.GetDataRequest;
 import org.apache.zookeeper.proto.GetDataResponse;
 import org.jspecify.annotations.Nullable;
 
-/** ZooKeeper's tree and sessions at one zxid, as plainly as they can be kept. It leaves {@code /zookeeper} out. */
+/** ZooKeeper's tree and sessions at one zxid, as plainly as they can be kept. Under {@code /zookeeper} it has only what clients create. */
 public final class Model {
+    private static final String SYSTEM = "/zookeeper";
+
     final NavigableMap<String, Znode> znodes;
     final Set<Long> sessions;
 
     Model() {
         znodes = new TreeMap<>(Map.of("/", new Znode(new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE)));
+        znodes.put(SYSTEM, new Znode(new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE));
         sessions = new HashSet<>();
     }
 
@@ -76,15 +79,30 @@ public final class Model {
         } else if (request instanceof GetAllChildrenNumberRequest) {
             return Answer.of(new GetAllChildrenNumberResponse(below(path).size()));
         }
-        List<String> names = below(path).stream()
-                .map(child -> child.substring(path.length() + 1))
-                .filter(name -> !name.contains("/"))
-                .toList();
-        return Answer.of(new GetChildren2Response(names, znode.stat));
+        return Answer.of(new GetChildren2Response(List.copyOf(children(path).keySet()), znode.stat));
     }
 
-    private Set<String> below(String path) {
-        return znodes.subMap(path + "/", path + "0").keySet();
+    /** The code of a query's reply. Its page is for a {@link PageAudit}. */
+    Answer admit(GetDataRequest query, String parent, String address) {
+        Znode znode = znodes.get(parent);
+        if (query.getWatch()) {
+            return Answer.failing(Code.BADARGUMENTS);
+        }
+        return znode == null || znode.allows(address, ZooDefs.Perms.READ)
+                ? Answer.of(null)
+                : Answer.failing(Code.NOAUTH);
+    }
+
+    /** By name. */
+    NavigableMap<String, Znode> children(String parent) {
+        NavigableMap<String, Znode> children = new TreeMap<>();
+        below(parent).forEach((path, znode) -> children.put(path.substring(parent.length() + 1), znode));
+        children.keySet().removeIf(name -> name.contains("/"));
+        return children;
+    }
+
+    private Map<String, Znode> below(String path) {
+        return znodes.subMap(path + "/", path + "0");
     }
 
     private Answer multiRead(MultiOperationRecord reads, String address) {
@@ -108,6 +126,9 @@ public final class Model {
             return Optional.of("it has the sessions " + tree.sessions().keySet() + ", and not " + sessions);
         }
         for (Map.Entry<String, Znode> entry : znodes.entrySet()) {
+            if (entry.getKey().equals(SYSTEM)) {
+                continue;
+            }
             Znode due = entry.getValue();
             Node found = tree.find(entry.getKey());
             boolean same = found != null

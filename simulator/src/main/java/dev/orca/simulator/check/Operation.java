@@ -3,6 +3,7 @@ package dev.orca.simulator.check;
 import java.util.Objects;
 import org.apache.jute.Record;
 import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.proto.GetDataRequest;
 import org.apache.zookeeper.server.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ public final class Operation {
     private final String path;
     private final Record request;
     private final boolean plain;
+    private @Nullable Search search;
 
     /** From when it is sent. */
     record Sending(
@@ -34,6 +36,19 @@ public final class Operation {
         this.path = path;
         this.request = request;
         this.plain = plain;
+    }
+
+    /** Its path is the parent's. */
+    public static Operation query(Search search, boolean watch) {
+        Operation query =
+                new Operation(OpCode.getData, search.parent(), new GetDataRequest(search.path(), watch), false);
+        query.search = search;
+        return query;
+    }
+
+    /** Null unless it is a query. */
+    public @Nullable Search search() {
+        return search;
     }
 
     public int type() {
@@ -96,6 +111,6 @@ public final class Operation {
 
     @Override
     public String toString() {
-        return Request.op2String(type) + " " + path;
+        return Request.op2String(type) + " " + (search == null ? path : search.path());
     }
 }

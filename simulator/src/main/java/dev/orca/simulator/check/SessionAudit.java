@@ -16,6 +16,7 @@ import java.util.Objects;
 import org.apache.jute.Record;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.proto.GetDataRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Checks all that one session sends and is told. */
@@ -153,6 +154,12 @@ public final class SessionAudit {
 
     /** What a reply must be, which the server made from its tree at this zxid. Null if that is the leader's to say. */
     public @Nullable Answer due(Operation operation, long zxid) {
+        if (operation.search() != null) {
+            return origin().reign()
+                    .at(zxid)
+                    .model()
+                    .admit((GetDataRequest) operation.request(), operation.path(), address);
+        }
         if (!operation.writes()) {
             boolean looks = operation.type() != OpCode.sync && operation.type() != OpCode.setWatches;
             return looks
@@ -172,7 +179,16 @@ public final class SessionAudit {
     /** Returns whether the reply promises something new. */
     public boolean answered(Operation operation, long zxid, @Nullable Answer due, int error, byte[] body) {
         Entry version = origin().reign().at(zxid);
-        if (due != null) {
+        Search search = operation.search();
+        if (search != null && error == 0 && due != null && due.succeeds()) {
+            new PageAudit(
+                            scene,
+                            search,
+                            version.model(),
+                            address,
+                            (invariant, got) -> violated(invariant, operation + " at " + version + " gets " + got))
+                    .check(Page.inReply(body));
+        } else if (due != null) {
             Record record = due.body();
             if (error != due.code().intValue() || (error == 0 && !Arrays.equals(body, Records.serialise(record)))) {
                 violated(

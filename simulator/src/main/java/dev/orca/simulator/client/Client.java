@@ -4,6 +4,8 @@ import dev.orca.core.Zxids;
 import dev.orca.simulator.check.Answer;
 import dev.orca.simulator.check.Model;
 import dev.orca.simulator.check.Operation;
+import dev.orca.simulator.check.Page;
+import dev.orca.simulator.check.Search;
 import dev.orca.simulator.check.SessionAudit;
 import dev.orca.simulator.machine.Endpoint;
 import dev.orca.simulator.machine.Network;
@@ -185,6 +187,8 @@ public final class Client {
                     submit(step.action() == Action.FLOOD_READS ? read : write, "/a");
                 }
             }
+            case QUERY, WATCH_QUERY, CREATE_JSON, SET_JSON, DECLARE_INDEX ->
+                QueryRequests.of(step.action(), step.what()).forEach(this::submit);
             default -> submit(step.action(), step.what());
         }
     }
@@ -290,6 +294,13 @@ public final class Client {
                             Invariant.NO_LOST_WATCH, operation + " is answered before the event for " + watched));
             session.watches.answered(operation, due.code(), tree);
             session.lock.answered(operation, due, tree);
+        }
+        Search search = operation.search();
+        String cursor = search == null || error != 0 || scene.calm()
+                ? null
+                : Page.inReply(body).next();
+        if (search != null && cursor != null) {
+            submit(Operation.query(search.after(cursor), false));
         }
         if (news) {
             crowd.gossip(this, operation.path());

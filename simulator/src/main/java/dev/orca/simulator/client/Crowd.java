@@ -4,6 +4,7 @@ import dev.orca.simulator.server.Ensemble;
 import dev.orca.simulator.story.Action;
 import dev.orca.simulator.story.Dice;
 import dev.orca.simulator.story.Knob;
+import dev.orca.simulator.story.Searches;
 import dev.orca.simulator.story.Setup;
 import dev.orca.simulator.story.Step;
 import java.util.ArrayList;
@@ -22,11 +23,13 @@ public final class Crowd {
     private final @Nullable Client operator;
     private final Set<Integer> shunned = new HashSet<>();
     private final boolean gossips;
+    private final Dice searchDice;
 
     public Crowd(Ensemble ensemble) {
         this.ensemble = ensemble;
         Setup setup = ensemble.scene().setup();
         this.gossips = setup.has(Knob.GOSSIP);
+        this.searchDice = ensemble.scene().dice("gossip");
         for (int number = 1; number <= setup.number(Knob.CLIENTS); number++) {
             clients.add(new Client(this, ensemble, String.valueOf((char) ('a' + number - 1)), number));
         }
@@ -87,7 +90,15 @@ public final class Crowd {
         if (gossips && !ensemble.scene().calm() && path.length() > 1 && !path.startsWith("/lock")) {
             clients.stream()
                     .filter(other -> !other.equals(source) && other.isIdle())
-                    .forEach(other -> other.submit(Action.EXISTS, path));
+                    .forEach(other -> look(other, path));
+        }
+    }
+
+    private void look(Client client, String path) {
+        if ((path + "/").startsWith(Searches.PARENT + "/")) {
+            QueryRequests.of(Action.QUERY, Searches.anyTerms(searchDice)).forEach(client::submit);
+        } else {
+            client.submit(Action.EXISTS, path);
         }
     }
 }

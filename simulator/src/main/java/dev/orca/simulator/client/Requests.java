@@ -69,6 +69,7 @@ final class Requests {
             case DELETE -> new Operation(OpCode.delete, path, new DeleteRequest(path, -1), true);
             case SET_ACL ->
                 new Operation(OpCode.setACL, path, new SetACLRequest(path, anyAcl(path), dice.oneOf(-1, -1, 0)), false);
+            case HIDE -> new Operation(OpCode.setACL, path, new SetACLRequest(path, List.of(owner()), -1), false);
             case MULTI -> multi(path);
             case CLOSE -> new Operation(OpCode.closeSession, "", new MultiOperationRecord(), false);
             default -> throw new IllegalArgumentException(action + " is no request");
@@ -110,14 +111,18 @@ final class Requests {
         return new Operation(OpCode.multi, path, new MultiOperationRecord(parts), !checks);
     }
 
-    /** Only {@link Watches#HIDDEN} can become unreadable, since that also keeps its events from a watcher. */
+    /** Of the znodes that are watched, only {@link Watches#HIDDEN} can become unreadable, since that also keeps its events from a watcher. */
     private List<ACL> anyAcl(String path) {
-        ACL owner = new ACL(ZooDefs.Perms.ALL, new Id("ip", address));
+        ACL owner = owner();
         return switch (dice.between(0, path.equals(Watches.HIDDEN) ? 2 : 1)) {
             case 0 -> ZooDefs.Ids.OPEN_ACL_UNSAFE;
             case 1 -> List.of(owner, new ACL(ZooDefs.Perms.READ | ZooDefs.Perms.ADMIN, ZooDefs.Ids.ANYONE_ID_UNSAFE));
             default -> List.of(owner);
         };
+    }
+
+    private ACL owner() {
+        return new ACL(ZooDefs.Perms.ALL, new Id("ip", address));
     }
 
     private byte[] value(int leastBytes) {

@@ -22,11 +22,13 @@ public final class StageLoader extends ClassLoader {
     private static final List<String> RULE_CLASSES = List.of(
             "standin.Clocks",
             "standin.Environment",
+            "standin.Indexing",
             "standin.Scheduling",
             "standin.Taps",
             "plant.CarryBugs",
             "plant.DurabilityBugs",
             "plant.LeaseBugs",
+            "plant.QueryBugs",
             "plant.SessionBugs");
 
     static {

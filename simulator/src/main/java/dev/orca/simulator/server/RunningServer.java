@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One process of a server: its start, the loop of its peer's thread, and its clean stop. */
 public final class RunningServer extends ServerProcess {
-    private static final long INDEX_BYTES = 1 << 20;
+    /** About seven entries. */
+    private static final long INDEX_BYTES = 300;
 
     /** What the server takes for its heap, from which it derives several limits. */
     public static final long HEAP_BYTES = 256 << 10;
@@ -50,6 +51,7 @@ public final class RunningServer extends ServerProcess {
     private final FileSystem files;
     private final OrcaConfig config;
     private final ServerAudit audit;
+    private final IndexUse indexUse = new IndexUse(scene);
     private final List<Endpoint> sockets = new ArrayList<>();
     private final ArrayDeque<Runnable> peerJobs = new ArrayDeque<>();
     private final Worker peerThread;
@@ -350,6 +352,10 @@ public final class RunningServer extends ServerProcess {
 
     public ServerAudit audit() {
         return audit;
+    }
+
+    public IndexUse indexUse() {
+        return indexUse;
     }
 
     public Machine machine() {

@@ -58,6 +58,15 @@ public enum Action {
     DELETE(Argument.PATH),
     SET_ACL(Argument.PATH),
     MULTI(Argument.PATH),
+    CREATE_JSON(Argument.JSON),
+    SET_JSON(Argument.JSON),
+    /** From all other clients. */
+    HIDE(Argument.PATH),
+    /** Of the children of {@link Searches#PARENT}. The client follows the cursors. */
+    QUERY(Argument.TERMS),
+    WATCH_QUERY(Argument.TERMS),
+    /** Replaces any index of that field. */
+    DECLARE_INDEX(Argument.INDEX),
     FLOOD_WRITES(Argument.COUNT),
     FLOOD_READS(Argument.COUNT),
     /** Takes the one lock, and holds it for that long. */

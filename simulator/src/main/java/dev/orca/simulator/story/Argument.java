@@ -8,6 +8,10 @@ public enum Argument {
     OFFSET("by ", "-?\\d{1,9}"),
     COUNT("times ", "\\d{1,3}"),
     PATH("", "(/[a-z]+){1,3}"),
+    JSON("", "(/[a-z]+){1,3} \\S+"),
+    TERMS("", "[a-z]+=[a-z0-9=&:.,]+"),
+    /** A field, and the servers that keep its index unless all do. */
+    INDEX("of ", "[a-z][a-z.]*( on [1-9](,[1-9])*)?"),
     FILE("in ", "log|snapshot|side-file"),
     MODE("to ", "stock|cad|cad-async|saucr|linearizable|(disk|saucr|memory|leader)\\+(local|active-set)");
 

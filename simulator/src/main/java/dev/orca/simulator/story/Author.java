@@ -29,10 +29,12 @@ public final class Author {
     private static final int FAULTS_START_MS = 250;
 
     private final Dice dice;
+    private final Dice searchDice;
     private final List<Step> steps = new ArrayList<>();
 
     private Author(long seed) {
         dice = new Dice(seed, "author");
+        searchDice = new Dice(seed, "searches");
     }
 
     public static Story write(long seed) {
@@ -88,6 +90,10 @@ public final class Author {
         Troubles troubles = new Troubles(dice, setup, steps, errands);
         errands.plan();
         troubles.plan(dice.percent(5) ? 0 : FAULTS_START_MS);
-        return troubles.fit(setup);
+        Setup fitted = troubles.fit(setup);
+        if (searchDice.percent(12)) {
+            new Searches(searchDice, fitted, steps).plan();
+        }
+        return fitted;
     }
 }
