@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -66,6 +67,31 @@ class ConnectionTest {
         assertThat(bystander.ran).containsExactly(1);
         lister.closeNow(DisconnectReason.CHANNEL_DISCONNECTED);
         slowWorker.release();
+    }
+
+    /** Reads that waited behind a write all run at once, however many they are. */
+    @Test
+    void manyDearRepliesOfOneClientLeaveAWorkerForOthers() throws InterruptedException {
+        Peer greedy = new Peer().established();
+        Peer bystander = new Peer().established();
+        Semaphore slowWorker = new Semaphore(0);
+        Semaphore made = new Semaphore(0);
+        for (int i = 0; i < Workers.CORES + 2; i++) {
+            greedy.connection.sendDear(new byte[16], new ReplyCost(1000, 0, 0), () -> {
+                slowWorker.acquireUninterruptibly();
+                return message(0, new byte[0]);
+            });
+        }
+        bystander.connection.sendDear(new byte[16], new ReplyCost(1000, 0, 0), () -> {
+            made.release();
+            slowWorker.acquireUninterruptibly();
+            return message(0, new byte[0]);
+        });
+
+        boolean hadItsTurn = made.tryAcquire(10, TimeUnit.SECONDS);
+        List.of(greedy, bystander).forEach(peer -> peer.closeNow(DisconnectReason.CHANNEL_DISCONNECTED));
+        slowWorker.release(Workers.CORES + 3);
+        assertThat(hadItsTurn).isTrue();
     }
 
     @Test
