@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** The reply to a query, and whether an index found it. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Answer(byte[] json, boolean indexed) {
-    /** With more, a client could make one hidden match dear enough to force a walk, and see that in the cursor. */
-    private static final int MAX_IDENTITIES_BY_INDEX = 8;
-
     /** The reader must be allowed to read the parent, if there is one. The indexes may be of any version. */
     public static Answer to(String path, Tree tree, Indexes indexes, Reader reader) {
         try {
@@ -33,7 +30,7 @@ public record Answer(byte[] json, boolean indexed) {
                     PageText.error("NoParent", "there is no znode " + BadQueryException.quoted(query.parent())), false);
         }
         Children children = tree.childrenOf(query.parent());
-        byte[] page = reader.identities() > MAX_IDENTITIES_BY_INDEX ? null : byIndex(query, children, indexes, reader);
+        byte[] page =  byIndex(query, children, indexes, reader);
         return page != null ? new Answer(page, true) : new Answer(new Scan(query, reader).walk(children), false);
     }
 
@@ -43,7 +40,7 @@ public record Answer(byte[] json, boolean indexed) {
             Index index = indexes.on(query.parent(), condition.field());
             if (index != null) {
                 try {
-                    Iterator<String> candidates = index.candidates(condition, children, query.start());
+                    Index.Candidates candidates = index.hidesLittleFrom(reader, query.parent()) ? index.candidates(condition, children, query.start()) : null;
                     return candidates == null ? null : new Scan(query, reader).among(candidates, children);
                 } catch (DamagedTreeException e) {
                     // If the tree itself is damaged, the walk meets that too.

@@ -21,16 +21,26 @@ final class Index {
     /** A long name counts as several changes, since a query keeps a copy of each. */
     private static final int CHARS_IN_A_CHANGE = 256;
 
-    private final Field field;
+    /** What one page may spend on matches that its reader may not see, in a {@link Scan}'s units. */
+private static final int MAX_HIDDEN_COST = 100_000;
+
+private final Field field;
     private final Children indexed;
     private final NameGroups groups;
-    private final AtomicBoolean damaged;
+    private final Restrictions restrictions;
+private final AtomicBoolean damaged;
+
+/**
+* @param names in order: every child that matches, and maybe others
+* @param changed those of them that are there whatever their values
+*/
+record Candidates(Iterator<String> names, List<String> changed) {}
 
     Index(Field field) {
-        this(field, Children.NONE, NameGroups.EMPTY, new AtomicBoolean());
+        this(field, Children.NONE, NameGroups.EMPTY, new Restrictions(), new AtomicBoolean());
     }
 
-    private Index(Field field, Children indexed, NameGroups groups, AtomicBoolean damaged) {
+    private Index(Field field, Children indexed, NameGroups groups, Restrictions restrictions, AtomicBoolean damaged) { this.restrictions = restrictions;
         this.field = field;
         this.indexed = indexed;
         this.groups = groups;
@@ -45,7 +55,7 @@ final class Index {
     @Nullable
     Index of(Children children, long maxBytes, Runnable pace) {
         NameGroups.Editor next = groups.edit();
-        boolean fits = indexed.compare(children, (before, now) -> {
+        Restrictions counted = restrictions.copy(); boolean fits = indexed.compare(children, (before, now) -> { counted.count(before, -1); counted.count(now, 1);
             Scalar was = before == null ? null : field.in(before.value());
             Scalar is = now == null ? null : field.in(now.value());
             if (!Objects.equals(was, is)) {
@@ -61,15 +71,17 @@ final class Index {
             pace.run();
             return next.heapBytes() <= maxBytes;
         });
-        return fits && next.heapBytes() <= maxBytes ? new Index(field, children, next.publish(), damaged) : null;
+        return fits && next.heapBytes() <= maxBytes ? new Index(field, children, next.publish(), counted, damaged) : null;
     }
 
-    /** In name order: every one of those children that matches, and maybe others. Null if they are too far from its own. */
-    @Nullable
-    Iterator<String> candidates(Condition condition, Children children, String from) {
-        List<String> changed = changesIn(children, from);
-        return changed == null ? null : merged(groups.names(Scalar.group(condition.text()), from), changed.iterator());
-    }
+boolean hidesLittleFrom(Reader reader, String parent) { return restrictions.hideLittleFrom(reader, parent, MAX_HIDDEN_COST); }
+
+/** Null if those children are too far from its own. */
+@Nullable
+Candidates candidates(Condition condition, Children children, String from) {
+List<String> changed = changesIn(children, from);
+return changed == null ? null : new Candidates(merged(groups.names(Scalar.group(condition.text()), from), changed.iterator()), changed);
+}
 
     private @Nullable List<String> changesIn(Children children, String from) {
         byte[] start = from.getBytes(UTF_8);

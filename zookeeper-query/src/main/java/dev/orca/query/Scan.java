@@ -1,5 +1,6 @@
 package dev.orca.query;
 
+import java.util.Collections;
 import dev.orca.tree.Children;
 import dev.orca.tree.Node;
 import java.io.IOException;
@@ -46,10 +47,8 @@ final class Scan {
         return page.finish(null);
     }
 
-    /** Null if too many candidates are hidden from this reader, and a walk must do it. */
-    byte @Nullable [] among(Iterator<String> candidates, Children children) throws IOException {
-        while (candidates.hasNext()) {
-            String name = candidates.next();
+    /** Null if too many changed children are hidden from this reader, and a walk must do it. */
+    byte @Nullable [] among(Index.Candidates candidates, Children children) throws IOException { while (candidates.names().hasNext()) { String name = candidates.names().next();
             if (!name.startsWith(query.prefix())) {
                 break;
             }
@@ -58,7 +57,7 @@ final class Scan {
                 if (spent >= BUDGET || !take(name, child, true)) {
                     return page.finish(cursor);
                 }
-            } else if (child != null) {
+            } else if (child != null && Collections.binarySearch(candidates.changed(), name) >= 0) {
                 spentOnHidden += cost(name, child);
                 if (spentOnHidden > BUDGET) {
                     return null;
@@ -80,10 +79,9 @@ final class Scan {
 
     private long cost(String name, Node child) {
         boolean checked = query.readsChildren() && !child.acl().isReadableByAnyone();
-        return 1L
-                + name.length() / BYTES_IN_A_UNIT
-                + (checked ? (long) child.acl().size() * reader.identities() : 0);
-    }
+        return weight(name) + (checked ? (long) child.acl().size() * reader.identities() : 0); }
+
+static long weight(String name) { return 1L + name.length() / BYTES_IN_A_UNIT; }
 
     private boolean mayShow(String name, Node child) {
         return !query.readsChildren()
