@@ -350,6 +350,7 @@
                 <excludes>
                   <exclude>**/*$*</exclude>
                   <exclude>dev/orca/bench/OwnServersTest.java</exclude>
+                  <exclude>dev/orca/bench/QueryCostsTest.java</exclude>
                   <exclude>dev/orca/bench/StorageCostsTest.java</exclude>
                   <exclude>dev/orca/bench/StressTest.java</exclude>
                   <exclude>dev/orca/compat/AdminServerTest.java</exclude>

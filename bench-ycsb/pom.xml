@@ -17,6 +17,14 @@
       <artifactId>local-ensemble</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.orca</groupId>
+      <artifactId>zookeeper-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.orca</groupId>
+      <artifactId>zookeeper-query</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

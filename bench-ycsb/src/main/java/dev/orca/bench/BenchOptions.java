@@ -48,7 +48,7 @@ final class BenchOptions {
             names = "--workloads",
             split = ",",
             paramLabel = "NAME",
-            description = "Of W, A, B, C, D and F, or YCSB workload files. Default: W,A,B,C.")
+            description = "Of W, A, B, C, D, E and F, or YCSB workload files. Default: W,A,B,C.")
     List<String> workloads = List.of("W", "A", "B", "C");
 
     @Option(names = "--read-first", description = "Also run workloads with a read before each update.")

@@ -137,6 +137,11 @@ final class Planner {
         List<Task> tasks = new ArrayList<>();
         for (Workload workload : workloads) {
             String name = workload.name();
+            long scanBytes = (long) workload.mostRecords() * options.valueBytes;
+            require(
+                    workload.mostRecords() == 1
+                            || loops.stream().allMatch(n -> scanBytes * n * options.clients <= MAX_BYTES_IN_FLIGHT),
+                    name + ": --clients times --in-flight times the longest scan's bytes may be 256 MB at most");
             if (!workload.overridden().isEmpty()) {
                 remarks.accept(name + ": ignoring " + String.join(", ", workload.overridden())
                         + "; --records, --value-bytes and --duration apply to every workload");
@@ -198,7 +203,7 @@ final class Planner {
         return names.stream().map(String::strip).filter(name -> !name.equals("none"));
     }
 
-    private static void range(String option, int value, int min, int max) {
+    static void range(String option, int value, int min, int max) {
         require(value >= min && value <= max, option + " must be from " + min + " to " + max + ", not " + value);
     }
 

@@ -126,6 +126,11 @@ class ExistingEnsembleTest {
         }
     }
 
+    @Test
+    void scansListAndRead() throws Exception {
+        ScanChecks.assertOn(chroot("/scans"));
+    }
+
     private static String chroot(String path) throws Exception {
         return ensemble.connectString() + owner.create(path, new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
     }

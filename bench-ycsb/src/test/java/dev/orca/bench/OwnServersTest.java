@@ -66,12 +66,14 @@ class OwnServersTest {
     void etcdGetsTheSameLoadAndDisk() throws IOException {
         assumeTrue(LocalEtcd.onPath("etcd").isPresent()
                 && LocalEtcd.onPath("strace").isPresent());
-        List<Run> runs = measure("--etcd --baselines none --modes none --workloads W,C --fsync-ms 20")
+        List<Run> runs = measure("--etcd --baselines none --modes none --workloads W,C,E --fsync-ms 20")
                 .get(0)
                 .runs();
 
         assertThat(runs.get(0).writeLatency().p50Ms()).isGreaterThanOrEqualTo(20);
         assertThat(runs.get(1).readLatency().count()).isPositive();
+        assertThat(runs.get(2).readLatency().count()).isPositive();
+        assertThat(runs.get(2).missedInserts()).isZero();
     }
 
     @Test

@@ -11,13 +11,14 @@ class UsageTest {
             --modes cadd                                 | unknown mode 'cadd'
             --baselines fast                             | unknown baseline 'fast'
             --modes none --baselines none                | nothing to measure
-            --workloads E                                | neither a workload
+            --workloads G                                | neither a workload
             --measure speed                              | cannot measure 'speed'
             --down 3                                     | --down must be from 0 to 2
             --down 1 --measure failover                  | none down
             --value-bytes 2000000                        | --value-bytes must be
             --records 100000000 --value-bytes 500000     | do not fit
             --in-flight 1000 --value-bytes 500000        | 256 MB at most
+            --workloads E --value-bytes 500000           | the longest scan
             --duration 0                                 | more than 0
             --zoo-cfg snapCount                          | KEY=VALUE
             --zoo-cfg forceSync=no                       | would change what is compared
@@ -27,6 +28,9 @@ class UsageTest {
             --connect 127.0.0.1:port                     | host:port
             --connect 127.0.0.1:port --servers 3         | no meaning with --connect
             --connect 127.0.0.1:port --measure failover  | only throughput
+            query --parts speed                          | unknown part 'speed'
+            query --jobs 10                              | --jobs must be
+            query --duration 0                           | more than 0
             """)
     void badUsageGetsOneLineBeforeAnythingStarts(String arguments, String cause) {
         Bench bench = Bench.run(arguments.contains("--connect") ? arguments : "--no-etcd " + arguments);

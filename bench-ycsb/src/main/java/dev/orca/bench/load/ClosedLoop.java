@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * Keeps a fixed number of operations in flight on each connection. The reply to one sends the next, so the driver
@@ -17,18 +18,18 @@ public final class ClosedLoop {
     static final String NO_REPLY = "NO_REPLY";
     static final String CLOSED = "CONNECTION_CLOSED";
 
-    private final OperationSource source;
+    private final Supplier<Operation> source;
     private final Tally tally;
     private final CountDownLatch lanes;
     private volatile boolean running = true;
 
-    private ClosedLoop(OperationSource source, Tally tally, int laneCount) {
+    private ClosedLoop(Supplier<Operation> source, Tally tally, int laneCount) {
         this.source = source;
         this.tally = tally;
         this.lanes = new CountDownLatch(laneCount);
     }
 
-    public static ClosedLoop start(List<Store> clients, int inFlight, OperationSource source, Tally tally) {
+    public static ClosedLoop start(List<Store> clients, int inFlight, Supplier<Operation> source, Tally tally) {
         ClosedLoop loop = new ClosedLoop(source, tally, clients.size() * inFlight);
         for (int lane = 0; lane < inFlight; lane++) {
             clients.forEach(loop::sendNext);
@@ -48,7 +49,7 @@ public final class ClosedLoop {
         if (!running) {
             lanes.countDown();
         } else if (client.usable()) {
-            new Flight(client, source.next(), System.nanoTime(), tally, () -> sendNext(client)).send();
+            new Flight(client, source.get(), System.nanoTime(), tally, () -> sendNext(client)).send();
         } else {
             tally.failed(CLOSED, 1);
             lanes.countDown();

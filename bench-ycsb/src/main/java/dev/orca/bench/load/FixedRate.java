@@ -25,7 +25,7 @@ public final class FixedRate {
      */
     public static void run(List<Store> clients, int perSecond, Duration length, OperationSource source, Tally tally)
             throws InterruptedException {
-        int window = Math.min(MAX_IN_FLIGHT, MAX_BYTES_IN_FLIGHT / source.valueBytes());
+        int window = (int) Math.max(1, Math.min(MAX_IN_FLIGHT, MAX_BYTES_IN_FLIGHT / source.mostBytes()));
         Semaphore room = new Semaphore(window);
         double gapNanos = 1e9 / perSecond;
         long count = Math.max(1, Math.round(length.toNanos() / gapNanos));
@@ -37,7 +37,7 @@ public final class FixedRate {
             long left = giveUp - System.nanoTime();
             if (left > 0 && room.tryAcquire(left, TimeUnit.NANOSECONDS)) {
                 Store client = clients.get((int) (i % clients.size()));
-                new Flight(client, source.next(), due, tally, room::release).send();
+                new Flight(client, source.get(), due, tally, room::release).send();
             } else {
                 tally.neverSent(System.nanoTime() - due);
             }

@@ -1,6 +1,7 @@
 package dev.orca.bench.load;
 
 import dev.orca.bench.store.Store;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.Status;
 
@@ -24,7 +25,9 @@ final class Flight implements Store.Reply {
 
     void send() {
         byte[] value = operation.value();
-        if (answered < operation.reads() || value == null) {
+        if (operation.scanLength() > 0) {
+            store.scan(operation.key(), operation.scanLength(), this::scanned);
+        } else if (answered < operation.reads() || value == null) {
             store.read(operation.key(), this);
         } else if (operation.afterInsert() != null) {
             store.insert(operation.key(), value, this);
@@ -50,6 +53,11 @@ final class Flight implements Store.Reply {
             tally.completed(operation, System.nanoTime() - dueNanos);
             finish();
         }
+    }
+
+    /** A scan without its start key has missed it, as a read would. */
+    private void scanned(Status status, SortedMap<String, byte[]> records) {
+        accept(status.isOk() && !records.containsKey(operation.key()) ? Status.NOT_FOUND : status, null);
     }
 
     private void finish() {

@@ -9,6 +9,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.Status;
 
@@ -31,18 +32,25 @@ public final class Loader {
 
     /** Returns once every client can read every record. */
     public static void insertAll(Dataset dataset, List<Store> clients) throws IOException, InterruptedException {
+        insertAll(dataset.records(), Dataset::key, number -> dataset.value(), clients);
+    }
+
+    /** The same for any numbered records whose values are of about one size. */
+    public static void insertAll(int records, IntFunction<String> keys, IntFunction<byte[]> values, List<Store> clients)
+            throws IOException, InterruptedException {
         Loader loader = new Loader(32);
-        int perBatch = Math.max(1, Math.min(BATCH_RECORDS, BATCH_BYTES / dataset.valueBytes()));
+        int perBatch = Math.max(1, Math.min(BATCH_RECORDS, BATCH_BYTES / values.apply(0).length));
         int number = 0;
-        for (int request = 0; number < dataset.records(); request++) {
+        for (int request = 0; number < records; request++) {
             Store client = clients.get(request % clients.size());
-            if (dataset.records() - number < SINGLE_TAIL + perBatch) {
-                String key = Dataset.key(number++);
-                loader.send(reply -> client.insert(key, dataset.value(), reply));
+            if (records - number < SINGLE_TAIL + perBatch) {
+                int single = number++;
+                loader.send(reply -> client.insert(keys.apply(single), values.apply(single), reply));
             } else {
                 Map<String, byte[]> batch = new LinkedHashMap<>();
                 while (batch.size() < perBatch) {
-                    batch.put(Dataset.key(number++), dataset.value());
+                    batch.put(keys.apply(number), values.apply(number));
+                    number++;
                 }
                 loader.send(reply -> client.insertAll(batch, reply));
             }

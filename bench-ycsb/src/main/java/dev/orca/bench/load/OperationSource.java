@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.Vector;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteIterator;
 import site.ycsb.DB;
@@ -20,23 +21,25 @@ import site.ycsb.workloads.CoreWorkload;
  * in flight per thread. This binding only notes what was asked, so a driver can send it when it likes. Safe for any
  * thread.
  */
-public final class OperationSource {
+public final class OperationSource implements Supplier<Operation> {
     static {
         // CoreWorkload refuses to exist without this. Its own timings go unused.
         Measurements.setProperties(new Properties());
     }
 
     private final Dataset dataset;
+    private final int mostRecords;
     private final SharedRecordsWorkload core = new SharedRecordsWorkload();
     private final ThreadLocal<NotingBinding> bindings;
 
-    private OperationSource(Dataset dataset, boolean readFirst) {
+    private OperationSource(Dataset dataset, int mostRecords, boolean readFirst) {
         this.dataset = dataset;
+        this.mostRecords = mostRecords;
         this.bindings = ThreadLocal.withInitial(() -> new NotingBinding(readFirst));
     }
 
     static OperationSource of(Workload workload, Dataset dataset, boolean readFirst) {
-        OperationSource source = new OperationSource(dataset, readFirst);
+        OperationSource source = new OperationSource(dataset, workload.mostRecords(), readFirst);
         try {
             source.core.setUp(workload);
         } catch (WorkloadException e) {
@@ -45,19 +48,23 @@ public final class OperationSource {
         return source;
     }
 
-    int valueBytes() {
-        return dataset.valueBytes();
+    /** The most that one operation carries. */
+    long mostBytes() {
+        return (long) dataset.valueBytes() * mostRecords;
     }
 
-    Operation next() {
+    @Override
+    public Operation get() {
         NotingBinding binding = bindings.get();
         binding.reads = 0;
+        binding.scanLength = 0;
         binding.writes = false;
         binding.afterInsert = null;
         core.doTransaction(binding, null);
         return new Operation(
                 binding.key,
                 binding.reads,
+                binding.scanLength,
                 binding.writes ? dataset.value() : null,
                 binding.afterInsert,
                 dataset.keysIssued() > dataset.records() && core.choosesFreshKeys);
@@ -102,6 +109,7 @@ public final class OperationSource {
         private final boolean readFirst;
         private String key = "";
         private int reads;
+        private int scanLength;
         private boolean writes;
         private @Nullable Runnable afterInsert;
 
@@ -137,7 +145,8 @@ public final class OperationSource {
                 int count,
                 @Nullable Set<String> fields,
                 Vector<HashMap<String, ByteIterator>> result) {
-            throw new IllegalStateException("workloads with scans are refused when they are read");
+            scanLength = count;
+            return read(table, startKey, fields, Map.of());
         }
 
         @Override

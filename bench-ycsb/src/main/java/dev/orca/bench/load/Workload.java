@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import site.ycsb.workloads.CoreWorkload;
 
 /**
  * A mix of operations and a key distribution, as properties of YCSB's {@code CoreWorkload}.
@@ -25,6 +26,8 @@ public record Workload(String name, Map<String, String> properties, List<String>
     private static final String INSERTS = "insertproportion";
     private static final String READ_MODIFY_WRITES = "readmodifywriteproportion";
     private static final String SCANS = "scanproportion";
+    private static final String SHORTEST_SCAN = "minscanlength";
+    private static final String LONGEST_SCAN = "maxscanlength";
     private static final String DISTRIBUTION = "requestdistribution";
     private static final int MAX_FILE_BYTES = 1 << 20;
 
@@ -42,7 +45,7 @@ public record Workload(String name, Map<String, String> properties, List<String>
             "fieldlengthdistribution",
             "dataintegrity");
 
-    /** One of W, A, B, C, D and F, or else the path of a YCSB workload file. */
+    /** One of W, A, B, C, D, E and F, or else the path of a YCSB workload file. */
     public static Workload named(String name) {
         String letter = name.toUpperCase(Locale.ROOT);
         return switch (letter) {
@@ -51,6 +54,11 @@ public record Workload(String name, Map<String, String> properties, List<String>
             case "B" -> standard(letter, "0.95", UPDATES, "0.05", "zipfian");
             case "C" -> standard(letter, "1", UPDATES, "0", "zipfian");
             case "D" -> standard(letter, "0.95", INSERTS, "0.05", "latest");
+            case "E" ->
+                new Workload(
+                        letter,
+                        Map.of(READS, "0", UPDATES, "0", SCANS, "0.95", INSERTS, "0.05", DISTRIBUTION, "zipfian", LONGEST_SCAN, "100"),
+                        List.of());
             case "F" -> standard(letter, "0.5", READ_MODIFY_WRITES, "0.5", "zipfian");
             default -> fromFile(Path.of(name));
         };
@@ -59,6 +67,11 @@ public record Workload(String name, Map<String, String> properties, List<String>
     /** Whether it has plain updates, which may be blind or read first. */
     public boolean updates() {
         return share(UPDATES) > 0;
+    }
+
+    /** How many records one operation can carry. */
+    public int mostRecords() {
+        return share(SCANS) > 0 ? length(LONGEST_SCAN, CoreWorkload.MAX_SCAN_LENGTH_PROPERTY_DEFAULT) : 1;
     }
 
     boolean inserts() {
@@ -77,7 +90,7 @@ public record Workload(String name, Map<String, String> properties, List<String>
 
     private static Workload fromFile(Path file) {
         if (!Files.isRegularFile(file)) {
-            throw new IllegalArgumentException(file + " is neither a workload (W, A, B, C, D, F) nor a file");
+            throw new IllegalArgumentException(file + " is neither a workload (W, A, B, C, D, E, F) nor a file");
         }
         try {
             Map<String, String> properties = parse(file);
@@ -117,14 +130,22 @@ public record Workload(String name, Map<String, String> properties, List<String>
         if (YCSB_DEFAULT_MIX.keySet().stream().noneMatch(properties::containsKey)) {
             throw new IllegalArgumentException("it sets no proportion, such as readproportion");
         }
-        if (share(SCANS) > 0) {
-            throw new IllegalArgumentException("ZooKeeper has no scans, so scanproportion must be 0");
+        if (share(SCANS) > 0 && length(SHORTEST_SCAN, "1") > mostRecords()) {
+            throw new IllegalArgumentException(SHORTEST_SCAN + " is above " + LONGEST_SCAN);
         }
         if (YCSB_DEFAULT_MIX.keySet().stream().mapToDouble(this::share).sum() == 0) {
             throw new IllegalArgumentException("every proportion is 0");
         }
         // YCSB checks the rest when it is set up.
-        new Dataset(10, 1).operations(this, false).next();
+        new Dataset(10, 1).operations(this, false).get();
+    }
+
+    private int length(String key, String fallback) {
+        String text = properties.getOrDefault(key, fallback);
+        if (!text.matches("[1-9]\\d{0,5}")) {
+            throw new IllegalArgumentException(key + " must be from 1 to 999999, not '" + text + "'");
+        }
+        return Integer.parseInt(text);
     }
 
     private double share(String key) {

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 
 /** Takes figures from a server's log, and spells them. */
-final class Figures {
+public final class Figures {
     private Figures() {}
 
     /** The number in the first line of this run's log that has the words, with {@code #} in its place. */
@@ -23,7 +23,7 @@ final class Figures {
     }
 
     /** The median, with the lowest and the highest in brackets. */
-    static String spread(String format, DoubleStream samples) {
+    public static String spread(String format, DoubleStream samples) {
         List<Double> all = samples.boxed().toList();
         return Spread.of(all)
                 .map(spread -> String.format(
@@ -35,7 +35,7 @@ final class Figures {
                 .orElse("-");
     }
 
-    static String row(String label, String figure) {
+    public static String row(String label, String figure) {
         return String.format(Locale.ROOT, "  %-52s %s", label, figure);
     }
 }

@@ -24,6 +24,11 @@ public final class DistantStore implements Store {
     }
 
     @Override
+    public void scan(String startKey, int count, ScanReply reply) {
+        cross(() -> near.scan(startKey, count, (status, records) -> cross(() -> reply.accept(status, records))));
+    }
+
+    @Override
     public void update(String key, byte[] value, Reply reply) {
         cross(() -> near.update(key, value, back(reply)));
     }

@@ -6,7 +6,11 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import site.ycsb.Status;
 
 /** A connection to etcd's KV service, over gRPC as its own clients use. Reads are linearizable, etcd's default. */
@@ -19,6 +23,9 @@ public final class EtcdStore implements Store {
     private static final int TXN_SUCCESS = 2;
     private static final int OP_PUT = 2;
     private static final int RANGE_PAIRS = 2;
+    private static final int RANGE_END = 2;
+    private static final int RANGE_LIMIT = 3;
+    private static final int PAIR_KEY = 1;
     private static final int PAIR_VALUE = 5;
 
     private final GrpcConnection connection;
@@ -40,6 +47,19 @@ public final class EtcdStore implements Store {
             } else {
                 reply.accept(status, Protobuf.field(pair, PAIR_VALUE));
             }
+        });
+    }
+
+    @Override
+    public void scan(String startKey, int count, ScanReply reply) {
+        // To etcd, a zero byte is the end of all keys.
+        ByteBuf range = Protobuf.append(keyed(startKey), RANGE_END, Unpooled.wrappedBuffer(new byte[1]));
+        connection.call(SERVICE + "Range", Protobuf.append(range, RANGE_LIMIT, count), (status, response) -> {
+            SortedMap<String, byte[]> records = new TreeMap<>();
+            for (byte[] pair : response == null ? List.<byte[]>of() : Protobuf.fields(response, RANGE_PAIRS)) {
+                records.put(new String(bytes(pair, PAIR_KEY), UTF_8), bytes(pair, PAIR_VALUE));
+            }
+            reply.accept(status, records);
         });
     }
 
@@ -84,6 +104,11 @@ public final class EtcdStore implements Store {
 
     private void call(String method, ByteBuf request, Reply reply) {
         connection.call(SERVICE + method, request, (status, response) -> reply.accept(status, null));
+    }
+
+    /** An empty field is left out of its message. */
+    private static byte[] bytes(byte[] message, int number) {
+        return Objects.requireNonNullElse(Protobuf.field(message, number), new byte[0]);
     }
 
     private static ByteBuf keyed(String key) {

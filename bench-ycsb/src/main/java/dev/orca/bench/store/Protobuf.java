@@ -3,9 +3,11 @@ package dev.orca.bench.store;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The two steps of Protocol Buffers that {@link EtcdStore} needs. Its messages hold only integers and bytes. */
+/** The few steps of Protocol Buffers that {@link EtcdStore} needs. Its messages hold only integers and bytes. */
 final class Protobuf {
     private static final int LENGTH_DELIMITED = 2;
 
@@ -17,8 +19,20 @@ final class Protobuf {
         return message.writeBytes(value);
     }
 
+    static ByteBuf append(ByteBuf message, int number, int value) {
+        writeVarint(message, number << 3);
+        writeVarint(message, value);
+        return message;
+    }
+
     /** The first field of bytes with that number. */
     static byte @Nullable [] field(byte[] message, int number) {
+        List<byte[]> all = fields(message, number);
+        return all.isEmpty() ? null : all.get(0);
+    }
+
+    static List<byte[]> fields(byte[] message, int number) {
+        List<byte[]> found = new ArrayList<>();
         ByteBuf in = Unpooled.wrappedBuffer(message);
         while (in.isReadable()) {
             long tag = readVarint(in);
@@ -26,11 +40,11 @@ final class Protobuf {
             if ((tag & 7) == LENGTH_DELIMITED) {
                 ByteBuf value = in.readSlice((int) integerOrLength);
                 if ((tag >> 3) == number) {
-                    return ByteBufUtil.getBytes(value);
+                    found.add(ByteBufUtil.getBytes(value));
                 }
             }
         }
-        return null;
+        return found;
     }
 
     private static void writeVarint(ByteBuf out, int value) {

@@ -1,6 +1,7 @@
 package dev.orca.bench.store;
 
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,20 @@ public interface Store extends AutoCloseable {
         void accept(Status status, byte @Nullable [] value);
     }
 
+    /** Receives the outcome of a scan, and the values by name if it succeeded. Must not block. */
+    @FunctionalInterface
+    interface ScanReply {
+        void accept(Status status, SortedMap<String, byte[]> records);
+    }
+
     /** A reply, for callers that wait for it. */
     @SuppressWarnings("ArrayRecordComponent")
     record Answer(Status status, byte @Nullable [] value) {}
 
     void read(String key, Reply reply);
+
+    /** Reads up to {@code count} records in the order of their keys, from this key or the first above it. */
+    void scan(String startKey, int count, ScanReply reply);
 
     /** Replaces the value, whatever its version. */
     void update(String key, byte[] value, Reply reply);

@@ -6,13 +6,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import org.apache.zookeeper.AsyncCallback.StringCallback;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
+import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.ZKClientConfig;
+import org.apache.zookeeper.common.ZKConfig;
 import site.ycsb.Status;
 
 /** A session of ZooKeeper's own Java client. A record is a child of one folder znode. */
@@ -23,11 +27,16 @@ public final class ZooKeeperStore implements Store {
     private static final int SESSION_TIMEOUT_MS = 30_000;
     private static final int ANY_VERSION = -1;
 
+    /** ZooKeeper lists all children in one reply, and the default of 1 MB holds about 38,000 of YCSB's keys. */
+    private static final int MAX_REPLY_BYTES = 256 << 20;
+
     private final ZooKeeper zooKeeper;
+    private final Scans scans;
     private final String folder;
 
     private ZooKeeperStore(ZooKeeper zooKeeper, String folder) {
         this.zooKeeper = zooKeeper;
+        this.scans = new Scans(zooKeeper);
         this.folder = folder;
     }
 
@@ -39,11 +48,16 @@ public final class ZooKeeperStore implements Store {
     public static ZooKeeperStore connect(String connectString, String folder, Duration patience)
             throws IOException, InterruptedException {
         CountDownLatch connected = new CountDownLatch(1);
-        ZooKeeper zooKeeper = new ZooKeeper(connectString, SESSION_TIMEOUT_MS, event -> {
+        ZKClientConfig config = new ZKClientConfig();
+        if (config.getProperty(ZKConfig.JUTE_MAXBUFFER) == null) {
+            config.setProperty(ZKConfig.JUTE_MAXBUFFER, Integer.toString(MAX_REPLY_BYTES));
+        }
+        Watcher watcher = event -> {
             if (event.getState() == KeeperState.SyncConnected) {
                 connected.countDown();
             }
-        });
+        };
+        ZooKeeper zooKeeper = new ZooKeeper(connectString, SESSION_TIMEOUT_MS, watcher, config);
         ZooKeeperStore store = new ZooKeeperStore(zooKeeper, folder);
         boolean open = false;
         try {
@@ -63,6 +77,30 @@ public final class ZooKeeperStore implements Store {
     public void read(String key, Reply reply) {
         zooKeeper.getData(
                 path(key), false, (code, path, context, data, stat) -> reply.accept(status(code), data), null);
+    }
+
+    /** A key with slashes is scanned among its siblings, and the names in the reply are theirs. */
+    @Override
+    public void scan(String startKey, int count, ScanReply reply) {
+        String path = path(startKey);
+        int slash = path.lastIndexOf('/');
+        scans.start(path.substring(0, slash), path.substring(slash + 1), count, reply);
+    }
+
+    /** Lists the folder, and hands over each record. All requests are in flight at once. */
+    public void readAll(int perRequest, BiConsumer<String, byte[]> each, Reply reply) {
+        zooKeeper.getChildren(
+                Scans.pathOf(folder),
+                false,
+                (code, path, context, names) -> {
+                    if (code == Code.OK.intValue()) {
+                        new Reads(zooKeeper, folder, each, status -> reply.accept(status, null))
+                                .send(names, perRequest);
+                    } else {
+                        reply.accept(status(code), null);
+                    }
+                },
+                null);
     }
 
     @Override
@@ -119,7 +157,7 @@ public final class ZooKeeperStore implements Store {
         return folder + "/" + key;
     }
 
-    private static Status status(int code) {
+    static Status status(int code) {
         if (code == Code.OK.intValue()) {
             return Status.OK;
         }

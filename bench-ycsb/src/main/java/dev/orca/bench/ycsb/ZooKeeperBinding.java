@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.Vector;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteArrayByteIterator;
 import site.ycsb.ByteIterator;
@@ -78,11 +80,7 @@ public final class ZooKeeperBinding extends DB {
     public Status read(String table, String key, @Nullable Set<String> fields, Map<String, ByteIterator> result) {
         Map<String, byte[]> record = new HashMap<>();
         Status status = fetch(table, key, record);
-        record.forEach((name, value) -> {
-            if (fields == null || fields.contains(name)) {
-                result.put(name, new ByteArrayByteIterator(value));
-            }
-        });
+        result.putAll(select(record, fields));
         return status;
     }
 
@@ -112,7 +110,7 @@ public final class ZooKeeperBinding extends DB {
         return Store.await(reply -> store().delete(table + "/" + key, reply)).status();
     }
 
-    /** ZooKeeper keeps no order among keys, so it has no scans. */
+    /** A query on Orca. On ZooKeeper it lists the table, and reads. */
     @Override
     @SuppressWarnings("NonApiType") // YCSB's signature
     public Status scan(
@@ -121,7 +119,28 @@ public final class ZooKeeperBinding extends DB {
             int count,
             @Nullable Set<String> fields,
             Vector<HashMap<String, ByteIterator>> result) {
-        return Status.NOT_IMPLEMENTED;
+        record Scanned(Status status, SortedMap<String, byte[]> records) {}
+        CompletableFuture<Scanned> reply = new CompletableFuture<>();
+        store().scan(table + "/" + startKey, count, (status, records) -> reply.complete(new Scanned(status, records)));
+        Scanned scanned = reply.join();
+        for (byte[] bytes : scanned.records().values()) {
+            Optional<Map<String, byte[]>> record = RecordFormat.decode(bytes);
+            if (record.isEmpty()) {
+                return Status.UNEXPECTED_STATE;
+            }
+            result.add(new HashMap<>(select(record.get(), fields)));
+        }
+        return scanned.status();
+    }
+
+    private static Map<String, ByteIterator> select(Map<String, byte[]> record, @Nullable Set<String> fields) {
+        Map<String, ByteIterator> selected = new HashMap<>();
+        record.forEach((name, value) -> {
+            if (fields == null || fields.contains(name)) {
+                selected.put(name, new ByteArrayByteIterator(value));
+            }
+        });
+        return selected;
     }
 
     private Status fetch(String table, String key, Map<String, byte[]> into) {

@@ -38,6 +38,16 @@ class DriverTest {
     }
 
     @Test
+    void aScanMustFindItsStartKey() {
+        ClosedLoop.start(List.of(store), 1, () -> new Operation("k", 1, 5, null, null, false), tally);
+        assertThat(store.pending.element().kind()).isEqualTo("scan");
+        store.pending.remove().reply().accept(Status.OK, new byte[1]);
+        store.pending.remove().answer(Status.OK);
+        assertThat(tally.operations()).isOne();
+        assertThat(tally.errors()).isEqualTo(Map.of("NOT_FOUND", 1L));
+    }
+
+    @Test
     void aDeadConnectionEndsItsLoop() throws InterruptedException {
         ClosedLoop loop = loop("W", false, 1);
         store.usable = false;

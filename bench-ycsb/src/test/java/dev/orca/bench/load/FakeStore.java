@@ -2,6 +2,7 @@ package dev.orca.bench.load;
 
 import dev.orca.bench.store.Store;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import site.ycsb.Status;
@@ -20,6 +21,16 @@ final class FakeStore implements Store {
     @Override
     public void read(String key, Reply reply) {
         pending.add(new Request("read", key, reply));
+    }
+
+    /** Any value in the answer stands for the start key's record. */
+    @Override
+    public void scan(String startKey, int count, ScanReply reply) {
+        pending.add(new Request(
+                "scan",
+                startKey,
+                (status, value) ->
+                        reply.accept(status, new TreeMap<>(value == null ? Map.of() : Map.of(startKey, value)))));
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,7 +35,7 @@ class WorkloadTest {
 
     /** The margin is eight standard deviations. */
     @ParameterizedTest
-    @CsvSource({"W, 0, 1", "A, 0.5, 0.5", "b, 0.95, 0.05", "C, 1, 0", "D, 0.95, 0.05", "F, 1, 0.5"})
+    @CsvSource({"W, 0, 1", "A, 0.5, 0.5", "b, 0.95, 0.05", "C, 1, 0", "D, 0.95, 0.05", "E, 0.95, 0.05", "F, 1, 0.5"})
     void standardWorkloadsHaveTheirMix(String name, double reads, double writes) {
         List<Operation> operations = draw(name);
         assertThat(operations.stream().mapToInt(Operation::reads).sum() / (double) DRAWS)
@@ -51,6 +52,16 @@ class WorkloadTest {
         assertThat(loaded).containsAll(uses.keySet());
         assertThat(Collections.max(uses.values())).isGreaterThan(10L * DRAWS / RECORDS);
         assertThat(operations.get(0).value()).hasSize(33);
+    }
+
+    @Test
+    void everyReadOfEIsAScanOfUpToAHundred() {
+        assertThat(draw("E").stream()
+                        .filter(each -> each.reads() > 0)
+                        .mapToInt(Operation::scanLength)
+                        .summaryStatistics())
+                .extracting(IntSummaryStatistics::getMin, IntSummaryStatistics::getMax)
+                .containsExactly(1, 100);
     }
 
     @Test
@@ -85,7 +96,8 @@ class WorkloadTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             readproportion=0,5                          | readproportion must be a number
-            scanproportion=0.95                         | no scans
+            scanproportion=0.95;maxscanlength=0         | maxscanlength must be
+            scanproportion=0.95;minscanlength=2000      | above maxscanlength
             readproportion=0;updateproportion=0         | every proportion is 0
             tickTime=2000                               | sets no proportion
             readproportion=1;requestdistribution=pareto | pareto
@@ -102,7 +114,7 @@ class WorkloadTest {
     }
 
     private List<Operation> draw(String workload) {
-        return Stream.generate(dataset.operations(Workload.named(workload), false)::next)
+        return Stream.generate(dataset.operations(Workload.named(workload), false)::get)
                 .limit(DRAWS)
                 .toList();
     }
