@@ -50,7 +50,10 @@ final class QueryBenchCommand implements Callable<Integer> {
             description = "Of the larger parent that is paged; the smaller has a hundredth. Default: 1000000.")
     int children = 1_000_000;
 
-    @Option(names = "--runs", paramLabel = "N", description = "Of each figure, and twice as many of writes. Default: 5.")
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            description = "Of each figure, and twice as many of writes. Default: 5.")
     int runs = 5;
 
     @Option(

@@ -27,6 +27,7 @@ final class ClassPaths {
             "dev.orca.cad.Mode",
             "dev.orca.saucr.EpochRule",
             "dev.orca.tree.Tree",
+            "dev.orca.query.Query",
             "dev.orca.core.Zxids");
     private static final List<String> ZOOKEEPER = classes("org.apache.zookeeper.ZooKeeperMain");
     private static final List<String> SLF4J_2 = classes("org.slf4j.spi.SLF4JServiceProvider");
@@ -42,10 +43,13 @@ final class ClassPaths {
             "org.xerial.snappy.Snappy",
             "org.jctools.queues.MpscArrayQueue",
             "org.HdrHistogram.Recorder",
-            "io.prometheus.client.Collector",
-            "io.prometheus.client.hotspot.DefaultExports",
-            "io.prometheus.client.exporter.HTTPServer",
-            "io.prometheus.client.exporter.common.TextFormat",
+            "io.prometheus.metrics.config.PrometheusProperties",
+            "io.prometheus.metrics.core.metrics.Counter",
+            "io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter",
+            "io.prometheus.metrics.instrumentation.jvm.JvmMetrics",
+            "io.prometheus.metrics.model.snapshots.Labels",
+            "io.prometheus.metrics.tracer.common.SpanContext",
+            "io.prometheus.metrics.tracer.initializer.SpanContextSupplier",
             "io.netty.internal.tcnative.SSL",
             "javax.servlet.Servlet",
             "org.eclipse.jetty.server.Server",

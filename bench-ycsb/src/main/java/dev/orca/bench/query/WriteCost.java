@@ -131,8 +131,12 @@ final class WriteCost {
                 row("a second, with no index", spread("%,.0f", DoubleStream.of(without))),
                 row("a second, with the index on every server", spread("%,.0f", DoubleStream.of(with))),
                 row("the index's cost, %", spread("%.1f", costs)),
-                row("servers' CPU for each, us, with no index", spread("%.1f", figures(inFlight, false, Run::cpuMicros))),
-                row("servers' CPU for each, us, with the index", spread("%.1f", figures(inFlight, true, Run::cpuMicros))));
+                row(
+                        "servers' CPU for each, us, with no index",
+                        spread("%.1f", figures(inFlight, false, Run::cpuMicros))),
+                row(
+                        "servers' CPU for each, us, with the index",
+                        spread("%.1f", figures(inFlight, true, Run::cpuMicros))));
     }
 
     private DoubleStream figures(int inFlight, boolean withIndex, ToDoubleFunction<Run> figure) {

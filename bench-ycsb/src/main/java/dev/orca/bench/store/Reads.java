@@ -45,7 +45,8 @@ final class Reads {
     }
 
     private void sendTogether(List<String> names) {
-        List<Op> reads = names.stream().map(name -> Op.getData(folder + "/" + name)).toList();
+        List<Op> reads =
+                names.stream().map(name -> Op.getData(folder + "/" + name)).toList();
         zooKeeper.multi(
                 reads,
                 (code, path, context, results) -> {

@@ -32,13 +32,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One process of a server: its start, the loop of its peer's thread, and its clean stop. */
 public final class RunningServer extends ServerProcess {
+    private static final long INDEX_BYTES = 1 << 20;
+
     /** What the server takes for its heap, from which it derives several limits. */
     public static final long HEAP_BYTES = 256 << 10;
 
     /** The id of a server that is in no configuration. */
     public static final long STRANGER = 99;
 
-    private static final long FAREWELL_NANOS = 500 * Dice.MS;
+    private static final long FAREWELL_NANOS = 750 * Dice.MS;
     private static final long HOUSEKEEPING_NANOS = 1000 * Dice.MS;
     /** The ways in which a role may end, besides a connection's end. All others show that a rule is broken. */
     private static final Pattern PLAIN_END = Pattern.compile(
@@ -73,7 +75,8 @@ public final class RunningServer extends ServerProcess {
                 1024L * setup.number(Knob.BACKLOG_KB),
                 List.of(),
                 files.getPath(Volume.RUN),
-                setup.number(Knob.LOOPS));
+                setup.number(Knob.LOOPS),
+                INDEX_BYTES);
         this.audit = new ServerAudit(this, machine);
         this.peerThread = new SimulatedWorker(this, this::wakeDelay, Worker.UNTIL_WOKEN, () -> {
             Optional.ofNullable(peerJobs.poll()).ifPresent(Runnable::run);

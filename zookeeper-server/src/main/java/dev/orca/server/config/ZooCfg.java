@@ -3,6 +3,8 @@ package dev.orca.server.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Mode;
+import dev.orca.server.address.OwnName;
+import dev.orca.server.address.Wildcards;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.apache.zookeeper.audit.ZKAuditProvider;
 import org.apache.zookeeper.common.AtomicFileWritingIdiom;
 import org.apache.zookeeper.common.AtomicFileWritingIdiom.OutputStreamStatement;
@@ -32,8 +35,12 @@ import org.slf4j.MDC;
  * their lines are known, and ZooKeeper's parser then gives them their meaning. One thread reads one file with it.
  */
 public class ZooCfg extends MembershipConfig {
+    /** Set for {@code sslQuorumReloadCertFiles=true}, which ZooKeeper passes on to its peer alone. */
+    public static final String RELOADS_QUORUM_CERTIFICATES = "zookeeper.sslQuorumReloadCertFiles";
+
     private static final Logger LOG = LoggerFactory.getLogger(ZooCfg.class);
     private static final long NO_ID = -1;
+    private static final String LISTEN_ON_ALL = "quorumListenOnAllIPs=true";
     private static final Set<String> MAIN_CLASSES = Set.of(
             "org.apache.zookeeper.server.quorum.QuorumPeerMain", "org.apache.zookeeper.server.ZooKeeperServerMain");
 
@@ -41,6 +48,7 @@ public class ZooCfg extends MembershipConfig {
     private final List<String> warnings = new ArrayList<>();
     private OrcaConfig orca = OrcaConfig.defaults(Mode.STOCK);
     private boolean inspecting;
+    private BiConsumer<String, String> onClientName = (key, host) -> {};
 
     public ZooCfg() {}
 
@@ -50,8 +58,14 @@ public class ZooCfg extends MembershipConfig {
      * @throws ConfigMistake if a server would refuse it
      */
     public static ZooCfg inspect(Path file) {
+        return inspect(file, (key, host) -> {});
+    }
+
+    /** @param onClientName gets the key and the host of each client address, before that is looked up */
+    static ZooCfg inspect(Path file, BiConsumer<String, String> onClientName) {
         ZooCfg config = new ZooCfg();
         config.inspecting = true;
+        config.onClientName = onClientName;
         config.load(file.toString());
         return config;
     }
@@ -82,6 +96,9 @@ public class ZooCfg extends MembershipConfig {
     @Override
     public void parse(String path) throws ConfigException {
         LOG.debug("Reading the configuration from {}", path);
+        if (runsUnderMain()) {
+            onClientName = OwnName::await;
+        }
         try {
             load(path);
         } catch (ConfigMistake mistake) {
@@ -131,6 +148,7 @@ public class ZooCfg extends MembershipConfig {
             // With it, ZooKeeper's parser would leave a backup copy of the file.
             properties.remove("reconfigEnabled");
         }
+        ClientNames.inOwnKeys(properties, onClientName);
         try {
             parseProperties(properties);
             if (dynamicConfigFileStr != null) {
@@ -143,8 +161,11 @@ public class ZooCfg extends MembershipConfig {
         }
         checkOwnLine();
         promise.ifPresent(checks -> checks.checkRole(this, calledFrom("parse", Set.of(ServerConfig.class.getName()))));
-        if (!inspecting && !text.plain() && isDistributed() && isReconfigEnabled()) {
-            savePlain(text);
+        if (sslQuorumReloadCertFiles) {
+            System.setProperty(RELOADS_QUORUM_CERTIFICATES, "true");
+        }
+        if (!inspecting && isDistributed() && isReconfigEnabled()) {
+            prepareForReconfig(text);
         }
     }
 
@@ -215,6 +236,7 @@ public class ZooCfg extends MembershipConfig {
         if (Files.isRegularFile(file)) {
             long id = MyId.read(file);
             MDC.put("myid", Long.toString(id));
+            ClientNames.inServerLine(members, id, onClientName);
             return id;
         }
         String ownLine = ".*[:;]" + (clientPortAddress == null ? "" : clientPortAddress.getPort());
@@ -279,8 +301,21 @@ public class ZooCfg extends MembershipConfig {
                 .orElse(new ConfigMistake(configFileStr + ": " + key + ": required, but not set"));
     }
 
-    /** A reconfig rewrites the file through ZooKeeper's parser, which would garble a byte-order mark or UTF-16. */
-    private void savePlain(ConfigText text) {
+    /**
+     * A reconfig rewrites the file through ZooKeeper's parser, which would garble a byte-order mark or UTF-16. It also
+     * replaces a wildcard in this server's own line with a name that may lead elsewhere on this machine.
+     */
+    private void prepareForReconfig(ConfigText text) {
+        if (!quorumListenOnAllIPs && Wildcards.hasWildcard(quorumVerifier, serverId)) {
+            LOG.info("Adding {} to {}, in place of the wildcard in server.{}", LISTEN_ON_ALL, text.file(), serverId);
+            quorumListenOnAllIPs = true;
+            save(new ConfigText(text.file(), text.text() + "\n\n" + LISTEN_ON_ALL + "\n", true));
+        } else if (!text.plain()) {
+            save(text);
+        }
+    }
+
+    private void save(ConfigText text) {
         try {
             AtomicFileWritingIdiom unused = new AtomicFileWritingIdiom(
                     text.file().toFile(), (OutputStreamStatement) out -> out.write(text.bytes()));

@@ -67,7 +67,7 @@ final class LaneRunner implements Lane.Clients, Lane.Upstream {
                 context.database().lastZxid());
         this.lane = new Lane(number, gate, engine, this, this);
         this.outputs = new OutputGate(loop::inEventLoop, gate);
-        this.replies = new Replies(server, tree, gate, outputs, lane::mode, context.counts());
+        this.replies = new Replies(server, tree, gate, outputs, lane::mode, context.counts(), context.queries());
         this.follower = lane::follow;
     }
 
@@ -208,6 +208,10 @@ final class LaneRunner implements Lane.Clients, Lane.Upstream {
     @Override
     public void release() {
         outputs.release();
+    }
+
+    LaneView view() {
+        return new LaneView(number, loop, lane, tree, outputs);
     }
 
     int number() {

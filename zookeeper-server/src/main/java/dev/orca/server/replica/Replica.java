@@ -3,12 +3,15 @@ package dev.orca.server.replica;
 import dev.orca.cad.Mode;
 import dev.orca.core.Settings;
 import dev.orca.core.wire.Hello;
+import dev.orca.server.carry.Carrier;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.Threads;
 import dev.orca.server.journal.ThreadedLog;
 import dev.orca.server.lane.ReadCounts;
+import dev.orca.server.query.IndexKeeper;
+import dev.orca.server.query.Queries;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.recovery.RosterFile;
 import dev.orca.server.repair.Healer;
@@ -35,7 +38,7 @@ public final class Replica implements ThreadedLog.Owner {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
 
     /** How long a server that stops waits for its farewell to be taken. */
-    private static final long FAREWELL_MILLIS = 500;
+    private static final long FAREWELL_MILLIS = 750;
 
     private final Peer peer;
     private final OrcaConfig config;
@@ -45,8 +48,10 @@ public final class Replica implements ThreadedLog.Owner {
     private final RosterFile roster;
     private final PastLeases leases;
     private final LineageKeeper lineage;
+    private final Queries queries;
     private final Secrets secrets = new Secrets();
     private final ReadCounts readCounts = new ReadCounts();
+    private final Carrier carrier = new Carrier(this::isOut);
     private final AtomicReference<@Nullable Tenure> tenure = new AtomicReference<>();
     private final AtomicBoolean failed = new AtomicBoolean();
     private final AtomicBoolean restoring = new AtomicBoolean();
@@ -66,6 +71,8 @@ public final class Replica implements ThreadedLog.Owner {
         this.roster = new RosterFile(storage.sideDir());
         this.leases = new PastLeases(storage.sideDir(), this::ownRemovalNanos);
         this.lineage = new LineageKeeper(this, storage);
+        this.queries = new Queries(new IndexKeeper(
+                peer::id, config.indexMemoryBytes(), () -> storage.tree().live(), this::hasSyncedRole));
     }
 
     /** In the place of ZooKeeper's own, on the same folders. */
@@ -159,6 +166,7 @@ public final class Replica implements ThreadedLog.Owner {
 
     /** Once a second while the server has a leader. */
     void keepHouse() {
+        queries.keeper().startIfDeclared();
         try {
             leases.forgetThoseOver();
         } catch (IOException e) {
@@ -174,6 +182,7 @@ public final class Replica implements ThreadedLog.Owner {
     public void stop() {
         stopping = true;
         Optional.ofNullable(healer).ifPresent(Healer::close);
+        queries.keeper().close();
         Tenure current = tenure.get();
         if (current != null && !hasFailed()) {
             current.leave()
@@ -291,6 +300,15 @@ public final class Replica implements ThreadedLog.Owner {
         return restoring;
     }
 
+    private boolean hasSyncedRole() {
+        Tenure current = tenure.get();
+        return current != null && current.isLogging();
+    }
+
+    Queries queries() {
+        return queries;
+    }
+
     Secrets secrets() {
         return secrets;
     }
@@ -301,6 +319,10 @@ public final class Replica implements ThreadedLog.Owner {
 
     Loops loops() {
         return loops;
+    }
+
+    public Carrier carrier() {
+        return carrier;
     }
 
     public ReadCounts readCounts() {

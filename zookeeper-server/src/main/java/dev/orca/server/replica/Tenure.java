@@ -67,7 +67,9 @@ public final class Tenure {
         this.chores = new Chores(engine);
         this.database = new ServerDatabase(
                 server, replica.config().mode(), replica.config().durablePaths(), leads, onProposed);
-        this.self = new RoleSelf(replica);
+        this.self = new RoleSelf(
+                replica,
+                replica.carrier().connectionsOf(this::clients, replica.peer().tick()));
         this.around = new Surroundings(replica.settings(), engine, self, database);
         this.snapshots = new Snapshots(replica, engine, this::role);
     }
@@ -96,11 +98,16 @@ public final class Tenure {
         if (closedAt != 0) {
             throw new StepDown("the role has ended");
         }
-        Clients.Context context =
-                new Clients.Context(server, database, engine, this::role, reads, leads, replica.readCounts());
+        Clients.Context context = new Clients.Context(
+                server, database, engine, this::role, reads, leads, replica.readCounts(), replica.queries());
         Clients opened = new Clients(context, replica.loops().clients(), this::close);
         clients = opened;
         return opened.lanes();
+    }
+
+    /** Takes over the connections that were carried out of the last role. The server must have been given its ports. */
+    public void claimCarried() {
+        engine.post(() -> replica.carrier().claimFor(clients()));
     }
 
     /** The link ends with the role. */
@@ -214,6 +221,11 @@ public final class Tenure {
     /** What this server shares with its leader and that one's other learners, if anything. */
     public Optional<Secret> secret() {
         return replica.secrets().inForce(leads);
+    }
+
+    /** From the end of its sync on. */
+    boolean isLogging() {
+        return log != null && !engine.stopped();
     }
 
     public boolean leads() {
