@@ -56,7 +56,19 @@ public record Workload(String name, Map<String, String> properties, List<String>
             case "E" ->
                 new Workload(
                         letter,
-                        Map.of(READS, "0", UPDATES, "0", SCANS, "0.95", INSERTS, "0.05", DISTRIBUTION, "zipfian", LONGEST_SCAN, "100"),
+                        Map.of(
+                                READS,
+                                "0",
+                                UPDATES,
+                                "0",
+                                SCANS,
+                                "0.95",
+                                INSERTS,
+                                "0.05",
+                                DISTRIBUTION,
+                                "zipfian",
+                                LONGEST_SCAN,
+                                "100"),
                         List.of());
             case "F" -> standard(letter, "0.5", READ_MODIFY_WRITES, "0.5", "zipfian");
             default -> fromFile(Path.of(name));
