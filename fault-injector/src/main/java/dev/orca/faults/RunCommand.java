@@ -47,7 +47,7 @@ final class RunCommand extends Subcommand {
             paramLabel = "CHECK",
             description =
                     "durability, monotonic, linearizable, fifo, watches, locks, trees, availability, recipes, moves,"
-                            + " session-prefix, snapshots, sync (default: all that the mode promises).")
+                            + " session-prefix, snapshots, sync, queries (default: all that the mode promises).")
     List<String> checkNames = new ArrayList<>();
 
     @Option(
@@ -99,7 +99,7 @@ final class RunCommand extends Subcommand {
             split = ",",
             paramLabel = "WORKLOAD",
             description = "registers, set, watches, locks, location, timeline, curator, movers, ledgers, recreates,"
-                    + " acls, syncs (default: those that test the checks).")
+                    + " acls, syncs, queries (default: those that test the checks).")
     List<String> workloadNames = new ArrayList<>();
 
     @Mixin
@@ -133,6 +133,9 @@ final class RunCommand extends Subcommand {
             if (!Aim.feeds(workloads, check)) {
                 throw new BadInputException("these workloads give the check " + Names.of(check) + " nothing to judge");
             }
+        }
+        if (workloads.contains(Workload.QUERIES) && !setup.answersQueries()) {
+            throw new BadInputException("queries need this build's servers, not ZooKeeper's or those of --release");
         }
         List<String> source = new ArrayList<>();
         Crash crash = new Crash(FaultKind.POWER_CUT, Objects.requireNonNullElse(gapMillis, Crash.DEFAULT.gapMillis()));

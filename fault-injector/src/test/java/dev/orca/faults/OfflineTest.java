@@ -63,6 +63,7 @@ class OfflineTest {
             run --upstream 6                        | --upstream must be from 1 to 5
             run --upstream 1 --mode zookeeper       | needs a mode of Orca
             run --check recipes --workload locks    | nothing to judge
+            run --check queries --mode zookeeper    | queries need this build
             run --hold -1                           | the hold must be 0 to
             run --hold 5 --schedule 123             | for drawn schedules
             tables --applications -1                | from 0 to

@@ -37,10 +37,10 @@ public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
     /** Whether these workloads make operations that the check can judge. */
     public static boolean feeds(Set<Workload> workloads, Check check) {
         return switch (check) {
-            case WATCHES, LOCKS, RECIPES, MOVES, SESSION_PREFIX, SNAPSHOTS, SYNC ->
+            case WATCHES, LOCKS, RECIPES, MOVES, SESSION_PREFIX, SNAPSHOTS, SYNC, QUERIES ->
                 !Collections.disjoint(workloads, workloads(check));
             case DURABILITY, MONOTONIC, LINEARIZABLE, FIFO ->
-                !Set.of(Workload.LOCKS, Workload.CURATOR, Workload.RECREATES).containsAll(workloads);
+                !Set.of(Workload.LOCKS, Workload.CURATOR, Workload.RECREATES, Workload.QUERIES).containsAll(workloads);
             case TREES, AVAILABILITY -> true;
         };
     }
@@ -58,6 +58,7 @@ public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
             case SESSION_PREFIX -> Set.of(POWER_CUT, SLOW_DISK, ISOLATE);
             case SNAPSHOTS -> Set.of(POWER_CUT, KILL, STOP, ROLLING_RESTART);
             case SYNC -> Set.of(KILL, DELAY, ISOLATE);
+            case QUERIES -> Set.of(POWER_CUT, KILL, DELAY, PAUSE, ISOLATE, ROLLING_RESTART);
             // Damage is left to those who ask for it, since ZooKeeper does not promise to survive it.
             case AVAILABILITY -> EnumSet.complementOf(EnumSet.of(FaultKind.DAMAGE));
         };
@@ -74,6 +75,7 @@ public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
             case SESSION_PREFIX -> Set.of(Workload.LEDGERS);
             case SNAPSHOTS -> Set.of(Workload.RECREATES, Workload.ACLS);
             case SYNC -> Set.of(Workload.SYNCS);
+            case QUERIES -> Set.of(Workload.QUERIES);
         };
     }
 }

@@ -22,7 +22,11 @@ public record Plan(Setup setup, Set<Check> checks, Set<Workload> workloads, List
     }
 
     public static Set<Check> promisedBy(Setup setup) {
-        return Check.promisedBy(setup.header("", List.of(), ""));
+        Set<Check> checks = Check.promisedBy(setup.header("", List.of(), ""));
+        if (!setup.answersQueries()) {
+            checks.remove(Check.QUERIES);
+        }
+        return checks;
     }
 
     History.Header header(Schedule schedule) {

@@ -22,7 +22,8 @@ public enum Check {
     MOVES,
     SESSION_PREFIX,
     SNAPSHOTS,
-    SYNC;
+    SYNC,
+    QUERIES;
 
     /**
      * The weak baselines promise little, and are held to what {@code stock} promises: that shows their price. Where any
@@ -39,7 +40,7 @@ public enum Check {
             checks.add(LINEARIZABLE);
         }
         if (!target.upstream() && !mixed) {
-            checks.addAll(List.of(RECIPES, MOVES, SESSION_PREFIX, SNAPSHOTS));
+            checks.addAll(List.of(RECIPES, MOVES, SESSION_PREFIX, SNAPSHOTS, QUERIES));
         }
         if (!target.upstream() && (mixed || !target.promisesMonotonicReads())) {
             checks.add(SYNC);
@@ -88,6 +89,7 @@ public enum Check {
             case SESSION_PREFIX -> PrefixChecker.check(history);
             case SNAPSHOTS -> SnapshotChecker.check(history, target);
             case SYNC -> SyncChecker.check(history, target);
+            case QUERIES -> QueryChecker.check(history, target);
         };
     }
 

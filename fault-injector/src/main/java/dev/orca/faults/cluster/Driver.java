@@ -22,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -113,7 +114,10 @@ public final class Driver {
             }
         }
         try (Inspector inspector = new Inspector(scene, workloads)) {
-            readBack(inspector);
+            List<Integer> answering = readBack(inspector);
+            if (workloads.contains(Workload.QUERIES)) {
+                auditQueries(inspector, answering);
+            }
         }
         processes.noteExits();
         noteDigestMismatches();
@@ -233,7 +237,8 @@ public final class Driver {
         }
     }
 
-    private void readBack(Inspector inspector) throws InterruptedException {
+    /** Returns the servers that answered. */
+    private List<Integer> readBack(Inspector inspector) throws InterruptedException {
         List<Integer> answering = new ArrayList<>();
         for (int server : Schedule.everyone(monitor.count())) {
             boolean worthWaiting = service.state() == Service.State.SERVING;
@@ -244,5 +249,21 @@ public final class Driver {
         if (!answering.isEmpty()) {
             patience.until(() -> inspector.readBack(answering));
         }
+        return answering;
+    }
+
+    /** A server that has just started may still be building its index. */
+    private void auditQueries(Inspector inspector, List<Integer> answering) throws InterruptedException {
+        for (Server server : orcaServers()) {
+            if (answering.contains(server.id())) {
+                patience.until(
+                        () -> inspector.auditQueries(server.id(), () -> indexedPages(server)), PROGRESS_POLL_MILLIS);
+            }
+        }
+    }
+
+    private static OptionalLong indexedPages(Server server) {
+        String count = server.mntr().get("zk_orca_queries_indexed");
+        return count == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(count));
     }
 }

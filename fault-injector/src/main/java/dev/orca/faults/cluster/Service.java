@@ -141,6 +141,7 @@ final class Service {
                 .filter(op -> op.writesRegister()
                         || op.kind() == Operation.Kind.ADD
                         || op.kind() == Operation.Kind.GUARDED_WRITE
+                        || op.kind() == Operation.Kind.JOB
                         || op.kind() == Operation.Kind.RECREATE)
                 .filter(op -> op.outcome() != Operation.Outcome.UNKNOWN)
                 .count();

@@ -39,6 +39,11 @@ public record Setup(
                 target.name(), servers + observers, observers, lineup.upstream(), schedule, checks, replay);
     }
 
+    /** Whether some server is sure to, from start to end. Another release may be too old. */
+    public boolean answersQueries() {
+        return !target.upstream() && lineup.release().isEmpty();
+    }
+
     /** Prepares only the faults that these schedules use, since each has a cost. */
     public Ensemble start(List<Schedule> schedules, Set<Workload> workloads) {
         EnsembleBuilder builder = Ensemble.builder()

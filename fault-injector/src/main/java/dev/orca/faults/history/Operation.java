@@ -12,7 +12,7 @@ import java.util.Objects;
  * @param server the server that the session was connected to, or 0 if unknown
  * @param value what was written or read: unique to each write, 0 in a fresh register
  * @param expected the version that a compare-and-set named
- * @param version the register's version after the operation
+ * @param version the register's version after the operation, or the stage of a job
  * @param zxid the transaction that made the state which the answer shows
  * @param elements the members of a listed set
  * @param detail the error, or other words for the reader
@@ -59,6 +59,10 @@ public record Operation(
         RECREATE,
         /** The value names the new ACL, and the version is that of the ACL. */
         SET_ACL,
+        /** The job that the value names was brought to a stage. */
+        JOB,
+        /** All pages of a query for the jobs in a stage. It fails if a server refused it or made no sense. */
+        QUERY,
         /** The client heard that its session had expired, or gave it up. The value is its timeout in milliseconds. */
         EXPIRY,
         /** A client pinged on time and read its replies slowly. It fails if that cost it its session. */
@@ -74,6 +78,12 @@ public record Operation(
         FINAL_LISTED,
         /** The re-created nodes whose child the server finds by its path. */
         FINAL_FOUND,
+        /** The jobs in a stage, as a client finds them by listing and reading. */
+        FINAL_FILTERED,
+        /** The same by a query that no index is known to have answered. */
+        FINAL_WALKED,
+        /** The same by a query whose every page the server counted as an index's. */
+        FINAL_INDEXED,
         /** A digest of one server's tree at the end. */
         TREE
     }
@@ -145,6 +155,8 @@ public record Operation(
         String argument = switch (kind) {
             case WRITE, ADD, GUARDED_WRITE, LOCK, UNLOCK, OFFER, TAKE, RECREATE, SET_ACL -> " " + value;
             case CAS -> " " + value + " if version " + expected;
+            case JOB -> " " + value + " to stage " + version;
+            case QUERY, FINAL_FILTERED, FINAL_WALKED, FINAL_INDEXED -> " in stage " + version;
             default -> "";
         };
         String answer = ok() ? answer() : outcome.name().toLowerCase(Locale.ROOT);
@@ -156,7 +168,7 @@ public record Operation(
         return switch (kind) {
             case READ, WATCH, FINAL_READ, FINAL_ACL -> "value " + value + ", version " + version + at;
             case WRITE, CAS, SET_ACL -> "version " + version + at;
-            case LIST, FINAL_LIST, FINAL_LISTED, FINAL_FOUND -> elements.size() + " elements" + at;
+            case LIST, FINAL_LIST, FINAL_LISTED, FINAL_FOUND, QUERY, FINAL_FILTERED, FINAL_WALKED, FINAL_INDEXED -> elements.size() + " elements" + at;
             case TREE -> "digest " + Long.toHexString(value);
             default -> "ok" + at;
         };

@@ -9,7 +9,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
@@ -42,6 +44,10 @@ public final class Inspector implements AutoCloseable {
         try {
             if (Workload.needFuzzySnapshots(workloads)) {
                 Ballast.createUnlessThere(session(1).link.zooKeeper);
+            }
+            if (workloads.contains(Workload.QUERIES)) {
+                JobBoard.declareIndexes(session(1).link.zooKeeper, scene);
+                creates.addAll(JobBoard.createSteadyJobs(scene));
             }
             if (session(1).link.zooKeeper.exists(scene.root, false) == null) {
                 session(1).link.zooKeeper.multi(creates);
@@ -96,6 +102,15 @@ public final class Inspector implements AutoCloseable {
                 recordCensus(copies.get(index), Objects.requireNonNull(sessions.get(servers.get(index))));
             }
             return true;
+        } catch (KeeperException e) {
+            return false;
+        }
+    }
+
+    /** Records what the server's queries find. Returns false while its index has yet to answer. */
+    public boolean auditQueries(int server, Supplier<OptionalLong> indexedPages) throws InterruptedException {
+        try {
+            return QueryAudit.attempt(session(server), server, indexedPages);
         } catch (KeeperException e) {
             return false;
         }

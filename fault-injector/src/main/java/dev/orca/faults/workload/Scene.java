@@ -1,5 +1,6 @@
 package dev.orca.faults.workload;
 
+import dev.orca.faults.history.JobStages;
 import dev.orca.faults.history.Recorder;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,6 +18,7 @@ public final class Scene {
     final AtomicInteger connections = new AtomicInteger();
     final AtomicLong values = new AtomicLong();
     final AtomicLong families = new AtomicLong();
+    final AtomicLong jobs = new AtomicLong(JobStages.STEADY_JOBS);
 
     public Scene(Servers servers, Recorder recorder, String root, Duration patience) {
         this.servers = servers;

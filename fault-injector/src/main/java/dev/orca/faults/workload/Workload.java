@@ -44,7 +44,9 @@ public enum Workload {
     /** Nodes that get new data and a new ACL in turn. */
     ACLS(Shape.REGISTER, numbered("acl", 4), Map.of(Kind.SET_ACL, 4)),
     /** On each server two clients write, and two read after a sync. */
-    SYNCS(Shape.REGISTER, List.of("synced"), Map.of(Kind.READ, 12, Kind.WRITE, 12));
+    SYNCS(Shape.REGISTER, List.of("synced"), Map.of(Kind.READ, 12, Kind.WRITE, 12)),
+    /** JSON children are made, changed and deleted, and queried through every server. */
+    QUERIES(Shape.OTHER, List.of(JobBoard.KEY), Map.of(Kind.JOB, 4, Kind.QUERY, 3));
 
     /** How a key is read back at the end. */
     enum Shape {
@@ -139,6 +141,11 @@ public enum Workload {
                             session -> () -> session.write(anyKey()).join());
                     onEach(servers, roles, 100, session -> () -> syncAndRead(session));
                 }
+            }
+            case QUERIES -> {
+                onEach(servers, roles, 30 * servers, Pager::client);
+                roles.add(new Role(Role.ROAMS, 60, Pager::client));
+                roles.addAll(Collections.nCopies(2, new Role(Role.ROAMS, 60, JobWriter::new)));
             }
             case CURATOR, MOVERS -> {}
         }
