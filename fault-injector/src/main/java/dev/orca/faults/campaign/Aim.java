@@ -40,7 +40,8 @@ public record Aim(Set<FaultKind> faults, Set<Workload> workloads) {
             case WATCHES, LOCKS, RECIPES, MOVES, SESSION_PREFIX, SNAPSHOTS, SYNC, QUERIES ->
                 !Collections.disjoint(workloads, workloads(check));
             case DURABILITY, MONOTONIC, LINEARIZABLE, FIFO ->
-                !Set.of(Workload.LOCKS, Workload.CURATOR, Workload.RECREATES, Workload.QUERIES).containsAll(workloads);
+                !Set.of(Workload.LOCKS, Workload.CURATOR, Workload.RECREATES, Workload.QUERIES)
+                        .containsAll(workloads);
             case TREES, AVAILABILITY -> true;
         };
     }

@@ -168,7 +168,8 @@ public record Operation(
         return switch (kind) {
             case READ, WATCH, FINAL_READ, FINAL_ACL -> "value " + value + ", version " + version + at;
             case WRITE, CAS, SET_ACL -> "version " + version + at;
-            case LIST, FINAL_LIST, FINAL_LISTED, FINAL_FOUND, QUERY, FINAL_FILTERED, FINAL_WALKED, FINAL_INDEXED -> elements.size() + " elements" + at;
+            case LIST, FINAL_LIST, FINAL_LISTED, FINAL_FOUND, QUERY, FINAL_FILTERED, FINAL_WALKED, FINAL_INDEXED ->
+                elements.size() + " elements" + at;
             case TREE -> "digest " + Long.toHexString(value);
             default -> "ok" + at;
         };

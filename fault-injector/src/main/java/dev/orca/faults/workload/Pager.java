@@ -82,7 +82,8 @@ final class Pager {
 
     /** Returns whether the page came. {@code atEnd} runs with the last answer, while the link still names its server. */
     private boolean turn(Runnable atEnd) {
-        String terms = "where=" + field + ":" + stage + "&limit=" + limit + (cursor.isEmpty() ? "" : "&after=" + cursor);
+        String terms =
+                "where=" + field + ":" + stage + "&limit=" + limit + (cursor.isEmpty() ? "" : "&after=" + cursor);
         CompletableFuture<Boolean> answered = new CompletableFuture<>();
         session.link.zooKeeper.getData(
                 session.scene.path(JobBoard.KEY) + "/zookeeper/orca/query/" + terms,
@@ -104,7 +105,8 @@ final class Pager {
 
     private void take(JsonNode page) {
         pages++;
-        page.path("children").forEach(job -> jobs.add(Session.number(job.path("name").asText())));
+        page.path("children")
+                .forEach(job -> jobs.add(Session.number(job.path("name").asText())));
         String next = page.path("next").asText();
         if (!page.has("children")) {
             fail("the reply is no page: " + page);

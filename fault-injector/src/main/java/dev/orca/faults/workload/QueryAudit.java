@@ -74,7 +74,9 @@ final class QueryAudit {
         Map<String, Integer> stages = new TreeMap<>();
         for (int index = 0; index < names.size(); index++) {
             if (results.get(index) instanceof OpResult.GetDataResult job) {
-                int stage = JobBoard.parse(job.getData()).path(JobBoard.FIELDS.get(0)).asInt(-1);
+                int stage = JobBoard.parse(job.getData())
+                        .path(JobBoard.FIELDS.get(0))
+                        .asInt(-1);
                 stages.put(names.get(index), stage);
             }
         }
