@@ -31,10 +31,14 @@ final class Page {
     static Page fetch(ZooKeeper zooKeeper, Query query) throws KeeperException, InterruptedException {
         Page page = new Page();
         try {
-Stat stat = new Stat();
-byte[] reply = zooKeeper.getData(query.toString(), false, stat);
-if (stat.getCzxid() != 0) { throw new IllegalStateException("someone has created a znode at the query's own path, " + query); }
-try (JsonParser json = JSON.createParser(reply)) { page.read(json); }
+            Stat stat = new Stat();
+            byte[] reply = zooKeeper.getData(query.toString(), false, stat);
+            if (stat.getCzxid() != 0) {
+                throw new IllegalStateException("someone has created a znode at the query's own path, " + query);
+            }
+            try (JsonParser json = JSON.createParser(reply)) {
+                page.read(json);
+            }
         } catch (KeeperException.NoNodeException e) {
             throw new NotOrcaException();
         } catch (KeeperException e) {

@@ -5,7 +5,6 @@ import dev.orca.tree.DamagedTreeException;
 import dev.orca.tree.Tree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** The reply to a query, and whether an index found it. */
@@ -30,7 +29,7 @@ public record Answer(byte[] json, boolean indexed) {
                     PageText.error("NoParent", "there is no znode " + BadQueryException.quoted(query.parent())), false);
         }
         Children children = tree.childrenOf(query.parent());
-        byte[] page =  byIndex(query, children, indexes, reader);
+        byte[] page = byIndex(query, children, indexes, reader);
         return page != null ? new Answer(page, true) : new Answer(new Scan(query, reader).walk(children), false);
     }
 
@@ -40,7 +39,9 @@ public record Answer(byte[] json, boolean indexed) {
             Index index = indexes.on(query.parent(), condition.field());
             if (index != null) {
                 try {
-                    Index.Candidates candidates = index.hidesLittleFrom(reader, query.parent()) ? index.candidates(condition, children, query.start()) : null;
+                    Index.Candidates candidates = index.hidesLittleFrom(reader, query.parent())
+                            ? index.candidates(condition, children, query.start())
+                            : null;
                     return candidates == null ? null : new Scan(query, reader).among(candidates, children);
                 } catch (DamagedTreeException e) {
                     // If the tree itself is damaged, the walk meets that too.

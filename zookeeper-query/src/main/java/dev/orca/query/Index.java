@@ -22,25 +22,26 @@ final class Index {
     private static final int CHARS_IN_A_CHANGE = 256;
 
     /** What one page may spend on matches that its reader may not see, in a {@link Scan}'s units. */
-private static final int MAX_HIDDEN_COST = 100_000;
+    private static final int MAX_HIDDEN_COST = 100_000;
 
-private final Field field;
+    private final Field field;
     private final Children indexed;
     private final NameGroups groups;
     private final Restrictions restrictions;
-private final AtomicBoolean damaged;
+    private final AtomicBoolean damaged;
 
-/**
-* @param names in order: every child that matches, and maybe others
-* @param changed those of them that are there whatever their values
-*/
-record Candidates(Iterator<String> names, List<String> changed) {}
+    /**
+     * @param names in order: every child that matches, and maybe others
+     * @param changed those of them that are there whatever their values
+     */
+    record Candidates(Iterator<String> names, List<String> changed) {}
 
     Index(Field field) {
         this(field, Children.NONE, NameGroups.EMPTY, new Restrictions(), new AtomicBoolean());
     }
 
-    private Index(Field field, Children indexed, NameGroups groups, Restrictions restrictions, AtomicBoolean damaged) { this.restrictions = restrictions;
+    private Index(Field field, Children indexed, NameGroups groups, Restrictions restrictions, AtomicBoolean damaged) {
+        this.restrictions = restrictions;
         this.field = field;
         this.indexed = indexed;
         this.groups = groups;
@@ -55,7 +56,10 @@ record Candidates(Iterator<String> names, List<String> changed) {}
     @Nullable
     Index of(Children children, long maxBytes, Runnable pace) {
         NameGroups.Editor next = groups.edit();
-        Restrictions counted = restrictions.copy(); boolean fits = indexed.compare(children, (before, now) -> { counted.count(before, -1); counted.count(now, 1);
+        Restrictions counted = restrictions.copy();
+        boolean fits = indexed.compare(children, (before, now) -> {
+            counted.count(before, -1);
+            counted.count(now, 1);
             Scalar was = before == null ? null : field.in(before.value());
             Scalar is = now == null ? null : field.in(now.value());
             if (!Objects.equals(was, is)) {
@@ -71,17 +75,24 @@ record Candidates(Iterator<String> names, List<String> changed) {}
             pace.run();
             return next.heapBytes() <= maxBytes;
         });
-        return fits && next.heapBytes() <= maxBytes ? new Index(field, children, next.publish(), counted, damaged) : null;
+        return fits && next.heapBytes() <= maxBytes
+                ? new Index(field, children, next.publish(), counted, damaged)
+                : null;
     }
 
-boolean hidesLittleFrom(Reader reader, String parent) { return restrictions.hideLittleFrom(reader, parent, MAX_HIDDEN_COST); }
+    boolean hidesLittleFrom(Reader reader, String parent) {
+        return restrictions.hideLittleFrom(reader, parent, MAX_HIDDEN_COST);
+    }
 
-/** Null if those children are too far from its own. */
-@Nullable
-Candidates candidates(Condition condition, Children children, String from) {
-List<String> changed = changesIn(children, from);
-return changed == null ? null : new Candidates(merged(groups.names(Scalar.group(condition.text()), from), changed.iterator()), changed);
-}
+    /** Null if those children are too far from its own. */
+    @Nullable
+    Candidates candidates(Condition condition, Children children, String from) {
+        List<String> changed = changesIn(children, from);
+        return changed == null
+                ? null
+                : new Candidates(
+                        merged(groups.names(Scalar.group(condition.text()), from), changed.iterator()), changed);
+    }
 
     private @Nullable List<String> changesIn(Children children, String from) {
         byte[] start = from.getBytes(UTF_8);

@@ -1,9 +1,9 @@
 package dev.orca.query;
 
 import dev.orca.tree.Acl;
+import dev.orca.tree.Node;
 import java.util.HashMap;
 import java.util.Map;
-import dev.orca.tree.Node;
 import org.jspecify.annotations.Nullable;
 
 /**

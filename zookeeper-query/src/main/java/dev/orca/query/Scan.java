@@ -1,9 +1,9 @@
 package dev.orca.query;
 
-import java.util.Collections;
 import dev.orca.tree.Children;
 import dev.orca.tree.Node;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,9 @@ final class Scan {
     }
 
     /** Null if too many changed children are hidden from this reader, and a walk must do it. */
-    byte @Nullable [] among(Index.Candidates candidates, Children children) throws IOException { while (candidates.names().hasNext()) { String name = candidates.names().next();
+    byte @Nullable [] among(Index.Candidates candidates, Children children) throws IOException {
+        while (candidates.names().hasNext()) {
+            String name = candidates.names().next();
             if (!name.startsWith(query.prefix())) {
                 break;
             }
@@ -79,9 +81,12 @@ final class Scan {
 
     private long cost(String name, Node child) {
         boolean checked = query.readsChildren() && !child.acl().isReadableByAnyone();
-        return weight(name) + (checked ? (long) child.acl().size() * reader.identities() : 0); }
+        return weight(name) + (checked ? (long) child.acl().size() * reader.identities() : 0);
+    }
 
-static long weight(String name) { return 1L + name.length() / BYTES_IN_A_UNIT; }
+    static long weight(String name) {
+        return 1L + name.length() / BYTES_IN_A_UNIT;
+    }
 
     private boolean mayShow(String name, Node child) {
         return !query.readsChildren()

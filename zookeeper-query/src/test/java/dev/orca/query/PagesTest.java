@@ -71,17 +71,20 @@ class PagesTest {
     }
 
     @Test
-void norByPaddingTheMatchesWithHiddenChildrenOfItsOwn() {
-store.declare("i", "s").put("/p/victim", "{}").apply(new Txn.SetAcl("/p/victim", Store.HIDDEN, 1));
-for (int i = 0; i < Scan.BUDGET / 2; i++) { store.put("/p/" + i, "{\"s\":1}").apply(new Txn.SetAcl("/p/" + i, Store.HIDDEN, 1)); }
-Answer ofWrongGuess = store.answer("where=s:1", store.tree(), store.indexes());
-Answer ofRightGuess = store.put("/p/victim", "{\"s\":1}").answer("where=s:1", store.tree(), store.indexes());
+    void norByPaddingTheMatchesWithHiddenChildrenOfItsOwn() {
+        store.declare("i", "s").put("/p/victim", "{}").apply(new Txn.SetAcl("/p/victim", Store.HIDDEN, 1));
+        for (int i = 0; i < Scan.BUDGET / 2; i++) {
+            store.put("/p/" + i, "{\"s\":1}").apply(new Txn.SetAcl("/p/" + i, Store.HIDDEN, 1));
+        }
+        Answer ofWrongGuess = store.answer("where=s:1", store.tree(), store.indexes());
+        Answer ofRightGuess = store.put("/p/victim", "{\"s\":1}").answer("where=s:1", store.tree(), store.indexes());
 
-assertThat(ofRightGuess.json()).isEqualTo(ofWrongGuess.json());
-assertThat(ofRightGuess.indexed()).isTrue();
-}
+        assertThat(ofRightGuess.json()).isEqualTo(ofWrongGuess.json());
+        assertThat(ofRightGuess.indexed()).isTrue();
+    }
 
-@Test void aQueryDoesNotCopyMegabytesOfNamesThatItsIndexLacks() {
+    @Test
+    void aQueryDoesNotCopyMegabytesOfNamesThatItsIndexLacks() {
         Indexes indexes = store.declare("i", "s").indexes();
         for (int i = 0; i < 100; i++) {
             store.put("/p/" + i + "x".repeat(100_000), "{}");

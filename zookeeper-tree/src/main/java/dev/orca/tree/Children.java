@@ -68,7 +68,17 @@ public final class Children {
         while (!here.isEmpty() || !there.isEmpty()) {
             Object mine = here.peek();
             Object theirs = there.peek();
-            if (areShared(mine, theirs)) { here.pop(); there.pop(); } else if (mine instanceof Page one && theirs instanceof Page another && height(one) == height(another)) { here.pop(); there.pop(); openUnshared(one, here, another, there); } else if (mine instanceof Page || theirs instanceof Page) { Deque<Object> taller = height(mine) >= height(theirs) ? here : there; Page page = (Page) taller.pop(); push(page, 0, page.width(), taller);
+            if (areShared(mine, theirs)) {
+                here.pop();
+                there.pop();
+            } else if (mine instanceof Page one && theirs instanceof Page another && height(one) == height(another)) {
+                here.pop();
+                there.pop();
+                openUnshared(one, here, another, there);
+            } else if (mine instanceof Page || theirs instanceof Page) {
+                Deque<Object> taller = height(mine) >= height(theirs) ? here : there;
+                Page page = (Page) taller.pop();
+                push(page, 0, page.width(), taller);
             } else {
                 int order = mine == null ? 1 : theirs == null ? -1 : Cell.compare(verified(mine), verified(theirs));
                 if (!listener.found(
@@ -80,31 +90,42 @@ public final class Children {
         return true;
     }
 
-@SuppressWarnings("ReferenceEquality") // Nothing that is published ever changes.
-private static boolean areShared(@Nullable Object one, @Nullable Object other) {
-return one == other || (one != null && other != null && !(one instanceof Page) && !(other instanceof Page) && Branch.cell(one) == Branch.cell(other));
-}
+    @SuppressWarnings("ReferenceEquality") // Nothing that is published ever changes.
+    private static boolean areShared(@Nullable Object one, @Nullable Object other) {
+        return one == other
+                || (one != null
+                        && other != null
+                        && !(one instanceof Page)
+                        && !(other instanceof Page)
+                        && Branch.cell(one) == Branch.cell(other));
+    }
 
-/** Passes over the slots that both start and end with. It follows no reference, since each would miss the cache. */
-@SuppressWarnings("ReferenceEquality")
-private static void openUnshared(Page one, Deque<Object> here, Page other, Deque<Object> there) {
-int most = Math.min(one.width(), other.width());
-int head = 0;
-while (head < most && one.slot(head) == other.slot(head)) { head++; }
-int tail = 0;
-while (head + tail < most && one.slot(one.width() - 1 - tail) == other.slot(other.width() - 1 - tail)) { tail++; }
-push(one, head, one.width() - tail, here);
-push(other, head, other.width() - tail, there);
-}
+    /** Passes over the slots that both start and end with. It follows no reference, since each would miss the cache. */
+    @SuppressWarnings("ReferenceEquality")
+    private static void openUnshared(Page one, Deque<Object> here, Page other, Deque<Object> there) {
+        int most = Math.min(one.width(), other.width());
+        int head = 0;
+        while (head < most && one.slot(head) == other.slot(head)) {
+            head++;
+        }
+        int tail = 0;
+        while (head + tail < most && one.slot(one.width() - 1 - tail) == other.slot(other.width() - 1 - tail)) {
+            tail++;
+        }
+        push(one, head, one.width() - tail, here);
+        push(other, head, other.width() - tail, there);
+    }
 
     /** Zero for an entry. */
     private static int height(@Nullable Object item) {
         return item instanceof Page page ? 1 + (page.isBottom() ? 0 : height(page.slot(0))) : 0;
     }
 
-private static void push(Page page, int from, int to, Deque<Object> items) {
-for (int at = to - 1; at >= from; at--) { items.push(page.slot(at)); }
-}
+    private static void push(Page page, int from, int to, Deque<Object> items) {
+        for (int at = to - 1; at >= from; at--) {
+            items.push(page.slot(at));
+        }
+    }
 
     private static byte[] verified(Object entry) {
         return Cell.verify(Branch.cell(entry));
