@@ -71,8 +71,15 @@ class QueriesTest {
             }
             try (OrcaClient reader = OrcaClient.connect(ensemble.server(2).address() + "/app", PATIENCE)) {
                 refusesWhatItMust(reader);
-for (String path : List.of("/app/zookeeper", "/app/zookeeper/orca", "/app/zookeeper/orca/query", "/app" + Query.childrenOf("/"))) { create(writer, path, "{\"children\":[]}"); }
-assertThatThrownBy(() -> reader.query(Query.childrenOf("/"))).hasMessageContaining("has created a znode");
+                for (String path : List.of(
+                        "/app/zookeeper",
+                        "/app/zookeeper/orca",
+                        "/app/zookeeper/orca/query",
+                        "/app" + Query.childrenOf("/"))) {
+                    create(writer, path, "{\"children\":[]}");
+                }
+                assertThatThrownBy(() -> reader.query(Query.childrenOf("/")))
+                        .hasMessageContaining("has created a znode");
                 byte[] large = new byte[1_000_000];
                 writer.create("/app/jobs/large", large, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
                 Child found = reader.query(
