@@ -131,6 +131,26 @@ final class Rewriter extends ClassVisitor {
             }
         }
 
+        /** A reference such as {@code System::nanoTime} is no call, and would reach the real thing. */
+        @Override
+        public void visitInvokeDynamicInsn(String name, String type, Handle linker, Object... arguments) {
+            Object[] led = arguments.clone();
+            for (int i = 0; i < led.length; i++) {
+                if (led[i] instanceof Handle target && target.getTag() == Opcodes.H_INVOKESTATIC) {
+                    led[i] = standInFor(target);
+                }
+            }
+            super.visitInvokeDynamicInsn(name, type, linker, led);
+        }
+
+        private Handle standInFor(Handle target) {
+            return rulesFor(target.getOwner(), target.getName()).stream()
+                    .filter(rule -> rule.bug() == null && rule.takesArgumentsOf(target.getDesc(), false))
+                    .map(Rule::target)
+                    .findFirst()
+                    .orElse(target);
+        }
+
         @Override
         public void visitIntInsn(int opcode, int operand) {
             super.visitIntInsn(opcode, opcode == Opcodes.SIPUSH ? (int) small(operand) : operand);
