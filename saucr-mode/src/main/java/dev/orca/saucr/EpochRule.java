@@ -25,6 +25,16 @@ public final class EpochRule {
         public int compareTo(Position other) {
             return ORDER.compare(this, other);
         }
+
+        /** A server in an epoch has all that came before it, whichever zxid it knows that by. */
+        public long reach() {
+            return Math.max(zxid, currentEpoch << 32);
+        }
+
+        /** Whether it holds more than the other does. */
+        public boolean isAheadOf(Position other) {
+            return new Position(currentEpoch, reach()).compareTo(new Position(other.currentEpoch, other.reach())) > 0;
+        }
     }
 
     /** One server's state. It accepts loss if an operator has run {@code orca recover --accept-loss} on it. */

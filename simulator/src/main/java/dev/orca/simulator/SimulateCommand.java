@@ -64,7 +64,9 @@ public final class SimulateCommand implements Callable<Integer> {
             description = "Plays this story. Seeds then decide only the delays.")
     private @Nullable Path storyFile;
 
-    @Option(names = "--trace", description = "Run only the first seed, and print every fault, message and reply.")
+    @Option(names = "--witnesses", description = "Gives every ensemble a witness, and not one in seven.") private boolean witnesses;
+
+ @Option(names = "--trace", description = "Run only the first seed, and print every fault, message and reply.")
     private boolean trace;
 
     @Option(
@@ -99,7 +101,7 @@ public final class SimulateCommand implements Callable<Integer> {
             throw badUsage("--threads must be from 1 to " + MAX_THREADS);
         }
         Story given = storyFile == null ? null : read(storyFile);
-        LongFunction<Story> stories = given == null ? Author::write : given::withSeed;
+        LongFunction<Story> stories = given != null ? given::withSeed : witnesses ? Author::writeWithWitnesses : Author::write;
         long first = Objects.requireNonNullElse(seed, given == null ? 1 : given.seed());
         long count = Objects.requireNonNullElse(schedules, given == null ? DEFAULT_SCHEDULES : 1);
         Bug bug = Names.parse(Bug.class, plant);
@@ -164,7 +166,7 @@ public final class SimulateCommand implements Callable<Integer> {
         out.println("Seed " + failure.story().seed() + " violates " + failure.violation());
         out.println(
                 "Replay: orca faults simulate --trace --seed " + failure.story().seed()
-                        + (storyFile == null ? "" : " --story " + storyFile)
+                        + (witnesses ? " --witnesses" : "") + (storyFile == null ? "" : " --story " + storyFile)
                         + (plant.equals(Names.of(Bug.NONE)) ? "" : " --plant " + plant));
     }
 

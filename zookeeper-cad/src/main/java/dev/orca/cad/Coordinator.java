@@ -1,5 +1,7 @@
 package dev.orca.cad;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -29,12 +31,18 @@ public final class Coordinator {
     private final ActiveSet activeSet;
     private final Map<Long, LearnerView> learners = new HashMap<>();
     private final Questions ownQuestions = new Questions();
+    private final Feeding feeding;
+    private final long epochStart;
 
     private Quorum quorum;
     private WriteRule writes = WriteRule.DISK;
     private Progress own;
     private long quietUntil;
     private long pendingReconfig;
+
+    /** Of the pending reconfig, unless it keeps the voters. */
+    private @Nullable Quorum nextVoters;
+
     private boolean resigned;
     private boolean fast;
 
@@ -83,7 +91,7 @@ public final class Coordinator {
         this.activeSet = new ActiveSet(times);
         this.quorum = quorum;
         this.memoryQuorum = memoryQuorum;
-        this.quietUntil = quietUntil;
+        this.quietUntil = quietUntil; this.feeding = new Feeding(self, learners, this::progressOf, memoryQuorum, heartbeatNanos); this.epochStart = epochStart;
         this.proposed = epochStart;
         this.own = Progress.onDisk(epochStart);
     }
@@ -126,7 +134,7 @@ public final class Coordinator {
 
     /** A reconfig commits only once it is durable in both configurations, and no lease is extended meanwhile. */
     public void reconfigProposed(long zxid, Quorum next) {
-        pendingReconfig = zxid;
+        pendingReconfig = zxid; nextVoters = next.isSurelyLike(quorum) ? null : next;
         quorum = quorum.and(next);
         leaseEnd = 0;
         // An observer that it makes a voter would not flush by itself.
@@ -136,7 +144,7 @@ public final class Coordinator {
 
     public void reconfigCommitted(Quorum next) {
         pendingReconfig = 0;
-        quorum = next;
+        quorum = next; nextVoters = null;
     }
 
     /** Gives up the leader's lease for good, and commits nothing further. */
@@ -244,6 +252,8 @@ public final class Coordinator {
         if (now - observedAt >= heartbeatNanos / OBSERVATIONS_PER_HEARTBEAT) {
             observePunctuality(now);
         }
+        long dueOnDisk = fast || writes.acknowledgesEarly() ? flushThrough() : proposed;
+        feeding.advance(new Feeding.Due(quorum, writes, proposed, dueOnDisk, pendingReconfig != 0), now);
         fast = writes == WriteRule.SAUCR && memoryQuorum.observe(quorum, promptVoters(now), now);
         if (resigned || now - clockSlip < quietUntil) {
             return;
@@ -310,7 +320,9 @@ public final class Coordinator {
         early = Math.min(early, proposed);
         if (pendingReconfig != 0) {
             // What follows a reconfig is decided by the new configuration, perhaps under another leader.
-            revealable = Math.min(revealable, pendingReconfig);
+            // A witness among the new voters lacks all below the floor, so their data voters must have that.
+            boolean hasTrees = nextVoters == null || feeding.onDataDisks(nextVoters) >= pendingReconfig;
+            revealable = Math.min(revealable, hasTrees ? pendingReconfig : pendingReconfig - 1);
             early = Math.min(early, pendingReconfig - 1);
         }
         committed = Math.max(committed, Math.max(revealable, early));
@@ -328,13 +340,14 @@ public final class Coordinator {
             return Optional.empty();
         }
         boolean voter = quorum.voters().contains(server);
+ boolean flushes = voter && feeding.feeds(server);
         // Otherwise the report that follows the learner's flush says all that the leader needs.
         boolean diskToSpare =
                 !quorum.isPlainMajority() || learners.size() > quorum.voters().size() / 2;
         boolean receiptCounts = fast || writes.acknowledgesEarly() || (learner.wantsLease && diskToSpare);
         boolean wantsReport = heartbeatDue(learner, now)
                 || (voter && ((afterProposals && receiptCounts) || learner.askedAt <= confirmAfter));
-        if (!wantsReport && !afterProposals && !hasNews(learner, voter, now)) {
+        if (!wantsReport && !afterProposals && !hasNews(learner, flushes, now)) {
             return Optional.empty();
         }
         lastStamp = Math.max(now, lastStamp + 1);
@@ -342,7 +355,7 @@ public final class Coordinator {
                 lastStamp,
                 committed,
                 durable,
-                voter ? flushThrough() : 0,
+                flushes ? flushThrough() : 0,
                 learner.questions.answered(),
                 learner.grant,
                 writes,
@@ -353,12 +366,12 @@ public final class Coordinator {
     }
 
     private boolean heartbeatDue(LearnerView learner, long now) {
-        boolean needed = !configured.equals(Mode.STOCK) || activeSet.size() > 1 || anyoneNeedsLease();
+        boolean needed = !configured.equals(Mode.STOCK) || feeding.hasWitnesses() || activeSet.size() > 1 || anyoneNeedsLease();
         // A little early, so that a timer of the same period never skips a beat.
         return learner.askedAt == 0 || (needed && now - learner.askedAt >= heartbeatNanos - heartbeatNanos / 10);
     }
 
-    private boolean hasNews(LearnerView learner, boolean voter, long now) {
+    private boolean hasNews(LearnerView learner, boolean flushes, long now) {
         Status sent = learner.sent;
         boolean commitAwaited =
                 !learner.wantsLease || sent.committed() < learner.demand || now - sent.stamp() >= COMMIT_DELAY_NANOS;
@@ -366,15 +379,15 @@ public final class Coordinator {
                 || sent.writes() != writes
                 || sent.fast() != fast
                 || sent.answered() < learner.questions.answered()
-                || (sent.committed() < committed && commitAwaited)
+                || (sent.committed() < committed && commitAwaited && !learner.witness)
                 || (sent.durable() < durable && sent.durable() < learner.demand)
-                || (voter && flushThrough() > Math.max(sent.flushThrough(), learner.progress.persisted()));
+                || (flushes && flushThrough() > Math.max(sent.flushThrough(), learner.progress.persisted()));
     }
 
     /** Whether some learner has yet to hear of a commit, so that {@link #statusFor} must be asked again soon. */
     public boolean owesCommit() {
         for (LearnerView learner : learners.values()) {
-            if (learner.sent.committed() < committed) {
+            if (learner.sent.committed() < committed && !learner.witness) {
                 return true;
             }
         }
@@ -395,11 +408,21 @@ public final class Coordinator {
 
     /** The zxid that voters must flush without waiting for the background flush; zero for none. */
     public long flushThrough() {
+        long needed = Math.max(neededOnDisk, feeding.flushThrough());
         if (fast) {
             // A voter whose disk hangs answers promptly, but cannot set its marker. The others must not wait for it.
-            return memoryFallsShort && proposed > durable ? proposed : neededOnDisk;
+            return memoryFallsShort && proposed > durable ? proposed : needed;
         }
-        return Math.max(neededOnDisk, writes.acknowledgesEarly() && flushThrough > durable ? flushThrough : 0);
+        return Math.max(needed, writes.acknowledgesEarly() && flushThrough > durable ? flushThrough : 0);
+    }
+
+    /** The highest durable zxid that a quorum of data voters is seen to have on disk; zero without such a quorum. */
+    public long floor() {
+        return Math.min(feeding.onDataDisks(quorum), Math.max(durable, epochStart));
+    }
+
+    public Feeding feeding() {
+        return feeding;
     }
 
     /** When the leader's own lease ends. */
@@ -430,18 +453,14 @@ public final class Coordinator {
     }
 
     private boolean anyoneNeedsLease() {
-        for (LearnerView learner : learners.values()) {
-            if (learner.wantsLease) {
-                return true;
-            }
-        }
-        return false;
+        return learners.values().stream().anyMatch(learner -> learner.wantsLease);
     }
 
     private int promptVoters(long now) {
         int count = 1;
         for (Map.Entry<Long, LearnerView> learner : learners.entrySet()) {
-            if (quorum.voters().contains(learner.getKey()) && learner.getValue().prompt(now, heartbeatNanos)) {
+            long server = learner.getKey();
+            if (quorum.voters().contains(server) && feeding.feeds(server) && learner.getValue().prompt(now, heartbeatNanos)) {
                 count++;
             }
         }

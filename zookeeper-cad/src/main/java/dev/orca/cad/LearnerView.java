@@ -14,6 +14,7 @@ final class LearnerView {
     long demand;
     Grant grant = Grant.NONE;
     boolean wantsLease;
+    boolean witness;
 
     /** Something has happened that the learner must hear of without delay. */
     boolean urgent = true;
@@ -56,6 +57,10 @@ final class LearnerView {
     }
 
     boolean prompt(long now, long heartbeatNanos) {
-        return echo > 0 && (silentSince == 0 || now - silentSince <= heartbeatNanos);
+        return echo > 0 && silentNanos(now) <= heartbeatNanos;
+    }
+
+    long silentNanos(long now) {
+        return silentSince == 0 ? 0 : now - silentSince;
     }
 }

@@ -120,6 +120,11 @@ public record Lineage(EnsembleId id, List<Opening> openings, Set<Long> voters, l
         return leader.epoch() < Math.max(epoch(), epochOf(durable));
     }
 
+    /** Whether an operator has accepted the loss of this zxid. */
+    public boolean gaveUp(long zxid) {
+        return openings.stream().anyMatch(opening -> opening.withLoss() && opening.skips(zxid));
+    }
+
     private boolean contradicts(Opening other) {
         return openings.stream().anyMatch(own -> own.epoch() == other.epoch() && own.token() != other.token());
     }

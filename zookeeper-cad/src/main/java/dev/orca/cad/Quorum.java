@@ -64,6 +64,11 @@ public final class Quorum {
         return plainMajority;
     }
 
+    /** Weights and groups cannot be compared, so this is true only of plain majorities. */
+    public boolean isSurelyLike(Quorum other) {
+        return plainMajority && other.plainMajority && voters.equals(other.voters);
+    }
+
     public boolean reachedBy(Set<Long> servers) {
         return test.test(servers);
     }

@@ -1,5 +1,7 @@
 package dev.orca.cad;
 
+import java.util.HashSet;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -12,13 +14,14 @@ import java.util.TreeSet;
  *
  * @param version the epoch in the high half and a count in the low, like a zxid
  * @param modes the mode that each server was last seen with; ZooKeeper itself counts as stock
+ * @param witnesses the voters that were last seen as witnesses
  * @param expiryOwed a loss was accepted, and the sessions from before it are not all closed yet
  */
-public record Roster(long version, Map<Long, Mode> modes, boolean expiryOwed) {
-    public static final Roster EMPTY = new Roster(0, Map.of(), false);
+public record Roster(long version, Map<Long, Mode> modes, Set<Long> witnesses, boolean expiryOwed) {
+    public static final Roster EMPTY = new Roster(0, Map.of(), Set.of(), false);
 
     public Roster {
-        modes = Map.copyOf(modes);
+        modes = Map.copyOf(modes); witnesses = Set.copyOf(witnesses);
     }
 
     public Roster newer(Roster other) {
@@ -31,16 +34,22 @@ public record Roster(long version, Map<Long, Mode> modes, boolean expiryOwed) {
         }
         Map<Long, Mode> next = new HashMap<>(modes);
         next.put(server, mode);
-        return new Roster(nextVersion(epochStart), next, expiryOwed);
+        return new Roster(nextVersion(epochStart), next, witnesses, expiryOwed);
+    }
+
+    public Roster seenAsWitness(long server, boolean witness, long epochStart) {
+        Set<Long> next = new HashSet<>(witnesses);
+        boolean news = witness ? next.add(server) : next.remove(server);
+        return news ? new Roster(nextVersion(epochStart), modes, next, expiryOwed) : this;
     }
 
     public Roster withExpiryOwed(boolean owed, long epochStart) {
-        return owed == expiryOwed ? this : new Roster(nextVersion(epochStart), modes, owed);
+        return owed == expiryOwed ? this : new Roster(nextVersion(epochStart), modes, witnesses, owed);
     }
 
     /** Owes the expiry, in a roster that is newer than any up to that version. */
     public Roster owingExpiryAbove(long other) {
-        return expiryOwed && version > other ? this : new Roster(nextVersion(other), modes, true);
+        return expiryOwed && version > other ? this : new Roster(nextVersion(other), modes, witnesses, true);
     }
 
     /** The configured rule once every voter has been seen with it, and {@code disk} until then. */

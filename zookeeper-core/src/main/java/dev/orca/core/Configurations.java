@@ -10,12 +10,14 @@ public record Configurations(Configuration current, Configuration proposed) {
         return proposed.version() > current.version();
     }
 
+    /** Whether a reconfig is pending that may give other servers a quorum. */
+    public boolean changingVoters() {
+        return changing() && !proposed.quorum().isSurelyLike(current.quorum());
+    }
+
     /** A reconfig that is not known to be committed may be, so both must agree. */
     public Quorum quorum() {
-        boolean same = proposed.voters().equals(current.voters())
-                && proposed.quorum().isPlainMajority()
-                && current.quorum().isPlainMajority();
-        return changing() && !same ? current.quorum().and(proposed.quorum()) : current.quorum();
+        return changingVoters() ? current.quorum().and(proposed.quorum()) : current.quorum();
     }
 
     /** Of either. */

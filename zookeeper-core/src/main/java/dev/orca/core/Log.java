@@ -31,6 +31,9 @@ public interface Log {
     /** Comes after the entry is kept, and before it is acknowledged from memory. */
     void vouchFor(long zxid);
 
-    /** Starts a snapshot in the background, if enough has been logged since the last. */
-    void snapshotIfDue();
+    /** Starts a snapshot in the background, if enough has been logged since the last. Returns whether it has. */
+    boolean snapshotIfDue();
+
+    /** Has the next entry start a new file. */
+    void roll();
 }

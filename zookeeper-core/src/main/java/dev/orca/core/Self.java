@@ -29,6 +29,15 @@ public interface Self {
     /** The history is durable, and applied here, through this zxid. */
     void durableThrough(long zxid);
 
+    /** The highest floor that this server knows of its history; zero if it knows none. */
+    long floor();
+
+    /** It is on disk some time later. */
+    void raiseFloor(long zxid);
+
+    /** Before its next vote, this server must take what that witness holds beyond its own log. */
+    void borrowFrom(long witness);
+
     /** A leader has left on purpose: this server's, or this server. */
     void farewell(Farewell farewell);
 

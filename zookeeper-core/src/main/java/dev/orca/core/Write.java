@@ -11,6 +11,8 @@ public interface Write {
 
     boolean closesSession();
 
+    boolean reconfigures();
+
     /** Its connection has been closed for a newer one of its session, so it must not take effect. */
     boolean isAbandoned();
 

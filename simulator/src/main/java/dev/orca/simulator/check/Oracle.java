@@ -196,9 +196,8 @@ public final class Oracle {
 
     /** Call it whenever a disk has changed. */
     public void checkCopies() {
-        if (disksHarmed || promised.zxid() == 0) {
-            return;
-        }
+        if (disksHarmed || promised.zxid() == 0) { return; }
+ checkWitnesses();
         Set<Long> onDisk = new HashSet<>();
         int accountedFor = 0;
         for (long voter : voters().getVotingMembers().keySet()) {
@@ -223,6 +222,33 @@ public final class Oracle {
                                     promised,
                                     accountedFor - onDisk.size()));
         }
+    }
+
+    /** A witness counts as a copy of all through its last record, so data voters must have what lies below its first. */
+    private void checkWitnesses() {
+        Set<Long> members = voters().getVotingMembers().keySet();
+        for (long witness : members) {
+            long base = isWitness(witness) ? disks.get((int) witness - 1).lastSnapshot() : 0;
+            if (base == 0) {
+                continue;
+            }
+            Entry dropped = history.endingWith(base);
+            Set<Long> holders = new HashSet<>();
+            for (long voter : members) {
+                Survivals disk = disks.get((int) voter - 1);
+                if (!isWitness(voter) && (disk.inChange() || history.endingWith(disk.lastZxid()).contains(dropped))) {
+                    holders.add(voter);
+                }
+            }
+            if (!voters().containsQuorum(holders)) {
+                scene.violated(Invariant.WITNESS_HOLDS_THE_REST,
+                        "witness %d holds nothing through %s, which of voters %s only %s have".formatted(witness, dropped, members, holders));
+            }
+        }
+    }
+
+    private boolean isWitness(long server) {
+        return scene.setup().lists(Knob.WITNESSES, (int) server);
     }
 
     /** Files that are being replaced cannot be read from outside. */

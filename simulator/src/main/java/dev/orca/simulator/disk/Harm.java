@@ -21,7 +21,7 @@ public record Harm(Volume volume) {
         }
         Dice dice = volume.dice();
         boolean sideFile = kind.equals("side-file");
-        Folder folder = volume.folder(sideFile && dice.percent(80) ? Volume.SIDE : Volume.LOGS);
+        Folder folder = volume.folder(sideFile && dice.percent(80) ? Volume.SIDE : volume.logs());
         List<String> names = folder.forced().keySet().stream()
                 .filter(name -> sideFile ? !name.contains(".") : name.startsWith(kind + "."))
                 .filter(folder.cached()::containsKey)
@@ -81,7 +81,7 @@ public record Harm(Volume volume) {
 
     /** As ZooKeeper's purge: keeps three snapshots, and the log from the oldest of them on. */
     public void purge() {
-        Folder folder = volume.folder(Volume.LOGS);
+        Folder folder = volume.folder(volume.logs());
         NavigableMap<Long, String> snapshots = byZxid(folder, "snapshot.");
         NavigableMap<Long, String> logs = byZxid(folder, "log.");
         while (snapshots.size() > SNAPSHOTS_KEPT) {

@@ -77,14 +77,15 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
     }
 
     private Optional<String> obstacle(Machine machine, RunningServer leader, Reign reign, boolean caughtUp) {
-        RunningServer server = machine.process().filter(RunningServer::serves).orElse(null);
+        if (machine.isWitness() && leader.machine().isZooKeeper()) { return Optional.empty(); }
+ RunningServer server = machine.process().filter(process -> machine.isWitness() ? process.audit().hasRole() : process.serves()).orElse(null);
         if (server == null
                 || server.isStopping()
                 || !server.audit().reign().equals(Optional.of(reign))
                 || !server.uplink().map(Endpoint::isHealthy).orElse(true)) {
             return Optional.of(" does not follow the leader");
         }
-        Pipeline core = server.audit().pipeline().orElseThrow();
+        if (machine.isWitness()) { return Optional.empty(); } Pipeline core = server.audit().pipeline().orElseThrow();
         long applied = core.gate().applied();
         if (Zxids.epoch(applied) != reign.epoch() && !reign.mode().equals(Mode.STOCK)) {
             return Optional.of(" has applied nothing of the new epoch");
@@ -130,13 +131,13 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
 
     private static boolean wantsLease(RunningServer server, RunningServer leader) {
         return server.config().mode().leased()
-                && !leader.machine().isZooKeeper()
+                && !server.machine().isWitness() && !leader.machine().isZooKeeper()
                 && leader.peer().getVotingView().containsKey((long) server.id());
     }
 
-    private static Condition condition(RunningServer server) {
+    static Condition condition(RunningServer server) {
         Condition[] found = new Condition[1];
-        Role role = Objects.requireNonNull(server.peer().replica().tenure()).role();
+        Role role = Objects.requireNonNull(server.peer().replica().tenure()).anyRole();
         server.run(() -> found[0] = role.condition().orElseThrow());
         return found[0];
     }

@@ -51,7 +51,7 @@ final class Election {
         this.scene = server.scene();
         this.peer = server.peer();
         this.gate = peer.healer().gate();
-        this.shown = new Vote(server.id(), peer.getLastLoggedZxid(), peer.getCurrentEpoch());
+        this.shown = new Vote(server.id(), peer.getLastLoggedZxid(), peer.shownEpoch());
         boolean votes = peer.getLearnerType() == QuorumPeer.LearnerType.PARTICIPANT
                 && peer.getCurrentAndNextConfigVoters().contains((long) server.id());
         this.own = votes && shown.getZxid() != Zxids.NONE ? shown : null;
@@ -178,7 +178,8 @@ final class Election {
             candidates.add(shown);
         }
         choice = candidates.stream().max(BY_LOG).orElse(null);
-        return stands && (isElected(server.id(), others) || (errs && scene.now() > 100 * Dice.MS)) ? own : null;
+        boolean isMistaken = errs && scene.now() > 100 * Dice.MS && !peer.isWitness();
+ return stands && (isElected(server.id(), others) || isMistaken) ? own : null;
     }
 
     private boolean isElected(long candidate, List<RunningServer> others) {

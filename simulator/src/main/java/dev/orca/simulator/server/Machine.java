@@ -36,7 +36,7 @@ public final class Machine {
     private boolean poweredOff;
     private boolean mayBeRecovering;
     private boolean harmed;
-    private boolean hadRole;
+    private boolean hadRole; private boolean tookSnapshot;
     private Entry knownDurable;
 
     Machine(Ensemble ensemble, int id, String firstConfiguration) {
@@ -45,7 +45,7 @@ public final class Machine {
         this.id = id;
         this.dice = scene.dice("machine " + id);
         this.clock = new MachineClock(scene, dice);
-        this.volume = new Volume(scene, scene.dice("volume " + id));
+        this.volume = new Volume(scene, scene.dice("volume " + id), isWitness());
         this.configuration = new StoredConfiguration(volume, ensemble.oracle(), firstConfiguration);
         this.zooKeeper = scene.setup().lists(Knob.ZOOKEEPER, id);
         this.mode = zooKeeper || scene.setup().lists(Knob.STOCK, id)
@@ -160,7 +160,14 @@ public final class Machine {
         return zooKeeper;
     }
 
-    public boolean isHarmed() {
+    public boolean isWitness() { return scene.setup().lists(Knob.WITNESSES, id); }
+
+ /** Its log may since begin above the floor. */
+ public boolean hasTakenSnapshot() { return tookSnapshot; }
+
+ void takesSnapshot() { tookSnapshot = true; }
+
+ public boolean isHarmed() {
         return harmed;
     }
 

@@ -17,5 +17,6 @@ public enum Cue {
     ROLE_END,
     SNAPSHOT,
     /** A server has found damage. */
-    FENCE
+    FENCE,
+ /** A would-be leader is about to borrow from a witness. */ LOAN
 }

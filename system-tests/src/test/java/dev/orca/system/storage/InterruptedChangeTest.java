@@ -1,5 +1,7 @@
 package dev.orca.system.storage;
 
+import dev.orca.server.storage.folder.DataFolder;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -187,7 +189,7 @@ class InterruptedChangeTest {
     }
 
     private static State open(Path dataDir) throws IOException {
-        try (Storage storage = Storage.open(dataDir, dataDir, true)) {
+        try (Storage storage = Storage.open(new DataFolder(dataDir, dataDir), true, null)) {
             Set<String> nodes = new HashSet<>(storage.database().getNode("/").getChildren());
             nodes.remove("zookeeper");
             return new State(storage.fenced().orElse(""), nodes, storage.currentEpoch());

@@ -1,5 +1,7 @@
 package dev.orca.core.follow;
 
+import dev.orca.core.role.ServingRole;
+
 import dev.orca.cad.Mode;
 import dev.orca.cad.Question;
 import dev.orca.core.Disk;
@@ -34,10 +36,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The role of a follower or observer once it has synced. */
-public final class Following implements Role, Link.Receiver {
+public final class Following implements ServingRole, Link.Receiver {
     private final Surroundings around;
     private final Host host;
-    private final Disk<LearnerStore> disk;
     private final Link link;
     private final Seat seat;
     private final long epoch;
@@ -45,10 +46,7 @@ public final class Following implements Role, Link.Receiver {
     private final Uplink uplink;
     private final Forwarder forwarder;
     private final Carrying carrying;
-    private final Ticker ticker;
-
-    /** What came while a configuration was being stored. The link is paused meanwhile. */
-    private final ArrayDeque<Packet> deferred = new ArrayDeque<>();
+    private final Inflow<LearnerStore> inflow;
 
     /** What the leader is told of this server's progress, kept back until the lanes know as much. */
     private final List<Packet> reports = new ArrayList<>();
@@ -58,8 +56,6 @@ public final class Following implements Role, Link.Receiver {
 
     private @Nullable Runnable onServing;
     private long lastLogged;
-    private boolean storing;
-    private int silentHalfTicks;
 
     /** What a role needs that exists only once its server has synced. */
     public record Parts(Link link, Log log, Lanes lanes, Observers observers) {}
@@ -69,12 +65,11 @@ public final class Following implements Role, Link.Receiver {
             throws IOException {
         this.around = around;
         this.host = around.host();
-        this.disk = disk;
         this.link = parts.link();
         this.seat = synced.seat();
         this.epoch = Zxids.epoch(synced.epochStart());
         this.onServing = onServing;
-        this.ticker = new Ticker(around);
+        this.inflow = new Inflow<>(around, disk, synced, this::handle);
         Mode mode = synced.mode(around.settings().mode());
         long applied = around.database().lastZxid();
         this.lastLogged = Math.max(synced.epochStart(), applied);
@@ -89,24 +84,11 @@ public final class Following implements Role, Link.Receiver {
         this.uplink = synced.leader().isPresent()
                 ? new OrcaUplink(around, pipeline, this::commitThrough, reports::add, seat.observer(), durableOnly)
                 : new ClassicUplink(pipeline, reports::add, seat.observer(), mode);
-        for (Packet packet : synced.putAside()) {
-            deferred.addAll(packet.informs() ? packet.asProposalAndCommit() : List.of(packet));
-        }
     }
 
     @Override
     public void receive(Packet packet) throws IOException {
-        silentHalfTicks = 0;
-        if (packet.informs()) {
-            for (Packet part : packet.asProposalAndCommit()) {
-                receive(part);
-            }
-        } else if (storing || !deferred.isEmpty()) {
-            deferred.add(packet);
-        } else {
-            handle(packet);
-        }
-        host.wake();
+inflow.receive(packet);
     }
 
     @Override
@@ -125,10 +107,8 @@ public final class Following implements Role, Link.Receiver {
                 activate(packet.zxid(), packet.read(Long.BYTES).getLong());
             case Packet.PING -> answerPing(packet.zxid());
             case Packet.REVALIDATE -> forwarder.judged(packet);
-            case Packet.ROSTER -> {
-                around.self().useRoster(Control.roster(packet.data()));
-                disk.inOrder(Store::saveRoster, saved -> {});
-            }
+            case Packet.ROSTER -> inflow.takeRoster(packet);
+case Packet.FLOOR -> pipeline.floorIs(packet.zxid());
             case Packet.HOLD -> carrying.hold();
             case Packet.CARRY -> carrying.carry(packet);
             case Packet.CLAIM -> carrying.judged(packet);
@@ -150,28 +130,13 @@ public final class Following implements Role, Link.Receiver {
 
     private void take(Proposal proposal) throws IOException {
         Joining.checkFollows(lastLogged, proposal.zxid());
-        byte[] configuration = proposal.configuration();
-        if (configuration == null) {
-            log(proposal);
-        } else {
-            store(store -> store.proposeConfiguration(configuration), stored -> log(proposal));
-        }
+        inflow.take(proposal, this::log);
     }
 
     private void log(Proposal proposal) {
         lastLogged = proposal.zxid();
         pipeline.log(proposal, forwarder.claim(proposal));
         uplink.logged(proposal.zxid());
-    }
-
-    /** Nothing more of the leader's stream is handled until the job is done. */
-    private <T> void store(Disk.Job<LearnerStore, T> job, Consumer<T> then) {
-        storing = true;
-        disk.inOrder(job, result -> {
-            storing = false;
-            then.accept(result);
-            host.wake();
-        });
     }
 
     private void commitThrough(long zxid) throws IOException {
@@ -195,7 +160,7 @@ public final class Following implements Role, Link.Receiver {
         // This server may no longer be a voter, whom the next leader would wait for.
         pipeline.gate().leaseEndsAt(0);
         pipeline.publish(uplink.mode());
-        store(store -> store.activateConfiguration(configuration, nextLeader, zxid), newRole -> {
+        inflow.store(store -> store.activateConfiguration(configuration, nextLeader, zxid), newRole -> {
             forwarder.activating(reconfig, nextLeader);
             pipeline.applyNext();
             if (newRole) {
@@ -215,9 +180,7 @@ public final class Following implements Role, Link.Receiver {
 
     @Override
     public void burst() throws IOException {
-        while (!storing && !deferred.isEmpty()) {
-            handle(deferred.remove());
-        }
+        inflow.handleDeferred();
         long now = host.nanos();
         pipeline.publish(uplink.mode());
         forwarder.answerObservers();
@@ -232,10 +195,10 @@ public final class Following implements Role, Link.Receiver {
     }
 
     private void followUp(long now) {
-        boolean paused = storing || pipeline.isFull();
+        boolean paused = inflow.isStoring() || pipeline.isFull();
         link.pause(paused);
-        if (ticker.halfTickPassed(now)) {
-            if (++silentHalfTicks > 2 * around.settings().syncTicks()) {
+        if (inflow.halfTickPassed(now)) {
+            if (inflow.isSilent()) {
                 stepDown("nothing has come from the leader within syncLimit");
             }
             if (paused) {
@@ -303,7 +266,7 @@ public final class Following implements Role, Link.Receiver {
 
     @Override
     public Optional<Condition> condition() {
-        return Optional.of(pipeline.condition(uplink.mode(), Optional.empty()));
+        return Optional.of(pipeline.condition(uplink.mode(), Optional.empty(), Optional.empty()));
     }
 
     /** Whether the tree may be shown to clients and observers. */

@@ -1,5 +1,8 @@
 package dev.orca.core.follow;
 
+import dev.orca.core.wire.Refusal;
+import dev.orca.core.repair.WaitReasons;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Mode;
@@ -56,14 +59,13 @@ public final class Joining {
     private Stage stage = new AwaitingOffer();
     private long lastReceived;
 
-    public Joining(Surroundings around, LearnerStore store, Seat seat, Consumer<Packet> leader) {
-        this.settings = around.settings();
+    public Joining(Surroundings around, LearnerStore store, Seat seat, Consumer<Packet> leader) throws IOException { this.settings = around.settings();
         this.host = around.host();
         this.self = around.self();
         this.store = store;
         this.seat = seat;
         this.leader = leader;
-        this.hello = self.hello(false).accepting(store.acceptsLoss());
+        this.hello = self.hello(false).with(store.acceptsLoss(), store instanceof WitnessStore witness ? Optional.of(witness.reserve()) : Optional.empty());
         this.lineage = new LineageCheck(self, store, seat);
     }
 
@@ -109,6 +111,10 @@ public final class Joining {
         Optional<Hello> orca = Control.hello(
                 offer.expect(Packet.LEADER_INFO).read(Integer.BYTES).position(Integer.BYTES));
         long epoch = Zxids.epoch(offer.zxid());
+        if (hello.reserve().isPresent() && orca.orElse(Hello.ZOOKEEPER).floor().isEmpty()) {
+            store.refuse(seat.leader(), new Refusal(WaitReasons.LEADER_KNOWS_NO_WITNESS, false));
+            throw new IOException("not following: " + WaitReasons.LEADER_KNOWS_NO_WITNESS);
+        }
         lineage.beforePromise(orca, epoch);
         store.heard(orca.orElse(Hello.ZOOKEEPER));
         long accepted = store.acceptedEpoch();
@@ -144,6 +150,9 @@ public final class Joining {
     }
 
     private long adoptBase(Packet packet) throws IOException {
+        if (packet.type() == Packet.REBASE && store instanceof WitnessStore witness) {
+            return witness.rebase(packet.zxid(), lineage.fit()).base();
+        }
         return switch (packet.type()) {
             case Packet.DIFF -> store.keepHistory();
             case Packet.TRUNC -> truncate(packet.zxid());

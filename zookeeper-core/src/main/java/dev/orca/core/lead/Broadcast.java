@@ -35,7 +35,7 @@ final class Broadcast {
     private final Coordinator coordinator;
     private final Reconfigs reconfigs;
     private final Proposer proposer;
-    private final SessionMoves moves;
+    private final SessionMoves moves; private final ReserveWatch reserves;
 
     /**
      * Kept apart, they are also compiled apart: a rare branch, such as the start of a snapshot, then costs the machine
@@ -74,7 +74,7 @@ final class Broadcast {
         this.reconfigs = new Reconfigs(epoch, pipeline, coordinator);
         this.proposer = new Proposer(epoch, pipeline, coordinator, reconfigs, alone);
         this.moves = new SessionMoves(epoch, pipeline, proposer, coordinator);
-        membersChanged();
+        this.reserves = new ReserveWatch(epoch, pipeline, coordinator, proposer); membersChanged();
         open(start > applied);
     }
 
@@ -194,7 +194,7 @@ final class Broadcast {
     }
 
     private void send() {
-        Feeds feeds = epoch.feeds();
+        reserves.advance(); Feeds feeds = epoch.feeds();
         feeds.pump(coordinator, epoch.around().self().roster(), pipeline.leaseTime());
         feeds.trim(Math.min(gate().applied(), coordinator.durable()));
         if (handover != null && farewellDue) {
@@ -250,8 +250,8 @@ final class Broadcast {
 
     Condition condition() {
         int activeSetSize = mode.leased() ? coordinator.activeSetSize() : 0;
-        return pipeline.condition(
-                mode, Optional.of(new Condition.Lead(activeSetSize, coordinator.commitsFromMemory())));
+        Condition.Lead lead = new Condition.Lead(activeSetSize, coordinator.commitsFromMemory(), coordinator.feeding().needed(), reserves.secondsLeft());
+        return pipeline.condition(mode, Optional.of(lead), reserves.holding());
     }
 
     /** False while a committed reconfig waits for the disk. A sync to this tree would cut it from a learner's log. */

@@ -54,7 +54,7 @@ final class Candidacy {
 
     private record StoringEpoch(long deadline) implements Storing {}
 
-    private record Syncing(long deadline, Set<Long> synced) implements Phase {}
+    private record Syncing(long deadline, Set<Long> synced, Set<Long> trees) implements Phase {}
 
     /** In the place of all before, for a server that needs no new epoch. */
     private record Unopposed() implements Phase {}
@@ -68,6 +68,7 @@ final class Candidacy {
     private final Position own;
     private final ObjLongConsumer<LeaderStore.Serving> onServing;
     private final Map<Long, Answer> answers = new TreeMap<>();
+ private final Lenders lenders;
 
     private Phase phase;
     private long epoch;
@@ -83,7 +84,7 @@ final class Candidacy {
         this.self = settings.id();
         this.patienceNanos = settings.tick().toNanos() * settings.initTicks();
         this.own = new Position(past.currentEpoch(), shared.around().database().lastZxid());
-        this.onServing = onServing;
+        this.onServing = onServing; this.lenders = new Lenders(own, settings.heartbeatNanos());
         this.epoch = Math.max(
                         past.acceptedEpoch(),
                         past.farewell().map(Farewell::promisedEpoch).orElse(0L))
@@ -128,7 +129,16 @@ final class Candidacy {
         Hello hello = learner.hello();
         // An epoch of -1 means that it had promised this epoch before, perhaps to another would-be leader.
         if (position.currentEpoch() != -1 && position.zxid() != Zxids.NONE) {
-            answers.put(learner.server(), new Answer(position, hello.standing(), hello.acceptsLoss()));
+            lenders.forget(learner.server());
+            Position counted = position;
+            if (learner.isWitness() && position.isAheadOf(own)) {
+                boolean fits = hello.lineage().filter(theirs -> shared.lineage().fit(theirs).sharesZxids()).isPresent();
+                lenders.ahead(learner.server(), position, hello.reserve().orElseThrow().base(), fits, host.nanos());
+            } else if (learner.isWitness() && position.compareTo(own) > 0) {
+                // It only knows the same history by the start of the epoch.
+                counted = own;
+            }
+            answers.put(learner.server(), new Answer(counted, hello.standing(), hello.acceptsLoss()));
         }
     }
 
@@ -143,9 +153,8 @@ final class Candidacy {
     }
 
     /** A learner has this leader's history on disk. */
-    void synced(long server) {
-        if (phase instanceof Syncing syncing) {
-            syncing.synced().add(server);
+    void synced(Introduction learner) { if (phase instanceof Syncing syncing) { syncing.synced().add(learner.server());
+ if (!learner.isWitness()) { syncing.trees().add(learner.server()); }
         }
     }
 
@@ -163,12 +172,18 @@ final class Candidacy {
         } else if (phase instanceof Promising promising) {
             judge(promising, now);
         } else if (phase instanceof Syncing syncing) {
-            if (shared.configurations().quorum().reachedBy(syncing.synced())) {
-                serve(Zxids.start(epoch), syncing.synced());
+            if (isEnough(syncing)) { serve(Zxids.start(epoch), syncing.trees());
             } else {
                 waitUntil(syncing.deadline(), now, "too few servers synced with this leader");
             }
         }
+    }
+
+    /** This epoch commits a pending reconfig, and new voters need the floor on a quorum of their own data voters. */
+    private boolean isEnough(Syncing syncing) {
+        Configurations known = shared.configurations();
+        return known.quorum().reachedBy(syncing.synced())
+                && (!known.changingVoters() || known.proposed().quorum().reachedBy(syncing.trees()));
     }
 
     private void waitUntil(long deadline, long now, String otherwise) {
@@ -197,9 +212,15 @@ final class Candidacy {
         if (verdict instanceof Verdict.Outranked outranked) {
             throw new StepDown("server " + outranked.server() + " has a more complete log, and must lead");
         }
-        waiting = verdict instanceof Verdict.TooFewIntact lack ? explain(lack) : null;
-        shared.around().self().showWaiting(waiting);
         boolean withLoss = verdict instanceof Verdict.Establish establish && establish.withLoss();
+        if ((withLoss || !(verdict instanceof Verdict.Establish)) && mustBorrow(rule, now)) {
+            return;
+        }
+        waiting = verdict instanceof Verdict.TooFewIntact lack ? explain(lack) : null;
+        if (verdict instanceof Verdict.TooFew) {
+            waiting = lenders.outOfReach(rule.absent());
+        }
+        shared.around().self().showWaiting(waiting);
         if (epochTooLow && (withLoss || waiting != null)) {
             throw new StepDown("a server that may be needed can only join a later epoch");
         }
@@ -218,13 +239,31 @@ final class Candidacy {
         waitUntil(promising.deadline(), now, "too few servers acknowledged the new epoch");
     }
 
+    /** Call it if the data voters alone cannot go on without a loss. Returns true to wait a moment for more of them. */
+    private boolean mustBorrow(EpochRule rule, long now) {
+        Quorum quorum = shared.configurations().quorum();
+        Set<Long> answered = new TreeSet<>(answers.keySet());
+        answered.add(self);
+        OptionalLong lender = lenders.best(rule.absent());
+        if (lender.isEmpty() || !quorum.reachedBy(answered)) {
+            return false;
+        }
+        if (now < lenders.patientUntil() && !answered.containsAll(quorum.voters())) {
+            host.wakeBy(lenders.patientUntil());
+            return true;
+        }
+        shared.around().self().borrowFrom(lender.getAsLong());
+        throw new StepDown("witness " + lender.getAsLong() + " has a more complete log, which this server must borrow");
+    }
+
+    /** A witness that is ahead counts as absent. */
     private EpochRule rule() {
         // A pending reconfig may have committed, and writes after it may rest on the new voters' memory.
         Quorum quorum = shared.configurations().quorum();
         Answer ownAnswer = new Answer(own, shared.around().self().standing(), acceptsLoss);
         EpochRule rule =
                 new EpochRule(self, ownAnswer, quorum, Sizes.of(quorum.voters().size()));
-        answers.forEach((server, answer) -> counted(server, answer).ifPresent(counted -> rule.answer(server, counted)));
+        answers.forEach((server, answer) -> counted(server, answer).filter(counted -> !lenders.contains(server) || counted.position().equals(own)).ifPresent(counted -> rule.answer(server, counted)));
         return rule;
     }
 
@@ -263,16 +302,16 @@ final class Candidacy {
                         },
                         stored -> {
                             shared.lineage().established(stored);
-                            phase = new Syncing(host.nanos() + patienceNanos, new TreeSet<>(Set.of(self)));
+                            phase = new Syncing(host.nanos() + patienceNanos, new TreeSet<>(Set.of(self)), new TreeSet<>(Set.of(self)));
                             host.wake();
                         });
     }
 
-    private void serve(long start, Set<Long> synced) {
+    private void serve(long start, Set<Long> trees) {
         Configuration next = shared.configurations().proposed();
         long nextLeader = next.keepsThisLeader()
                 ? self
-                : synced.stream()
+                : trees.stream()
                         .filter(server -> server != self && next.voters().contains(server))
                         .findFirst()
                         .orElse(self);

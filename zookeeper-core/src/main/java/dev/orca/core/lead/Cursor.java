@@ -81,6 +81,16 @@ final class Cursor {
         });
     }
 
+    /** Passes over all through a later zxid, unless the log is being read. Returns whether it has. */
+    boolean skipTo(long later) {
+        boolean skips = later > zxid && !reading;
+        if (skips) {
+            borrowed.clear();
+            zxid = later;
+        }
+        return skips;
+    }
+
     /** Whether all through this zxid has been taken. */
     boolean hasPassed(long other) {
         return borrowed.isEmpty() && zxid >= other;

@@ -1,5 +1,9 @@
 package dev.orca.core.lead;
 
+import dev.orca.saucr.EpochRule.Position;
+import dev.orca.core.wire.Hello;
+import dev.orca.cad.Reserve;
+
 import dev.orca.core.Configurations;
 import dev.orca.core.Disk;
 import dev.orca.core.Surroundings;
@@ -11,6 +15,8 @@ final class Epoch {
     private final Membership membership;
     private final LineageGate lineage;
     private final Feeds feeds;
+ private final Floor floor;
+ private final long lastInherited;
 
     private Configurations configurations;
     private long leader;
@@ -23,7 +29,9 @@ final class Epoch {
         this.leader = around.settings().id();
         this.membership = new Membership(around, disk, past);
         this.lineage = new LineageGate(around, disk, this::configurations);
-        this.feeds = new Feeds(around, disk);
+        this.feeds = new Feeds(around, disk, past.lastLogged());
+        this.floor = new Floor(around.self(), new Position(past.currentEpoch(), around.database().lastZxid()));
+        this.lastInherited = past.lastLogged();
     }
 
     Configurations configurations() {
@@ -44,6 +52,14 @@ final class Epoch {
         boolean news = later > latestPromised;
         latestPromised = Math.max(latestPromised, later);
         return news;
+    }
+
+    /** A learner has promised this epoch. */
+    void heardOfFloor(Hello learner) {
+        if (learner.lineage().filter(theirs -> lineage.fit(theirs).sharesZxids()).isPresent()) {
+            learner.floor().ifPresent(floor::heard);
+            learner.reserve().map(Reserve::base).ifPresent(floor::heard);
+        }
     }
 
     long latestPromised() {
@@ -78,4 +94,9 @@ final class Epoch {
     Feeds feeds() {
         return feeds;
     }
+
+Floor floor() { return floor; }
+
+/** Where this leader's log ended when it was elected. */
+long lastInherited() { return lastInherited; }
 }

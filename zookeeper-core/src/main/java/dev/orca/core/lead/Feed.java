@@ -29,7 +29,7 @@ final class Feed {
     private final Introduction learner;
     private final Link link;
     private final Window window;
-    private final Cursor cursor;
+    private final Cursor cursor; private final Ration ration;
     private final Host host;
     private final Consumer<String> onDrop;
 
@@ -55,7 +55,7 @@ final class Feed {
         this.learner = learner;
         this.link = link;
         this.window = window;
-        this.cursor = cursor;
+        this.cursor = cursor; this.ration = new Ration(learner, link, cursor);
         this.host = host;
         this.onDrop = onDrop;
     }
@@ -90,11 +90,12 @@ final class Feed {
     void pump(Coordinator coordinator, Roster current, long now) {
         boolean orca = learner.isOrca();
         boolean proposes = !learner.isZooKeeperObserver();
+        boolean fed = ration.isFed();
         if (held == null) {
             Status status = coordinator
-                    .statusFor(learner.server(), proposes && window.newest() > statusCovers, now)
+                    .statusFor(learner.server(), proposes && fed && window.newest() > statusCovers, now)
                     .orElse(null);
-            statusCovers = window.newest();
+            statusCovers = fed ? window.newest() : cursor.zxid();
             held = status == null ? null : new Held(status, statusCovers);
         } else if (cursor.hasPassed(held.afterZxid()) || link.hasRoom()) {
             // The one that is held is old news, and the next must not wait for another event.
@@ -102,13 +103,13 @@ final class Feed {
         }
         long announced = orca ? coordinator.committed() : coordinator.durable();
         long before = cursor.sent();
-        sendProposals(held == null ? window.newest() : held.afterZxid(), announced, proposes);
+        if (fed) { sendProposals(held == null ? window.newest() : held.afterZxid(), announced, proposes); }
         announceThrough(announced);
         if (orca && current.version() != roster.version()) {
             roster = current;
             link.send(Packet.of(Packet.ROSTER, 0, Control.encode(current)));
         }
-        if (held != null && cursor.hasPassed(held.afterZxid())) {
+        if (held != null && (!fed || cursor.hasPassed(held.afterZxid()))) {
             sendStatus(held.status());
             held = null;
         } else if (orca && held != null && cursor.sent() > before) {
@@ -200,7 +201,7 @@ final class Feed {
      * One that has yet to catch up with a load after its sync gets as long as a sync does for each lap.
      */
     boolean hasFallenBehind(Settings settings) {
-        if (cursor.hasPassed(lapEndsAt)) {
+        if (cursor.hasPassed(lapEndsAt) || !ration.isFed()) {
             lapEndsAt = window.newest();
             lapHalfTicks = 0;
             return false;
@@ -234,7 +235,9 @@ final class Feed {
         return cursor;
     }
 
-    OwedAnswers owed() {
+    Ration ration() { return ration; }
+
+ OwedAnswers owed() {
         return owed;
     }
 

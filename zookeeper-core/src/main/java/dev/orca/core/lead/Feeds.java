@@ -1,5 +1,7 @@
 package dev.orca.core.lead;
 
+import dev.orca.cad.Feeding;
+
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Roster;
 import dev.orca.core.Disk;
@@ -15,14 +17,15 @@ import java.util.stream.Stream;
 final class Feeds {
     private final Host host;
     private final Disk<LeaderStore> disk;
-    private final long windowBytes;
-    private final Window window = new Window();
+    private final long windowBytes; private final long heartbeatNanos;
+    private final Window window;
 
     /** Replaced on each change, so that one can be dropped while all are visited. */
     private List<Feed> feeds = List.of();
 
-    Feeds(Surroundings around, Disk<LeaderStore> disk) {
-        this.host = around.host();
+ private long lastReconfig;
+
+    Feeds(Surroundings around, Disk<LeaderStore> disk, long lastLogged) { this.window = new Window(lastLogged); this.heartbeatNanos = around.settings().heartbeatNanos(); this.host = around.host();
         this.disk = disk;
         this.windowBytes = around.settings().windowBytes();
     }
@@ -56,7 +59,26 @@ final class Feeds {
     }
 
     Window.Slot propose(Proposal proposal) {
-        return window.add(proposal);
+        Window.Slot slot = window.add(proposal); lastReconfig = slot.reconfig ? slot.zxid : lastReconfig; return slot;
+    }
+
+    /**
+     * Call it before {@link #pump}, if the ensemble has witnesses or has had some.
+     *
+     * @param forVoters the floor, or none if no witness votes
+     */
+    void ration(Feeding feeding, long floor, long forVoters) {
+        for (Feed feed : feeds) {
+            if (!feed.isLive()) {
+                continue;
+            }
+            boolean fed = feeding.feeds(feed.server());
+            if (!fed && feed.cursor().zxid() < lastReconfig && lastReconfig <= floor) {
+                feed.drop("it would pass over a reconfig");
+            } else {
+                feed.ration().set(fed, feed.learner().isWitness() ? floor : forVoters, host.nanos(), heartbeatNanos);
+            }
+        }
     }
 
     void pump(Coordinator coordinator, Roster roster, long now) {

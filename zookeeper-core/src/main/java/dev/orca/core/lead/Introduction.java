@@ -41,7 +41,9 @@ record Introduction(
         return observer && !isOrca();
     }
 
-    boolean isOrca() {
+    boolean isWitness() { return hello().reserve().isPresent(); }
+
+ boolean isOrca() {
         return orca.isPresent();
     }
 }

@@ -37,4 +37,7 @@ public interface LeaderStore extends Store {
 
     /** Some of the entries that follow the zxid in the log. Empty if it cannot give the very next. */
     List<Entry> logAfter(long zxid, int aboutBytes);
+
+    /** The newest zxid at or below this one that the files show, or none. */
+    long lastLoggedThrough(long zxid) throws IOException;
 }

@@ -1,5 +1,8 @@
 package dev.orca.core.lead;
 
+import dev.orca.core.role.ServingRole;
+import dev.orca.cad.Quorum;
+
 import dev.orca.cad.Question;
 import dev.orca.core.Disk;
 import dev.orca.core.Host;
@@ -22,7 +25,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** The leader's role: a {@link Candidacy} until a quorum has synced, and a {@link Broadcast} from then on. */
-public final class Leading implements Role {
+public final class Leading implements ServingRole {
     /** Connections that have not finished their sync. */
     private static final int MAX_JOINING = 4096;
 
@@ -119,11 +122,25 @@ public final class Leading implements Role {
         boolean possible = broadcast.isPresent()
                 && !serving().isLeaving()
                 && !epoch.configurations().current().weightless().contains(server)
-                && Handover.heirs(epoch, 0).stream().anyMatch(feed -> feed.server() == server);
+                && Handover.heirs(epoch, 0).stream().anyMatch(feed -> feed.server() == server && !feed.learner().isWitness());
         if (possible) {
             serving().handOver(OptionalLong.of(server));
         }
         return possible;
+    }
+
+    /** False if a reconfig to this quorum could commit only with a witness in the place of a tree. */
+    public boolean hasTreesFor(Quorum next) {
+        Set<Long> trees = new HashSet<>(Set.of(epoch.around().settings().id()));
+        boolean countsOnWitness = false;
+        for (Feed feed : epoch.feeds().all()) {
+            if (feed.learner().isWitness()) {
+                countsOnWitness |= next.voters().contains(feed.server());
+            } else if (feed.isLive()) {
+                trees.add(feed.server());
+            }
+        }
+        return !countsOnWitness || next.reachedBy(trees) || next.isSurelyLike(epoch.configurations().current().quorum());
     }
 
     @Override

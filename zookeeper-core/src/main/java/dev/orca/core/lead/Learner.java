@@ -1,5 +1,7 @@
 package dev.orca.core.lead;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.EnsembleId;
@@ -33,7 +35,9 @@ final class Learner implements Link.Receiver {
     /** Each moves only to the next, or to one of the last three. */
     private sealed interface Stage {}
 
-    private record Connected() implements Stage {}
+    private sealed interface Fed extends Stage { Feed feed(); }
+
+ private record Connected() implements Stage {}
 
     /** Waits for the leader to choose its epoch. */
     private record Introduced(Introduction who) implements Stage {}
@@ -43,17 +47,19 @@ final class Learner implements Link.Receiver {
     /** Waits for the leader to establish its epoch. */
     private record Promised(Introduction who, long zxid) implements Stage {}
 
+    private record Placing(Introduction who, WitnessSync sync) implements Stage {}
+
     /** The log is being read for it, or a snapshot is being sent. */
-    private record Preparing(Feed feed) implements Stage {}
+    private record Preparing(Feed feed) implements Fed {}
 
-    private record CatchingUp(Feed feed, long through) implements Stage {}
+    private record CatchingUp(Feed feed, long through) implements Fed {}
 
-    private record Confirming(Feed feed, long through, Roster roster) implements Stage {}
+    private record Confirming(Feed feed, long through, Roster roster) implements Fed {}
 
     /** Waits for a quorum to get as far. */
-    private record Confirmed(Feed feed, long through, Roster roster) implements Stage {}
+    private record Confirmed(Feed feed, long through, Roster roster) implements Fed {}
 
-    private record Live(Feed feed, LearnerInput input) implements Stage {}
+    private record Live(Feed feed, LearnerInput input) implements Fed {}
 
     /** It is refused, but must be fenced only if a quorum confirms that this leader is not deposed. */
     private record Doubted(String reason, ReadGate.Wait confirmation, long deadline) implements Stage {}
@@ -179,13 +185,13 @@ final class Learner implements Link.Receiver {
             broadcast.get().ifPresent(Broadcast::membersChanged);
             candidacy.promised(who, position);
         }
-        stage = new Promised(who, position.zxid());
+        epoch.heardOfFloor(who.hello()); stage = new Promised(who, position.zxid());
     }
 
     private void confirm(Confirming confirming) {
         long learner = confirming.feed().server();
         epoch.lineage().stored(learner, offeredId);
-        candidacy.synced(learner);
+        candidacy.synced(confirming.feed().learner());
         stage = new Confirmed(confirming.feed(), confirming.through(), confirming.roster());
     }
 
@@ -196,10 +202,14 @@ final class Learner implements Link.Receiver {
         }
         if (stage instanceof Promised promised) {
             if (!candidacy.established()) {
-                remind(promised.who(), now);
-            } else if (broadcast.get().map(Broadcast::hasAppliedCommitted).orElse(true)) {
+                remind(promised.who(), candidacy.waiting(), now);
+            } else if (maySync()) {
                 startSync(promised.who(), promised.zxid());
             }
+        }
+        if (stage instanceof Placing placing && maySync()) {
+            placing.sync().advance(broadcast.get(), applied()).ifPresentOrElse(
+                    start -> syncWitness(placing.who(), start), () -> remind(placing.who(), placing.sync().waiting(), now));
         }
         if (stage instanceof CatchingUp catchingUp) {
             catchUp(catchingUp.feed(), catchingUp.through());
@@ -211,6 +221,10 @@ final class Learner implements Link.Receiver {
             settleDoubt(doubted, now);
         }
         link.flush();
+    }
+
+    private boolean maySync() {
+        return broadcast.get().map(Broadcast::hasAppliedCommitted).orElse(true);
     }
 
     private void offer(Introduction who) {
@@ -239,8 +253,7 @@ final class Learner implements Link.Receiver {
                 && who.hello().lineage().filter(epoch.lineage()::precedes).isPresent();
     }
 
-    private void remind(Introduction who, long now) {
-        String waiting = candidacy.waiting();
+    private void remind(Introduction who, @Nullable String waiting, long now) {
         if (waiting != null && who.isOrca() && now >= remindAt) {
             remindAt = now + Candidacy.POLL_NANOS;
             link.send(Packet.of(Packet.WAITING, 0, waiting.getBytes(UTF_8)));
@@ -262,12 +275,26 @@ final class Learner implements Link.Receiver {
             link.send(Packet.of(Packet.LINEAGE, 0, Control.encode(offered.get())));
             zxid = epoch.lineage().fit(who.hello().lineage().get()).sharesZxids() ? zxid : Zxids.NONE;
         }
-        plan(who, zxid);
+        if (who.isWitness()) {
+            remindAt = host.nanos() + Candidacy.POLL_NANOS;
+            stage = new Placing(who, new WitnessSync(epoch, who, epochStart(), zxid));
+        } else {
+            plan(who, zxid);
+        }
+    }
+
+    private void syncWitness(Introduction who, WitnessSync.Start start) {
+        Feed feed = epoch.feeds().open(who, link, start.after(), this::closed);
+        link.forwarding();
+        host.info("Syncing witness " + who.server() + " from " + Zxids.hex(start.after()));
+        link.send(start.packet());
+        stage = new Preparing(feed);
+        baseSent(feed);
     }
 
     /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
     private boolean needsSnapshot(Introduction who) {
-        return (who.isZooKeeperObserver() && mayVote(who)) || who.hello().wantsSnapshot() || link.insistsOnSnapshot();
+        return (who.isZooKeeperObserver() && mayVote(who)) || who.hello().wantsSnapshot() || (link.insistsOnSnapshot() && !who.isWitness());
     }
 
     /** @param zxid the end of its log, or -1 if it has none that this leader's can continue */
@@ -320,7 +347,8 @@ final class Learner implements Link.Receiver {
             }
 
             // A fixed aim, which no load can outrun. What is proposed from here on follows in the live stream.
-            stage = new CatchingUp(feed, applied());
+            // The start of an epoch is no record that a witness could be sent.
+ stage = new CatchingUp(feed, Zxids.counter(applied()) == 0 ? epoch.lastInherited() : applied());
             silentHalfTicks = 0;
             host.wake();
         }
@@ -370,6 +398,7 @@ final class Learner implements Link.Receiver {
         link.send(Packet.of(Packet.UP_TO_DATE, -1));
         feed.goLive(confirmed.roster(), confirmed.through());
         open.coordinator().joined(feed.server(), confirmed.through());
+        feed.learner().hello().reserve().ifPresent(held -> open.coordinator().feeding().holds(feed.server(), held));
         silentHalfTicks = 0;
         stage = new Live(feed, new LearnerInput(epoch.around(), open, feed));
         host.wake();
@@ -415,26 +444,12 @@ final class Learner implements Link.Receiver {
         stage = new Gone();
         server = OptionalLong.empty();
         // A connection that is gone says nothing any more: its server may have truncated what it reported.
-        feedOf(last).ifPresent(feed -> {
-            epoch.feeds().remove(feed);
-            broadcast.get().ifPresent(open -> open.coordinator().left(feed.server()));
-        });
+        if (last instanceof Fed fed) { epoch.feeds().remove(fed.feed()); broadcast.get().ifPresent(open -> open.coordinator().left(fed.feed().server())); }
         link.close(reason);
         host.wake();
     }
 
-    private static Optional<Feed> feedOf(Stage stage) {
-        if (stage instanceof Preparing preparing) {
-            return Optional.of(preparing.feed());
-        } else if (stage instanceof CatchingUp catchingUp) {
-            return Optional.of(catchingUp.feed());
-        } else if (stage instanceof Confirming confirming) {
-            return Optional.of(confirming.feed());
-        } else if (stage instanceof Confirmed confirmed) {
-            return Optional.of(confirmed.feed());
-        }
-        return stage instanceof Live live ? Optional.of(live.feed()) : Optional.empty();
-    }
+    
 
     boolean isGone() {
         return stage instanceof Gone;

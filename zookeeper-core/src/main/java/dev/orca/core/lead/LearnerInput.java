@@ -1,5 +1,7 @@
 package dev.orca.core.lead;
 
+import dev.orca.cad.Reserve;
+
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Report;
 import dev.orca.core.Surroundings;
@@ -37,7 +39,8 @@ final class LearnerInput {
             case Packet.HOLD -> broadcast.quiet(feed, SessionPackets.list(packet));
             case Packet.CLAIM ->
                 feed.send(SessionPackets.list(Packet.CLAIM, broadcast.moves().keep(SessionPackets.list(packet), feed)));
-            case Packet.FAREWELL -> feed.drop("it is stopping");
+            case Packet.RESERVE -> reserve(Control.reserve(packet.data()));
+ case Packet.FAREWELL -> feed.drop("it is stopping");
             default ->
                 around.host().warn("Ignoring a packet of type " + packet.type() + " from server " + feed.server());
         }
@@ -47,6 +50,13 @@ final class LearnerInput {
         feed.reported(around.host().nanos());
         feed.progressed(report.progress().received(), report.progress().persisted());
         coordinator.report(feed.server(), report, broadcast.pipeline().leaseTime());
+    }
+
+    private void reserve(Reserve held) throws IOException {
+        if (!feed.learner().isWitness()) {
+            throw new IOException("it speaks of a reserve, and is no witness");
+        }
+        coordinator.feeding().holds(feed.server(), held);
     }
 
     private void request(Packet packet) throws IOException {

@@ -24,7 +24,7 @@ final class Membership {
     private long epochStart;
     private long epochQuorumAt;
     private @Nullable Roster saved;
-    private boolean saving;
+    private boolean saving; private boolean witnessVotes;
 
     Membership(Surroundings around, Disk<LeaderStore> disk, Past past) {
         this.around = around;
@@ -50,7 +50,7 @@ final class Membership {
             quiet.leftRoleAt(follower.readAt() - hello.roleEndedNanos());
             early.put(follower.server(), hello);
         } else {
-            self.useRoster(self.roster().seen(follower.server(), hello.mode(), epochStart));
+            self.useRoster(seen(self.roster(), follower.server(), hello));
         }
     }
 
@@ -62,11 +62,15 @@ final class Membership {
             roster = roster.newer(hello.roster());
         }
         for (Map.Entry<Long, Hello> follower : early.entrySet()) {
-            roster = roster.seen(follower.getKey(), follower.getValue().mode(), start);
+            roster = seen(roster, follower.getKey(), follower.getValue());
         }
-        roster = roster.seen(around.settings().id(), around.settings().mode(), start);
+        roster = seen(roster, around.settings().id(), self.hello(true));
         self.useRoster(withLoss ? roster.withExpiryOwed(true, start) : roster);
         early.clear();
+    }
+
+    private Roster seen(Roster roster, long server, Hello hello) {
+        return roster.seen(server, hello.mode(), epochStart).seenAsWitness(server, hello.reserve().isPresent(), epochStart);
     }
 
     void sessionsExpired() {
@@ -102,5 +106,9 @@ final class Membership {
         coordinator.useWriteRule(
                 self.roster().writesInForce(around.settings().mode().writes(), voters));
         coordinator.quietOnlyUntil(quietUntil());
+        witnessVotes = self.roster().witnesses().stream().anyMatch(voters::contains);
     }
+
+    /** As of the last {@link #inform}. */
+    boolean witnessVotes() { return witnessVotes; }
 }

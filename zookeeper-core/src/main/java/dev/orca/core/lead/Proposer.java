@@ -1,6 +1,11 @@
 package dev.orca.core.lead;
 
+import java.util.Set;
+import java.util.HashSet;
+import java.util.Iterator;
+
 import dev.orca.cad.Coordinator;
+import dev.orca.cad.Reserve.Room;
 import dev.orca.core.Proposal;
 import dev.orca.core.StepDown;
 import dev.orca.core.Write;
@@ -53,7 +58,7 @@ final class Proposer {
 
     private boolean halted;
     private long stalledSince;
-    private long backlogBytes;
+    private long backlogBytes; private long proposedBytes;
     private long lastProposed;
     private long lastExpiry;
 
@@ -109,11 +114,15 @@ final class Proposer {
     }
 
     boolean canPropose() {
-        return (!waiting.isEmpty() || expiriesDue()) && hasRoom();
+        return ((!waiting.isEmpty() && reserveHas(Room.WRITES)) || expiriesDue()) && hasRoom();
     }
 
     private boolean expiriesDue() {
-        return !expiries.isEmpty() && coordinator.committed() >= lastExpiry;
+        return !expiries.isEmpty() && coordinator.committed() >= lastExpiry && reserveHas(Room.SESSIONS);
+    }
+
+    private boolean reserveHas(Room needed) {
+        return coordinator.feeding().room(backlogBytes).compareTo(needed) >= 0;
     }
 
     /**
@@ -149,11 +158,40 @@ final class Proposer {
             }
         }
         for (int left = WRITES_IN_A_BURST; left > 0 && !waiting.isEmpty() && hasRoom(); left--) {
+            if (!reserveHas(Room.WRITES)) {
+                proposePastFullReserve();
+                return;
+            }
             Waiting next = waiting.remove();
             if (next instanceof Asked asked) {
                 prepare(asked);
             } else if (next instanceof Turn turn) {
                 turn.action().run();
+            }
+        }
+    }
+
+    /**
+     * Lets an operator open a session and reconfigure, ahead of other sessions' writes. Only through this server: a learner
+     * may need the commits of all its writes in the order in which it sent them.
+     */
+    private void proposePastFullReserve() {
+        if (hasBacklog()) {
+            // The backlog counts against the reserve until it is on disk.
+            coordinator.needOnDisk(lastProposed);
+        }
+        Set<Long> held = new HashSet<>();
+        for (Iterator<Waiting> rest = waiting.iterator(); rest.hasNext() && hasRoom(); ) {
+            if (rest.next() instanceof Asked asked) {
+                Write write = asked.write();
+                boolean fits = write.reconfigures()
+                        || ((write.opensSession() || write.closesSession()) && reserveHas(Room.SESSIONS));
+                if (fits && asked.origin() == null && !held.contains(write.session())) {
+                    rest.remove();
+                    prepare(asked);
+                } else {
+                    held.add(write.session());
+                }
             }
         }
     }
@@ -205,7 +243,7 @@ final class Proposer {
         Sent sent = new Sent(zxid, proposal.bytes().length + OVERHEAD_BYTES, origin);
         uncommitted.add(sent);
         backlog.add(sent);
-        backlogBytes += sent.bytes();
+        backlogBytes += sent.bytes(); proposedBytes += proposal.bytes().length;
         if (backlogBytes > maxBacklogBytes / 2) {
             // A log counts only its own bytes, so for small writes it would see no reason to flush.
             coordinator.needOnDisk(zxid);
@@ -244,7 +282,9 @@ final class Proposer {
         return now - stalledSince;
     }
 
-    boolean hasBacklog() {
+    long proposedBytes() { return proposedBytes; }
+
+ boolean hasBacklog() {
         return !backlog.isEmpty();
     }
 }

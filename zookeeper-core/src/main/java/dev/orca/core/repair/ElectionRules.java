@@ -144,7 +144,7 @@ public final class ElectionRules {
 
     /** Takes another voter's vote, and returns whether it shows data. The round must then be reviewed. */
     public boolean noteVote(long voter, boolean looking, long zxid, long epoch) {
-        return emptyStart.note(voter, looking, zxid, epoch);
+        return emptyStart.note(voter, looking, zxid, WitnessVote.trueEpoch(epoch));
     }
 
     /** False if the election must not see a vote: the void round would answer it with an empty server's own. */

@@ -1,5 +1,7 @@
 package dev.orca.core.repair;
 
+import dev.orca.saucr.EpochRule.Position;
+
 import dev.orca.cad.Lineage;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -28,6 +30,26 @@ public sealed interface Message {
     record AskPiece(SnapshotOffer offer, long offset) implements Message {}
 
     record Piece(ByteBuffer bytes) implements Message {}
+
+    record AskLoan(long after) implements Message {}
+
+    /**
+     * A piece of what a witness holds.
+     *
+     * @param from its newest zxid at or below the one asked for, or else its base. The records follow it without a gap
+     * @param configurationVersion of the configuration in force
+     * @param proposedConfiguration the newest that it has stored, which may be that one
+     */
+    record Loan(
+            Position position,
+            long base,
+            Lineage lineage,
+            long configurationVersion,
+            long proposedVersion,
+            String proposedConfiguration,
+            long from,
+            List<LoggedTxn> records)
+            implements Message {}
 
     record AskDigests() implements Message {}
 

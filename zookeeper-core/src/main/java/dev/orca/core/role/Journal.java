@@ -10,16 +10,19 @@ import dev.orca.saucr.Marker;
 
 /** Chooses when the log is flushed, and keeps the marker. */
 public final class Journal {
+    private static final long LARGEST_FILE_BYTES = 16 << 20;
+
     private final Log log;
     private final long maxBacklogBytes;
     private final Marker marker;
 
     private long appended;
+    private long bytesSinceRoll;
     private Progress progress;
     private boolean markerPending;
     private boolean eager;
 
-    Journal(Log log, Settings settings, long onDisk) {
+    public Journal(Log log, Settings settings, long onDisk) {
         this.log = log;
         this.maxBacklogBytes = settings.maxBacklogBytes();
         this.marker = new Marker(settings.leaseTimes().heartbeat());
@@ -27,10 +30,19 @@ public final class Journal {
         this.progress = Progress.onDisk(onDisk);
     }
 
-    void append(Entry entry) {
+    public void append(Entry entry) {
         Invariant.check(entry.zxid() > appended, "the log only grows");
         log.append(entry);
         appended = entry.zxid();
+        bytesSinceRoll += entry.bytes().length;
+    }
+
+    /** For a log that no snapshot divides. A search in it reads one file from its start, and only whole files go. */
+    public void rollEvery(long bytes) {
+        if (bytesSinceRoll >= Math.min(bytes, LARGEST_FILE_BYTES)) {
+            bytesSinceRoll = 0;
+            log.roll();
+        }
     }
 
     /** See {@link Marker#leaderSays}. */
@@ -43,7 +55,7 @@ public final class Journal {
      *
      * @param flushThrough a zxid that someone waits to have on disk
      */
-    Progress advance(WriteRule writes, long flushThrough, long now) {
+    public Progress advance(WriteRule writes, long flushThrough, long now) {
         long persisted = Math.min(appended, log.persistedZxid());
         long kept = Math.max(progress.received(), Math.min(appended, log.keptZxid()));
         if (kept > progress.received()) {

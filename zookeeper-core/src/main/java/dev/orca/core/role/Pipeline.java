@@ -1,5 +1,7 @@
 package dev.orca.core.role;
 
+import dev.orca.core.Zxids;
+
 import dev.orca.cad.Footprint;
 import dev.orca.cad.LeaseClock;
 import dev.orca.cad.Mode;
@@ -61,6 +63,11 @@ public final class Pipeline {
     private long toldLeaseEnd;
     private @Nullable Mode toldMode;
 
+    /** None without witnesses. */
+    private long floor = Zxids.NONE;
+
+    private long lastSnapshotNear;
+
     /**
      * @param applied the zxid of the tree
      * @param onDisk the log starts after this zxid
@@ -69,7 +76,7 @@ public final class Pipeline {
         this.around = around;
         this.host = around.host();
         this.log = log;
-        this.lanes = lanes;
+        this.lanes = lanes; this.lastSnapshotNear = applied;
         this.gate = new ReadGate(reads, true, applied);
         this.journal = new Journal(log, around.settings(), onDisk);
         this.resumptions = new Resumptions(around, gate, lanes);
@@ -183,7 +190,7 @@ public final class Pipeline {
     /** Call it at the end of each burst. */
     public void keepHouse() {
         around.self().durableThrough(Math.min(gate.durable(), gate.applied()));
-        log.snapshotIfDue();
+        snapshotIfDue();
         if (!awaited.isEmpty()) {
             long here = Math.min(gate.durable(), journal.progress().persisted());
             List<Awaited> due =
@@ -193,7 +200,22 @@ public final class Pipeline {
         }
     }
 
-    /** See {@link Role#whenDurableHere}. */
+    /** A purge keeps the log from the third newest snapshot on, and a witness may need it from the floor on. */
+    private void snapshotIfDue() {
+        if (floor != Zxids.NONE && floor < lastSnapshotNear) {
+            journal.rollEvery(Long.MAX_VALUE);
+        } else if (log.snapshotIfDue()) {
+            lastSnapshotNear = gate.applied();
+        }
+    }
+
+    /** @param zxid none once the ensemble has no witness */
+    public void floorIs(long zxid) {
+        floor = zxid;
+        around.self().raiseFloor(zxid);
+    }
+
+    /** See {@link ServingRole#whenDurableHere}. */
     public void whenDurableHere(long zxid, Runnable action) {
         flushThrough = Math.max(flushThrough, zxid);
         gate.demand(zxid);
@@ -221,9 +243,9 @@ public final class Pipeline {
         return leaseClock.slip();
     }
 
-    public Condition condition(Mode inForce, Optional<Condition.Lead> lead) {
+    public Condition condition(Mode inForce, Optional<Condition.Lead> lead, Optional<Condition.Holding> holding) {
         long persisted = journal.progress().persisted();
-        return new Condition(inForce, gate.leased(leaseTime()), gate.applied(), persisted, gate.durable(), lead);
+        return new Condition(inForce, gate.leased(leaseTime()), gate.applied(), persisted, gate.durable(), lead, holding);
     }
 
     public ReadGate gate() {

@@ -1,5 +1,10 @@
 package dev.orca.core.wire;
 
+import dev.orca.cad.Reserve;
+
+import static dev.orca.core.wire.Fields.choice;
+import static dev.orca.core.wire.Fields.code;
+import static dev.orca.core.wire.Fields.flag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Grant;
@@ -30,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class Control {
     private static final byte VERSION = 1;
     private static final int HELLO_MAGIC = 0x4f524341;
-    private static final int ROSTER_ENTRY_BYTES = Long.BYTES + 2;
 
     private Control() {}
 
@@ -93,11 +97,19 @@ public final class Control {
     }
 
     public static byte[] encode(Roster roster) {
-        return put(start(size(roster)), roster).array();
+        return Fields.putWitnesses(Fields.putModes(start(Fields.size(roster)), roster), roster).array();
     }
 
     public static Roster roster(byte @Nullable [] data) throws IOException {
-        return decode("roster", data, Control::getRoster);
+        return decode("roster", data, in -> Fields.withWitnesses(in, Fields.modes(in)));
+    }
+
+    public static byte[] encode(Reserve reserve) {
+        return Fields.put(start(3 * Long.BYTES), reserve).array();
+    }
+
+    public static Reserve reserve(byte @Nullable [] data) throws IOException {
+        return decode("reserve", data, Fields::reserve);
     }
 
     public static byte[] encode(Lineage lineage) {
@@ -106,7 +118,7 @@ public final class Control {
     }
 
     public static Lineage lineage(byte @Nullable [] data) throws IOException {
-        return decode("lineage", data, Control::getLineage);
+        return decode("lineage", data, Fields::lineage);
     }
 
     public static byte[] encode(Refusal refusal) {
@@ -128,34 +140,9 @@ public final class Control {
 
     /** ZooKeeper's own handshake data, followed by the hello. */
     public static byte[] append(byte[] handshake, Hello hello) {
-        byte[] secret = hello.secret()
-                .map(bits -> ByteBuffer.allocate(1 + 2 * Long.BYTES)
-                        .put(flag(true))
-                        .putLong(bits.high())
-                        .putLong(bits.low())
-                        .array())
-                .orElse(new byte[] {flag(false)});
-        byte[] appended = hello.lineage()
-                .map(LineageCodec::encode)
-                .map(lineage -> ByteBuffer.allocate(lineage.length + Long.BYTES + 1 + secret.length)
-                        .put(lineage)
-                        .putLong(hello.roleEndedNanos())
-                        .put(flag(hello.takesHandover()))
-                        .put(secret)
-                        .array())
-                .orElse(new byte[0]);
-        ByteBuffer out = ByteBuffer.allocate(
-                        handshake.length + Integer.BYTES + 6 + Long.BYTES + size(hello.roster()) + appended.length)
-                .put(handshake)
-                .putInt(HELLO_MAGIC)
-                .put(VERSION)
-                .put(code(hello.mode().writes()))
-                .put(code(hello.mode().reads()))
-                .put(code(hello.standing()))
-                .put(flag(hello.acceptsLoss()))
-                .put(flag(hello.wantsSnapshot()))
-                .putLong(hello.removalNanos());
-        return put(out, hello.roster()).put(appended).array();
+        byte[] fields = HelloCodec.encode(hello);
+        return ByteBuffer.allocate(handshake.length + Integer.BYTES + 1 + fields.length)
+                .put(handshake).putInt(HELLO_MAGIC).put(VERSION).put(fields).array();
     }
 
     /** Reads what is left of a handshake packet. Empty if the sender is not Orca. */
@@ -165,30 +152,7 @@ public final class Control {
         }
         byte[] data = new byte[rest.remaining()];
         rest.get(data);
-        return Optional.of(decode("hello", data, Control::getHello));
-    }
-
-    /** That of release 0.1.0 ends after the roster. */
-    private static Hello getHello(ByteBuffer in) {
-        Mode mode = getMode(in);
-        Standing standing = choice(in, Standing.values());
-        boolean acceptsLoss = flag(in);
-        boolean wantsSnapshot = flag(in);
-        long removalNanos = in.getLong();
-        Roster roster = getRoster(in);
-        Optional<Lineage> lineage = in.hasRemaining() ? Optional.of(getLineage(in)) : Optional.empty();
-        long roleEndedNanos = lineage.isPresent() ? in.getLong() : 0;
-        return new Hello(
-                mode,
-                standing,
-                acceptsLoss,
-                wantsSnapshot,
-                removalNanos,
-                roster,
-                lineage,
-                roleEndedNanos,
-                in.hasRemaining() && flag(in),
-                in.hasRemaining() && flag(in) ? Optional.of(new Secret(in.getLong(), in.getLong())) : Optional.empty());
+        return Optional.of(decode("hello", data, HelloCodec::decode));
     }
 
     private static <T> T decode(String what, byte @Nullable [] data, Function<ByteBuffer, T> reader)
@@ -212,64 +176,4 @@ public final class Control {
         return ByteBuffer.allocate(1 + bytes).put(VERSION);
     }
 
-    private static int size(Roster roster) {
-        return Long.BYTES + 1 + Integer.BYTES + roster.modes().size() * ROSTER_ENTRY_BYTES;
-    }
-
-    private static ByteBuffer put(ByteBuffer out, Roster roster) {
-        out.putLong(roster.version())
-                .put(flag(roster.expiryOwed()))
-                .putInt(roster.modes().size());
-        new TreeMap<>(roster.modes())
-                .forEach((server, mode) ->
-                        out.putLong(server).put(code(mode.writes())).put(code(mode.reads())));
-        return out;
-    }
-
-    private static Roster getRoster(ByteBuffer in) {
-        long version = in.getLong();
-        boolean expiryOwed = flag(in);
-        int count = in.getInt();
-        if (count < 0 || count > in.remaining() / ROSTER_ENTRY_BYTES) {
-            throw new IllegalArgumentException("no room for " + count + " servers");
-        }
-        Map<Long, Mode> modes = new HashMap<>();
-        for (int i = 0; i < count; i++) {
-            modes.put(in.getLong(), getMode(in));
-        }
-        return new Roster(version, modes, expiryOwed);
-    }
-
-    private static Lineage getLineage(ByteBuffer in) {
-        try {
-            return LineageCodec.decode(in);
-        } catch (IOException e) {
-            throw new IllegalArgumentException(e.getMessage(), e);
-        }
-    }
-
-    private static Mode getMode(ByteBuffer in) {
-        return new Mode(choice(in, WriteRule.values()), choice(in, ReadRule.values()));
-    }
-
-    @SuppressWarnings("EnumOrdinal") // These enums say that their order is part of the wire format.
-    private static byte code(Enum<?> value) {
-        return (byte) value.ordinal();
-    }
-
-    private static <T> T choice(ByteBuffer in, T[] values) {
-        int code = in.get();
-        if (code < 0 || code >= values.length) {
-            throw new IllegalArgumentException("unknown code " + code);
-        }
-        return values[code];
-    }
-
-    private static byte flag(boolean value) {
-        return (byte) (value ? 1 : 0);
-    }
-
-    private static boolean flag(ByteBuffer in) {
-        return in.get() != 0;
-    }
 }

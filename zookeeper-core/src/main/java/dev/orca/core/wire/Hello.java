@@ -1,5 +1,8 @@
 package dev.orca.core.wire;
 
+import java.util.OptionalLong;
+import dev.orca.cad.Reserve;
+
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Roster;
@@ -16,6 +19,8 @@ import java.util.Optional;
  * @param roleEndedNanos for how long the server has neither led nor followed; zero if it does not say
  * @param takesHandover the server follows the successor that a leader names, and knows {@link Packet#HOLD} and its sequels
  * @param secret empty unless the server leads
+ * @param floor the highest that the server knows, or zero; empty if it knows nothing of witnesses
+ * @param reserve empty unless the server is a witness
  */
 public record Hello(
         Mode mode,
@@ -27,12 +32,13 @@ public record Hello(
         Optional<Lineage> lineage,
         long roleEndedNanos,
         boolean takesHandover,
-        Optional<Secret> secret) {
+        Optional<Secret> secret, OptionalLong floor, Optional<Reserve> reserve) {
     /** Stands for a server that sent no hello. */
     public static final Hello ZOOKEEPER = new Hello(
-            Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0, false, Optional.empty());
+            Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0, false, Optional.empty(), OptionalLong.empty(), Optional.empty());
 
-    public Hello accepting(boolean loss) {
+    /** With what is on disk. */
+ public Hello with(boolean loss, Optional<Reserve> held) {
         return new Hello(
                 mode,
                 standing,
@@ -42,7 +48,6 @@ public record Hello(
                 roster,
                 lineage,
                 roleEndedNanos,
-                takesHandover,
-                secret);
+                takesHandover, secret, floor, held);
     }
 }

@@ -66,6 +66,15 @@ public record Packet(
     /** In the place of the leader's epoch, or of its lineage. Only to a server whose hello has a lineage. */
     public static final int REFUSAL = 1011;
 
+    /** The floor, or -1 once there is no witness, and whether the receiver is fed. Only to a server whose hello has a floor. */
+    public static final int FLOOR = 1012;
+
+    /** To a witness: drop all that it holds, and go on from this floor. It may also start a sync. */
+    public static final int REBASE = 1013;
+
+    /** From a witness: what it holds. */
+    public static final int RESERVE = 1014;
+
     /** The version of ZooKeeper's handshake. */
     public static final int PROTOCOL_VERSION = 0x10000;
 

@@ -15,6 +15,8 @@ import java.util.List;
  * @param runDir a folder that outlives the process and not the kernel, for the run note
  * @param ioThreads event loops for client connections
  * @param indexMemoryBytes for all indexes together
+ * @param witness the server votes, and holds no tree
+ * @param reserveBytes the most log that it holds as a witness
  */
 public record OrcaConfig(
         Mode mode,
@@ -24,7 +26,7 @@ public record OrcaConfig(
         List<String> durablePaths,
         Path runDir,
         int ioThreads,
-        long indexMemoryBytes) {
+        long indexMemoryBytes, boolean witness, long reserveBytes) {
     public static final Duration DEFAULT_SCRUB_INTERVAL = Duration.ofHours(1);
 
     public static OrcaConfig defaults(Mode mode) {
@@ -36,7 +38,7 @@ public record OrcaConfig(
                 List.of(),
                 defaultRunDir(),
                 Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
-                Runtime.getRuntime().maxMemory() / 10);
+                Runtime.getRuntime().maxMemory() / 10, false, 1L << 30);
     }
 
     /** A container's image sets the variable, since it cannot add a line to a mounted zoo.cfg. */

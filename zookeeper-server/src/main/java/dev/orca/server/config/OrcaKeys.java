@@ -33,7 +33,9 @@ final class OrcaKeys {
     private static final String RUN_DIR = "orca.runDir";
     private static final String IO_THREADS = "orca.ioThreads";
     private static final String INDEX_MEMORY = "orca.indexMemoryMb";
-    private static final String SCRUB_INTERVAL = "orca.scrubIntervalMs";
+    static final String WITNESS = "orca.witness";
+ private static final String RESERVE = "orca.witnessReserveMb";
+ private static final String SCRUB_INTERVAL = "orca.scrubIntervalMs";
     private static final String ON_DIVERGENCE = "orca.onDivergence";
 
     static final List<String> NAMES = List.of(
@@ -48,8 +50,7 @@ final class OrcaKeys {
             DURABLE_PATHS,
             RUN_DIR,
             IO_THREADS,
-            INDEX_MEMORY,
-            SCRUB_INTERVAL,
+            INDEX_MEMORY, WITNESS, RESERVE, SCRUB_INTERVAL,
             ON_DIVERGENCE);
 
     private static final String PROPERTY_PREFIX = "zookeeper.";
@@ -58,7 +59,7 @@ final class OrcaKeys {
     private static final long MAX_SCRUB_MILLIS = Duration.ofDays(7).toMillis();
     private static final long MAX_BACKLOG_KB = 16L << 20;
     private static final int MAX_IO_THREADS = 1024;
-    private static final long MAX_INDEX_MB = 1 << 20;
+    private static final long MAX_MB = 1 << 20;
 
     private final Map<String, Setting> settings = new LinkedHashMap<>();
 
@@ -123,7 +124,9 @@ final class OrcaKeys {
                 setting(DURABLE_PATHS).map(OrcaKeys::znodePaths).orElse(defaults.durablePaths()),
                 setting(RUN_DIR).map(OrcaKeys::folder).orElse(defaults.runDir()),
                 number(IO_THREADS, MAX_IO_THREADS).map(Long::intValue).orElse(defaults.ioThreads()),
-                number(INDEX_MEMORY, MAX_INDEX_MB).map(mb -> mb << 20).orElse(defaults.indexMemoryBytes()));
+                number(INDEX_MEMORY, MAX_MB).map(mb -> mb << 20).orElse(defaults.indexMemoryBytes()),
+ choice(WITNESS, List.of(true, false), String::valueOf).orElse(defaults.witness()),
+ number(RESERVE, MAX_MB).map(mb -> mb << 20).orElse(defaults.reserveBytes()));
     }
 
     /** A file's mode is not undone by a flag that its reader cannot see. */
@@ -168,7 +171,7 @@ final class OrcaKeys {
         values.put(DURABLE_PATHS, String.join(",", config.durablePaths()));
         values.put(RUN_DIR, config.runDir().toString());
         values.put(IO_THREADS, config.ioThreads());
-        values.put(INDEX_MEMORY, config.indexMemoryBytes() >> 20);
+        values.put(INDEX_MEMORY, config.indexMemoryBytes() >> 20); values.put(WITNESS, config.witness()); values.put(RESERVE, config.reserveBytes() >> 20);
         values.put(
                 SCRUB_INTERVAL,
                 number(SCRUB_INTERVAL, MAX_SCRUB_MILLIS).orElse(OrcaConfig.DEFAULT_SCRUB_INTERVAL.toMillis()));

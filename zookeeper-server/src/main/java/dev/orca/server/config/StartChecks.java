@@ -1,5 +1,8 @@
 package dev.orca.server.config;
 
+import dev.orca.server.storage.folder.WitnessFolder;
+import dev.orca.server.storage.folder.DataFolder;
+
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -12,14 +15,18 @@ import org.jspecify.annotations.Nullable;
 final class StartChecks {
     private StartChecks() {}
 
-    static Optional<String> obstacle(QuorumPeerConfig config) {
+    static Optional<String> obstacle(ZooCfg config) {
         return unwritable("dataDir", config.getDataDir())
                 .or(() -> unwritable("dataLogDir", config.getDataLogDir()))
-                .or(() -> taken("clientPort", config.getClientPortAddress()))
+                .or(() -> ofOtherKind(config, config.orca().witness())) .or(() -> taken("clientPort", config.getClientPortAddress()))
                 .or(() -> taken("secureClientPort", config.getSecureClientPortAddress()));
     }
 
-    private static Optional<String> unwritable(String key, File folder) {
+    private static Optional<String> ofOtherKind(QuorumPeerConfig config, boolean witness) {
+ try { return WitnessFolder.obstacle(new DataFolder(config.getDataDir().toPath(), config.getDataLogDir().toPath(), witness));
+ } catch (IOException e) { return Optional.of("dataDir: " + e); } }
+
+ private static Optional<String> unwritable(String key, File folder) {
         File existing = new File(folder, "version-2").getAbsoluteFile();
         if (!existing.exists() && !Boolean.parseBoolean(System.getProperty("zookeeper.datadir.autocreate", "true"))) {
             return Optional.of(key + ": " + existing + " does not exist, and creating it is switched off");

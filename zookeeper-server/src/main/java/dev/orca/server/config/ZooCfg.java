@@ -253,6 +253,9 @@ public class ZooCfg extends MembershipConfig {
     }
 
     private void checkOwnLine() {
+        if (orca.witness() && !isDistributed()) {
+            throw new ConfigMistake(configFileStr + ": orca.witness: a standalone server cannot be a witness");
+        }
         if (isDistributed() && !getServers().containsKey(serverId)) {
             throw new ConfigMistake("%s:1: myid: %s has no line server.%d"
                     .formatted(

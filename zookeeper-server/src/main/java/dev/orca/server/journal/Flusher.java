@@ -87,7 +87,8 @@ final class Flusher {
             boolean flush = queued > persisted && (wanted > persisted || now >= backgroundAt);
             if (flush) {
                 backgroundAt = now + intervalNanos;
-                persisted = Math.max(persisted, log.force());
+                // A witness's log may have dropped what was queued, and then names no zxid.
+ long through = queued; persisted = Math.max(through, Math.max(persisted, log.force()));
                 wake.run();
             }
             if (writingMarker()) {

@@ -1,5 +1,7 @@
 package dev.orca.server.journal;
 
+import java.util.function.BooleanSupplier;
+
 import dev.orca.core.Entry;
 import dev.orca.core.Log;
 import dev.orca.saucr.Marker;
@@ -32,12 +34,12 @@ public final class ThreadedLog implements Log {
     private final LogWriter log;
     private final Flusher flusher;
     private final Worker drain;
-    private final Runnable startSnapshot;
+    private final BooleanSupplier startSnapshot;
 
     private boolean vouched;
 
     /** @param wake tells the core that the log has come further */
-    public ThreadedLog(Owner owner, long epochStart, long onDisk, Runnable wake, Runnable startSnapshot) {
+    public ThreadedLog(Owner owner, long epochStart, long onDisk, Runnable wake, BooleanSupplier startSnapshot) {
         this.owner = owner;
         this.log = owner.log();
         this.flusher = new Flusher(owner, wake, epochStart, onDisk);
@@ -104,11 +106,9 @@ public final class ThreadedLog implements Log {
     }
 
     @Override
-    public void snapshotIfDue() {
-        if (log.snapshotDue()) {
-            startSnapshot.run();
-        }
-    }
+    public boolean snapshotIfDue() { return log.snapshotDue() && startSnapshot.getAsBoolean(); }
+
+ @Override public void roll() { log.roll(); }
 
     /** Lets the writes under way finish. The engine must have stopped. */
     public void stopThreads() {

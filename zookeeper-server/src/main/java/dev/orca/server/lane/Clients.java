@@ -1,5 +1,7 @@
 package dev.orca.server.lane;
 
+import dev.orca.core.role.ServingRole;
+
 import dev.orca.cad.ReadRule;
 import dev.orca.core.Write;
 import dev.orca.core.lane.Lanes;
@@ -38,7 +40,7 @@ public final class Clients implements RequestProcessor {
             ZooKeeperServer server,
             ServerDatabase database,
             Engine engine,
-            Supplier<Role> role,
+            Supplier<ServingRole> role,
             ReadRule reads,
             boolean leads,
             ReadCounts counts,

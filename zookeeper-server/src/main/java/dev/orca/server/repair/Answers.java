@@ -1,5 +1,13 @@
 package dev.orca.server.repair;
 
+import dev.orca.saucr.EpochRule.Position;
+import dev.orca.core.Entry;
+import java.util.ArrayList;
+import dev.orca.server.storage.ReserveFolder;
+import dev.orca.core.repair.LoggedTxn;
+import java.util.List;
+import dev.orca.core.Configurations;
+
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.Message;
 import dev.orca.server.storage.Lender;
@@ -24,12 +32,12 @@ final class Answers {
 
     private final Storage storage;
     private final Lender lender;
-    private final BooleanSupplier looking;
+    private final Standpoint member;
 
-    Answers(Storage storage, BooleanSupplier looking) {
+    Answers(Storage storage, Standpoint member) {
         this.storage = storage;
         this.lender = new Lender(storage);
-        this.looking = looking;
+        this.member = member;
     }
 
     Message to(Message question) throws IOException {
@@ -38,6 +46,10 @@ final class Answers {
         }
         if (question instanceof Message.AskRecords ask) {
             return new Message.Records(lender.records(ask.after(), ask.through(), LIMIT_BYTES));
+        }
+        if (member.isWitness()) {
+            // Its snapshot holds no tree, so it offers none.
+            return question instanceof Message.AskLoan ask ? loan(ask.after()) : new Message.Nothing();
         }
         if (question instanceof Message.AskSnapshot) {
             return lender.snapshot().<Message>map(Message.Snapshot::new).orElseGet(Message.Nothing::new);
@@ -55,18 +67,38 @@ final class Answers {
         boolean whole = storage.fenced().isEmpty() && lastZxid != Zxids.NONE;
         return new Message.Status(
                 whole,
-                looking.getAsBoolean(),
+                member.looking(),
                 epoch,
                 lastZxid,
                 storage.repairs(),
                 storage.lineage().get());
     }
 
+    /** The configurations are read last, since each is stored before the epoch or the record that brings it. */
+    private Message loan(long after) throws IOException {
+        synchronized (storage) {
+            long epoch = storage.currentEpoch();
+            long base = new ReserveFolder(storage).base();
+            long last = Math.max(base, storage.log().writtenOut());
+            if (storage.fenced().isPresent() || storage.empty()) {
+                return new Message.Nothing();
+            }
+            long from = after >= last ? last : Math.max(base, lender.lastThrough(after));
+            List<LoggedTxn> records = new ArrayList<>();
+            for (Entry entry : lender.entriesAfter(from, LIMIT_BYTES)) {
+                records.add(LoggedTxn.of(records.isEmpty() ? from : records.get(records.size() - 1).zxid(), entry.bytes()));
+            }
+            Configurations known = member.configurations();
+            return new Message.Loan(new Position(epoch, last), base, storage.lineage().get(), known.current().version(),
+                    known.proposed().version(), known.proposed().text(), from, records);
+        }
+    }
+
     /** Orca's digest at the last zxid, and at every 128th before it. */
     Message digests() {
         DigestLog log = storage.tree().digests();
         Optional<DigestLog.Point> last = log.last();
-        if (last.isEmpty() || looking.getAsBoolean() || storage.fenced().isPresent()) {
+        if (last.isEmpty() || member.isWitness() || member.looking() || storage.fenced().isPresent()) {
             return new Message.Nothing();
         }
         NavigableMap<Long, Long> byZxid = new TreeMap<>();

@@ -248,11 +248,12 @@ public final class ElectionGate {
             Consent consent = consent();
             if (pace.endSurvey(survey, consent, System.nanoTime())) {
                 member.otherServers().forEach(wire::connect);
-                repair.attempt(survey);
+                // A witness is refilled by a leader. Any other cure would bring it a tree, or the whole history.
+ if (!member.isWitness()) { repair.attempt(survey); }
             }
             if (storage.fenced().isPresent() && pace.givesUp(consent, decide(() -> rules.hasWaited(start)))) {
                 member.oweSessionExpiry(Math.max(storage.acceptedEpoch(), decide(rules::highestEpoch)));
-                repair.acceptLoss(survey.keySet());
+                repair.acceptLoss(member.isWitness() ? Set.of() : survey.keySet());
             }
         } catch (IOException e) {
             LOG.warn("A repair failed and will be tried again: {}", e.toString());

@@ -1,5 +1,7 @@
 package dev.orca.server.repair;
 
+import java.util.Optional;
+
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Threads;
 import dev.orca.server.engine.Worker;
@@ -34,7 +36,7 @@ public final class Healer implements AutoCloseable {
     private final Exchanges exchanges;
     private final ElectionGate gate;
     private final DigestWatch digests;
-    private final Scrub scrub;
+    private final Scrub scrub; private final Borrower borrower;
     private final Duration scrubInterval = Duration.ofMillis(
             Long.getLong("zookeeper.orca.scrubIntervalMs", OrcaConfig.DEFAULT_SCRUB_INTERVAL.toMillis()));
     private final List<Worker> workers = new ArrayList<>();
@@ -48,11 +50,11 @@ public final class Healer implements AutoCloseable {
     public Healer(Storage storage, Member member, Wire wire) {
         this.storage = storage;
         this.member = member;
-        Answers answers = new Answers(storage, member::looking);
+        Answers answers = new Answers(storage, member);
         exchanges = new Exchanges(wire, answers);
         Repair repair = new Repair(storage, exchanges);
         gate = new ElectionGate(storage, member, wire, repair, exchanges::receivedBytes);
-        digests = new DigestWatch(storage, member, wire, exchanges, answers);
+        borrower = new Borrower(storage, member, exchanges, wire); digests = new DigestWatch(storage, member, wire, exchanges, answers);
         scrub = new Scrub(
                 storage,
                 hole -> repair.fetch(hole, repair.survey(member.otherServers()).keySet()));
@@ -76,7 +78,9 @@ public final class Healer implements AutoCloseable {
         });
     }
 
-    public ElectionGate gate() {
+    public Borrower borrower() { return borrower; }
+
+ public ElectionGate gate() {
         return gate;
     }
 
@@ -116,8 +120,9 @@ public final class Healer implements AutoCloseable {
 
     private void scrubIfDue() throws IOException, InterruptedException {
         if (!member.looking() && (storage.takeSuspicion() || System.nanoTime() - nextScrubNanos >= 0)) {
-            try {
+            long generation = storage.generation(); try {
                 scrub.run(bytes -> LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(bytes) / SCRUB_BYTES_PER_SECOND));
+ Optional<String> loss = scrub.takeLoss(); if (loss.isPresent() && storage.distrust(loss.get(), generation)) { member.leaveRole(loss.get()); }
             } finally {
                 nextScrubNanos = System.nanoTime() + scrubInterval.toNanos();
             }

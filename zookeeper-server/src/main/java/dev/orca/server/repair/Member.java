@@ -1,10 +1,12 @@
 package dev.orca.server.repair;
 
+import dev.orca.server.engine.Engine;
+
 import java.io.IOException;
 import java.util.Set;
 
 /** The server that is being looked after, as a member of its ensemble. Safe for any thread. */
-public interface Member {
+public interface Member extends Standpoint {
     long id();
 
     Set<Long> otherVoters();
@@ -16,8 +18,15 @@ public interface Member {
 
     boolean isQuorum(Set<Long> servers);
 
-    /** True while it neither leads, follows nor observes. */
-    boolean looking();
+    
+
+    /** Stores a configuration as proposed. */
+    void proposeConfiguration(String text) throws IOException;
+
+    /** Runs a change to its files. A failure stops the server. */
+    void write(Engine.Step change) throws IOException;
+
+    
 
     /** True if an operator has run {@code orca recover --accept-loss} on it. */
     boolean acceptsLoss();

@@ -1,5 +1,8 @@
 package dev.orca.server.repair;
 
+import java.nio.charset.StandardCharsets;
+import dev.orca.saucr.EpochRule.Position;
+
 import dev.orca.cad.Lineage;
 import dev.orca.core.repair.LoggedTxn;
 import dev.orca.core.repair.Message;
@@ -30,7 +33,7 @@ final class MessageCodec {
     private static final int PIECE = 8;
     private static final int ASK_DIGESTS = 9;
     private static final int DIGESTS = 10;
-    private static final int NOTHING = 11;
+    private static final int NOTHING = 11; private static final int ASK_LOAN = 12; private static final int LOAN = 13;
 
     private MessageCodec() {}
 
@@ -51,12 +54,9 @@ final class MessageCodec {
             out.write(ASK_RECORDS);
             writeLongs(out, ask.after(), ask.through());
         } else if (message instanceof Message.Records records) {
-            out.write(RECORDS);
-            for (LoggedTxn record : records.records()) {
-                out.writeLong(record.predecessor());
-                out.writeInt(record.bytes().capacity());
-                out.write(record.bytes().array());
-            }
+            out.write(RECORDS); writeRecords(out, records.records());
+ } else if (message instanceof Message.AskLoan ask) { out.write(ASK_LOAN); out.writeLong(ask.after());
+ } else if (message instanceof Message.Loan loan) { out.write(LOAN); writeLoan(out, loan);
         } else if (message instanceof Message.AskSnapshot) {
             out.write(ASK_SNAPSHOT);
         } else if (message instanceof Message.Snapshot snapshot) {
@@ -111,7 +111,7 @@ final class MessageCodec {
                         in.readLong(),
                         readLineage(in));
             case ASK_RECORDS -> new Message.AskRecords(readNatural(in), readNatural(in));
-            case RECORDS -> readRecords(in);
+            case RECORDS -> new Message.Records(readRecords(in)); case ASK_LOAN -> new Message.AskLoan(readNatural(in)); case LOAN -> readLoan(in);
             case ASK_SNAPSHOT -> new Message.AskSnapshot();
             case SNAPSHOT -> new Message.Snapshot(readOffer(in));
             case ASK_PIECE -> new Message.AskPiece(readOffer(in), readNatural(in));
@@ -127,21 +127,50 @@ final class MessageCodec {
         return in.available() > 0 ? LineageCodec.decode(ByteBuffer.wrap(in.readAllBytes())) : Lineage.NONE;
     }
 
-    private static Message readRecords(DataInputStream in) throws IOException {
+    private static void writeLoan(DataOutputStream out, Message.Loan loan) throws IOException {
+        writeLongs(out, loan.position().currentEpoch(), loan.position().zxid(), loan.base());
+        writeBlock(out, LineageCodec.encode(loan.lineage()));
+        writeLongs(out, loan.configurationVersion(), loan.proposedVersion());
+        writeBlock(out, loan.proposedConfiguration().getBytes(StandardCharsets.UTF_8));
+        out.writeLong(loan.from());
+        writeRecords(out, loan.records());
+    }
+
+    private static Message readLoan(DataInputStream in) throws IOException {
+        return new Message.Loan(new Position(readNatural(in), readNatural(in)), readNatural(in),
+                LineageCodec.decode(ByteBuffer.wrap(readBlock(in))), readNatural(in), readNatural(in),
+                new String(readBlock(in), StandardCharsets.UTF_8), readNatural(in), readRecords(in));
+    }
+
+    private static void writeBlock(DataOutputStream out, byte[] bytes) throws IOException {
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static byte[] readBlock(DataInputStream in) throws IOException {
+        int length = in.readInt();
+        if (length < 0 || length > in.available()) { throw new EOFException(); }
+        return in.readNBytes(length);
+    }
+
+    private static void writeRecords(DataOutputStream out, List<LoggedTxn> records) throws IOException {
+        for (LoggedTxn record : records) {
+            out.writeLong(record.predecessor());
+            writeBlock(out, record.bytes().array());
+        }
+    }
+
+    private static List<LoggedTxn> readRecords(DataInputStream in) throws IOException {
         List<LoggedTxn> records = new ArrayList<>();
         while (in.available() > 0) {
             long predecessor = in.readLong();
-            int length = in.readInt();
-            if (length < 0 || length > in.available()) {
-                throw new EOFException();
-            }
-            LoggedTxn record = LoggedTxn.of(predecessor, in.readNBytes(length));
+            LoggedTxn record = LoggedTxn.of(predecessor, readBlock(in));
             if (predecessor >= record.zxid()) {
                 throw new IOException("a record does not come after its predecessor");
             }
             records.add(record);
         }
-        return new Message.Records(records);
+        return records;
     }
 
     private static Message readDigests(DataInputStream in) throws IOException {

@@ -1,5 +1,10 @@
 package dev.orca.server.replica;
 
+import dev.orca.core.wire.Link;
+import dev.orca.core.follow.Witnessing;
+import dev.orca.core.follow.WitnessStore;
+import dev.orca.core.Log;
+
 import dev.orca.core.follow.Following;
 import dev.orca.core.follow.Forwarder;
 import dev.orca.core.follow.Joining;
@@ -35,7 +40,7 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
 
     private record Attempt(Handshake connection, LearnersFiles store, Joining joining, List<Packet> output) {}
 
-    private record Live(Following role, SocketLink link) {}
+    private record Live(Link.Receiver role, SocketLink link) {}
 
     private final Tenure tenure;
     private final Replica replica;
@@ -104,7 +109,7 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
             throw new IOException("the server is stopping");
         }
         Handshake connection = new Handshake(socket, new BufferedInputStream(socket.getInputStream()));
-        LearnersFiles store = new LearnersFiles(tenure, peer, server, connection);
+        LearnersFiles store = replica.config().witness() ? new WitnessFiles(tenure, peer, server, connection) : new LearnersFiles(tenure, peer, server, connection);
         Seat seat = new Seat(peer.getCurrentVote().getId(), observer, peer.getObserverMasterPort() > 0);
         List<Packet> output = new ArrayList<>();
         attempt = new Attempt(connection, store, new Joining(tenure.surroundings(), store, seat, output::add), output);
@@ -135,9 +140,15 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
         Synced synced = agreed.joining().result().orElseThrow();
         replica.begin(tenure);
         SocketLink link = tenure.link(agreed.connection());
-        Following.Parts parts = new Following.Parts(
-                link,
-                tenure.openLog(synced.epochStart(), Math.max(synced.epochStart(), server.getLastProcessedZxid())),
+        Log log = tenure.openLog(synced.epochStart(), Math.max(synced.epochStart(), server.getLastProcessedZxid()));
+        if (agreed.store() instanceof WitnessStore store) {
+            Witnessing role = new Witnessing(tenure.surroundings(), tenure.chores().diskOf(store), synced, link, log, store.reserve());
+            mayServe = true;
+            tenure.take(role);
+            live = new Live(role, link);
+            return;
+        }
+        Following.Parts parts = new Following.Parts(link, log,
                 tenure.openLanes(synced.mode(replica.config().mode()).reads()),
                 observers);
         Following role = new Following(
@@ -185,8 +196,7 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
 
     /** Brings the core something from an observer behind this server. Any thread may call this. */
     public void relay(Consumer<Forwarder> event) {
-        Following role =
-                Objects.requireNonNull(live, "this server has not synced yet").role();
+        Following role = (Following) Objects.requireNonNull(live, "this server has not synced yet").role();
         tenure.engine().execute(() -> event.accept(role.forwarder()));
     }
 

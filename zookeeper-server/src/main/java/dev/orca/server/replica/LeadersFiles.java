@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import dev.orca.server.storage.Lender;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Lineage;
@@ -93,6 +95,7 @@ public final class LeadersFiles extends PeerStore implements LeaderStore {
 
     @Override
     public List<Entry> logAfter(long zxid, int aboutBytes) {
-        return replica.storage().entriesAfter(zxid, aboutBytes);
-    }
+        return new Lender(replica.storage()).entriesAfter(zxid, aboutBytes); }
+
+ @Override public long lastLoggedThrough(long zxid) throws IOException { return new Lender(replica.storage()).lastThrough(zxid); }
 }

@@ -20,7 +20,7 @@ import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.quorum.QuorumPeer.SyncMode;
 
 /** The core's {@link LearnerStore}. */
-final class LearnersFiles extends PeerStore implements LearnerStore {
+class LearnersFiles extends PeerStore implements LearnerStore {
     private final Storage storage;
     private final ServerDatabase transactions;
     private final LearnerZooKeeperServer server;

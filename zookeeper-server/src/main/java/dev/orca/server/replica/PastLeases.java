@@ -89,11 +89,10 @@ public final class PastLeases {
                 : OptionalLong.empty();
     }
 
-    public Past forLeader(long acceptedEpoch, long currentEpoch, Configurations configurations, Mandate mandate) {
+    public Past forLeader(long acceptedEpoch, long currentEpoch, long lastLogged, Configurations configurations, Mandate mandate) {
         return new Past(
                 acceptedEpoch,
-                currentEpoch,
-                configurations,
+                currentEpoch, lastLogged, configurations,
                 removalNanos(),
                 roleEndedAt,
                 configChangedAt,

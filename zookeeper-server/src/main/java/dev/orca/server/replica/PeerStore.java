@@ -14,7 +14,7 @@ import org.apache.zookeeper.server.quorum.flexible.QuorumMaj;
 import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
 
 /** The files that every member of an ensemble keeps, whatever its role. */
-public abstract class PeerStore extends ServerFiles {
+public class PeerStore extends ServerFiles {
     /** The peer, with a way to put a configuration in force while the core owns the tree. */
     public interface Reconfigurable {
         /** Leaves {@code /zookeeper/config} to the transaction. */
@@ -24,7 +24,7 @@ public abstract class PeerStore extends ServerFiles {
     protected final QuorumPeer peer;
     private final Reconfigurable reconfigurable;
 
-    <P extends QuorumPeer & Reconfigurable> PeerStore(Replica replica, P peer) {
+    public <P extends QuorumPeer & Reconfigurable> PeerStore(Replica replica, P peer) {
         super(replica);
         this.peer = peer;
         this.reconfigurable = peer;
@@ -54,7 +54,7 @@ public abstract class PeerStore extends ServerFiles {
         }
     }
 
-    private Configuration describe(QuorumVerifier configuration) {
+    public final Configuration describe(QuorumVerifier configuration) {
         Set<Long> voters = configuration.getVotingMembers().keySet();
         QuorumPeer.QuorumServer self = configuration.getVotingMembers().get(peer.getMyId());
         return new Configuration(

@@ -1,5 +1,9 @@
 package dev.orca.server.replica;
 
+import dev.orca.server.recovery.FloorFile;
+import java.util.OptionalLong;
+import dev.orca.server.storage.folder.DataFolder;
+
 import dev.orca.cad.Mode;
 import dev.orca.core.Settings;
 import dev.orca.core.wire.Hello;
@@ -45,7 +49,7 @@ public final class Replica implements ThreadedLog.Owner {
     private final Storage storage;
     private final Loops loops;
     private final Recovery recovery;
-    private final RosterFile roster;
+    private final RosterFile roster; private final FloorFile floor;
     private final PastLeases leases;
     private final LineageKeeper lineage;
     private final Queries queries;
@@ -68,7 +72,7 @@ public final class Replica implements ThreadedLog.Owner {
         this.storage = storage;
         this.loops = loops;
         this.recovery = new Recovery(storage, config.runDir());
-        this.roster = new RosterFile(storage.sideDir());
+        this.roster = new RosterFile(storage.sideDir()); this.floor = new FloorFile(storage.sideDir());
         this.leases = new PastLeases(storage.sideDir(), this::ownRemovalNanos);
         this.lineage = new LineageKeeper(this, storage);
         this.queries = new Queries(new IndexKeeper(
@@ -89,11 +93,8 @@ public final class Replica implements ThreadedLog.Owner {
                     "Mode {} is unsafe: clients can read writes that are then lost",
                     config.mode().name());
         }
-        return Storage.open(
-                stock.getSnapDir().getParentFile().toPath(),
-                stock.getDataLogDir().getParentFile().toPath(),
-                !(unforced && stockMode),
-                config.runDir());
+        DataFolder folder = new DataFolder(stock.getSnapDir().getParentFile().toPath(), stock.getDataLogDir().getParentFile().toPath(), config.witness());
+ return Storage.open(folder, !(unforced && stockMode), config.runDir());
     }
 
     Settings settings() {
@@ -168,7 +169,7 @@ public final class Replica implements ThreadedLog.Owner {
     void keepHouse() {
         queries.keeper().startIfDeclared();
         try {
-            leases.forgetThoseOver();
+            leases.forgetThoseOver(); floor.save();
         } catch (IOException e) {
             diskFailed(e);
         }
@@ -193,7 +194,7 @@ public final class Replica implements ThreadedLog.Owner {
         if (!hasFailed()) {
             leases.close();
             try (storage) {
-                roster.save();
+                roster.save(); floor.close();
             } catch (IOException e) {
                 LOG.error("Could not save everything before the stop", e);
             }
@@ -240,8 +241,10 @@ public final class Replica implements ThreadedLog.Owner {
                 Optional.of(lineage.get()),
                 tenure.get() == null ? Clock.now() - leases.roleEndedAt() : 0,
                 true,
-                leads ? Optional.of(secrets.own()) : Optional.empty());
-    }
+                leads ? Optional.of(secrets.own()) : Optional.empty(), OptionalLong.of(knownFloor()), Optional.empty()); }
+
+    /** A server without an ensemble's id may have been emptied, and its floor be of another history. */
+    long knownFloor() { return lineage.get().id().exists() ? floor.get() : 0; }
 
     /** A leader grants leases whatever its own mode, and none outlasts its own. */
     private long ownRemovalNanos() {
@@ -337,7 +340,9 @@ public final class Replica implements ThreadedLog.Owner {
         return storage;
     }
 
-    public RosterFile roster() {
+    FloorFile floor() { return floor; }
+
+ public RosterFile roster() {
         return roster;
     }
 

@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import dev.orca.server.engine.Engine;
+
 import dev.orca.cad.Mode;
 import dev.orca.core.Zxids;
 import dev.orca.server.repair.Member;
@@ -27,7 +29,11 @@ public abstract class ReplicaMember implements Member {
         return replica.tenure() == null;
     }
 
-    @Override
+    @Override public final boolean isWitness() { return replica.config().witness(); }
+
+ @Override public final void write(Engine.Step change) throws IOException { replica.write(change); }
+
+ @Override
     public final boolean acceptsLoss() {
         return replica.recovery().acceptsLoss();
     }

@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import java.util.Objects;
+
 import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
@@ -68,7 +70,13 @@ final class RoleSelf implements Self {
         return durableZxid;
     }
 
-    @Override
+    @Override public long floor() { return replica.knownFloor(); }
+
+ @Override public void raiseFloor(long zxid) { replica.floor().raise(zxid); }
+
+ @Override public void borrowFrom(long witness) { Objects.requireNonNull(replica.healer()).borrower().planLoanFrom(witness); }
+
+ @Override
     public void farewell(Farewell farewell) {
         replica.leases().farewell(farewell);
     }

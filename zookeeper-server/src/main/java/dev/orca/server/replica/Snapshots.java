@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import dev.orca.core.role.ServingRole;
+
 import dev.orca.core.role.Role;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
@@ -35,7 +37,7 @@ public final class Snapshots {
 
     private final Replica replica;
     private final Engine engine;
-    private final Supplier<Role> role;
+    private final Supplier<ServingRole> role;
     private final AtomicBoolean inBackground = new AtomicBoolean();
     /** Taken from the first byte of a snapshot until it is published or discarded. */
     private final Semaphore writing = new Semaphore(1);
@@ -43,22 +45,14 @@ public final class Snapshots {
     /** Whether the newest snapshot has become durable. The role's end makes it false. */
     private volatile CompletableFuture<Boolean> durable = CompletableFuture.completedFuture(false);
 
-    Snapshots(Replica replica, Engine engine, Supplier<Role> role) {
+    Snapshots(Replica replica, Engine engine, Supplier<ServingRole> role) {
         this.replica = replica;
         this.engine = engine;
         this.role = role;
         var unused = engine.ended().thenRun(() -> durable.complete(false));
     }
 
-    /** Unless one is under way. */
-    void startInBackground() {
-        if (inBackground.compareAndSet(false, true)) {
-            replica.log().roll();
-            Threads.once(THREAD, () -> {
-                var unused = write().whenComplete(this::endedInBackground);
-            });
-        }
-    }
+    /** Returns false if one is under way. */ boolean startInBackground() { boolean starts = inBackground.compareAndSet(false, true); if (starts) { replica.log().roll(); Threads.once(THREAD, () -> { var unused = write().whenComplete(this::endedInBackground); }); } return starts; }
 
     /** Takes a snapshot, and waits until it is published. */
     public File take() throws IOException {
@@ -99,7 +93,8 @@ public final class Snapshots {
         var unused = published.whenComplete((file, failure) -> writing.release());
         long start = Clock.now();
         try {
-            PendingSnapshot snapshot = replica.storage().writeSnapshot();
+            // A purge may follow, and must leave the log from the floor that a start would find.
+ replica.floor().save(); PendingSnapshot snapshot = replica.storage().writeSnapshot();
             CompletableFuture<Boolean> outcome = new CompletableFuture<>();
             var unusedToo = outcome.thenAccept(
                             isDurable -> Threads.once(THREAD, () -> finish(snapshot, isDurable, start, published)))

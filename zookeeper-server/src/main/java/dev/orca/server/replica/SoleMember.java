@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import dev.orca.core.Configurations;
+
 import dev.orca.server.repair.Wire;
 import java.util.Set;
 
@@ -29,7 +31,11 @@ final class SoleMember extends ReplicaMember implements Wire {
         return servers.contains(id());
     }
 
-    @Override
+    @Override public Configurations configurations() { return StandaloneFiles.CONFIGURATIONS; }
+
+ @Override public void proposeConfiguration(String text) { throw StandaloneFiles.onlyInAnEnsemble(); }
+
+ @Override
     public boolean connected(long server) {
         return false;
     }

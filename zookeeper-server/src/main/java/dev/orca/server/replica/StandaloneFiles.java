@@ -104,7 +104,9 @@ final class StandaloneFiles extends ServerFiles implements LeaderStore {
         throw onlyInAnEnsemble();
     }
 
-    @Override
+    @Override public long lastLoggedThrough(long zxid) { throw onlyInAnEnsemble(); }
+
+ @Override
     public Configuration proposeConfiguration(byte[] text) {
         throw onlyInAnEnsemble();
     }
@@ -114,7 +116,7 @@ final class StandaloneFiles extends ServerFiles implements LeaderStore {
         throw onlyInAnEnsemble();
     }
 
-    private static IllegalStateException onlyInAnEnsemble() {
+    static IllegalStateException onlyInAnEnsemble() {
         return new IllegalStateException("a standalone server has no learners, and refuses every reconfig");
     }
 }

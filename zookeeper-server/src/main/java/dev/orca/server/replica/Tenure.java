@@ -1,5 +1,7 @@
 package dev.orca.server.replica;
 
+import dev.orca.core.role.ServingRole;
+
 import dev.orca.cad.ReadRule;
 import dev.orca.core.Log;
 import dev.orca.core.StepDown;
@@ -80,7 +82,7 @@ public final class Tenure {
     }
 
     public void start() {
-        engine.start(role()::burst);
+        engine.start(anyRole()::burst);
     }
 
     /** Starts to log after a zxid that is on disk. */
@@ -244,9 +246,10 @@ public final class Tenure {
     }
 
     /** Only the engine's loop may call it. */
-    public Role role() {
-        return Objects.requireNonNull(role, "the role has not begun");
-    }
+    public ServingRole role() { return (ServingRole) anyRole(); }
+
+ /** The same, also on a witness. */
+ public Role anyRole() { return Objects.requireNonNull(role, "the role has not begun"); }
 
     public Clients clients() {
         return Objects.requireNonNull(clients, "the role does not serve yet");

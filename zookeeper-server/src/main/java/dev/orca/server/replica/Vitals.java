@@ -1,5 +1,8 @@
 package dev.orca.server.replica;
 
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
 import dev.orca.cad.Mode;
 import dev.orca.cad.Roster;
 import dev.orca.cad.WriteRule;
@@ -34,7 +37,7 @@ public final class Vitals {
             "orca_queries_indexed",
             "orca_indexes_ready",
             "orca_indexes_failing",
-            "orca_index_bytes");
+            "orca_index_bytes", "orca_witness", "orca_floor_zxid", "orca_witness_fed", "orca_witness_needed", "orca_reserve_used_bytes", "orca_reserve_limit_bytes", "orca_reserve_seconds");
     /** In {@code mntr} a sentence, and to the metrics provider zero or one. */
     private static final String WAITING = "orca_waiting";
 
@@ -92,8 +95,13 @@ public final class Vitals {
     private static Map<String, Object> inRole(Replica replica, Condition role) {
         Map<String, Object> vitals = common(replica, role.mode());
         putProgress(vitals, role.leased(), role.applied(), role.persisted(), role.durable());
-        role.lead().ifPresent(lead -> {
-            vitals.put("orca_active_set_size", lead.activeSetSize());
+        role.holding().ifPresent(holding -> {
+ vitals.put("orca_witness_fed", holding.fed() ? 1 : 0);
+ vitals.put("orca_reserve_used_bytes", holding.reserve().usedBytes());
+ vitals.put("orca_reserve_limit_bytes", holding.reserve().limitBytes()); });
+ role.lead().ifPresent(lead -> {
+            vitals.put("orca_active_set_size", lead.activeSetSize()); if (role.holding().isPresent()) { vitals.put("orca_witness_needed", lead.needsWitness() ? 1 : 0); }
+ lead.reserveSeconds().ifPresent(seconds -> vitals.put("orca_reserve_seconds", seconds));
             if (replica.config().mode().writes() == WriteRule.SAUCR) {
                 vitals.put("orca_saucr_state", lead.commitsFromMemory() ? "fast" : "slow");
                 vitals.put("orca_saucr_fast", lead.commitsFromMemory() ? 1 : 0);
@@ -113,7 +121,7 @@ public final class Vitals {
         vitals.put("orca_recovering", replica.recovery().standing() == Standing.RECOVERING ? 1 : 0);
         vitals.put("orca_removal_ms", replica.leases().removalNanos() / 1_000_000);
         vitals.put("orca_repairs", replica.storage().repairs());
-        replica.queries().describe(vitals);
+        replica.queries().describe(vitals); putWitnesses(vitals, replica);
         Healer healer = replica.healer();
         if (healer != null) {
             healer.describe(vitals);
@@ -123,6 +131,16 @@ public final class Vitals {
             vitals.put(WAITING, waiting);
         }
         return vitals;
+    }
+
+    private static void putWitnesses(Map<String, Object> vitals, Replica replica) {
+        vitals.put("orca_witness", replica.config().witness() ? 1 : 0);
+        Set<Long> witnesses = new TreeSet<>(replica.roster().get().witnesses());
+        witnesses.retainAll(replica.peer().voters());
+        if (!witnesses.isEmpty()) {
+            vitals.put("orca_witnesses", witnesses.stream().map(String::valueOf).collect(Collectors.joining(",")));
+            vitals.put("orca_floor_zxid", replica.knownFloor());
+        }
     }
 
     private static void putMode(Map<String, Object> vitals, Mode inForce, Mode configured, String reason) {

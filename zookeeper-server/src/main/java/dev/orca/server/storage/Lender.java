@@ -1,5 +1,8 @@
 package dev.orca.server.storage;
 
+import dev.orca.core.Entry;
+import dev.orca.core.Zxids;
+
 import dev.orca.core.repair.LoggedTxn;
 import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.server.storage.folder.DataFolder;
@@ -46,6 +49,17 @@ public final class Lender {
                         },
                         LogScan.FULL_SPEED);
         return List.copyOf(found);
+    }
+
+    /** The entries that follow the zxid, until they reach so many bytes, a hole or the end. */
+    public List<Entry> entriesAfter(long zxid, int aboutBytes) {
+        return storage.ownDatabase().entriesAfter(zxid, aboutBytes);
+    }
+
+    /** The newest zxid at or below this one that a record or a snapshot has; none if every snapshot is later. */
+    public long lastThrough(long zxid) throws IOException {
+        Long snapshot = storage.folder().snapshots().floorKey(zxid);
+        return snapshot == null ? Zxids.NONE : new LogScan(storage.folder(), snapshot, zxid).run().lastZxid();
     }
 
     /** The newest good snapshot. */

@@ -63,6 +63,9 @@ final class OrcaDatabase extends ZKDatabase {
         return generation.get();
     }
 
+    /** Ends a scrub under way, for which files that are deleted on purpose would look like damage. */
+    void nextGeneration() { generation.incrementAndGet(); }
+
     /** True if the tree is the one that the files describe. */
     boolean isSettled() {
         return loaded && !received;
@@ -105,8 +108,8 @@ final class OrcaDatabase extends ZKDatabase {
         }
         synchronized (storage) {
             long logged = storage.log().writtenOut();
-            if (logged > getDataTreeLastProcessedZxid()
-                    && !replay(new LogScan(storage.folder(), getDataTreeLastProcessedZxid(), logged), logged)) {
+            if (storage.folder().witness()) { setlastProcessedZxid(logged); }
+            if (logged > getDataTreeLastProcessedZxid() && !replay(new LogScan(storage.folder(), getDataTreeLastProcessedZxid(), logged), logged)) {
                 clear();
                 return loadDataBase();
             }
@@ -147,6 +150,7 @@ final class OrcaDatabase extends ZKDatabase {
     TxnLogEntry apply(byte[] txn, long through) throws IOException {
         TxnLogEntry entry = SerializeUtils.deserializeTxn(txn);
         TxnHeader header = entry.getHeader();
+        if (storage.folder().witness()) { setlastProcessedZxid(header.getZxid()); return entry; }
         try {
             snapLog.processTransaction(header, dataTree, sessionsWithTimeouts, entry.getTxn());
         } catch (KeeperException.NoNodeException e) {
@@ -227,7 +231,9 @@ final class OrcaDatabase extends ZKDatabase {
                                 long previous = entries.isEmpty()
                                         ? zxid
                                         : entries.get(entries.size() - 1).zxid();
-                                if (predecessor != previous && record.zxid() != previous + 1) {
+                                // The start of an epoch names the last record before it.
+ boolean bridged = Zxids.counter(previous) == 0 && predecessor != Zxids.NONE && predecessor < previous;
+ if (predecessor != previous && record.zxid() != previous + 1 && !bridged) {
                                     return false;
                                 }
                                 byte[] txn = record.txn();

@@ -1,5 +1,7 @@
 package dev.orca.server.storage;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.orca.server.storage.change.FolderChange;
 import dev.orca.server.storage.change.LogPatch;
 import dev.orca.server.storage.change.SetAside;
@@ -39,10 +41,19 @@ public final class Scrub {
     /** The holes of the last pass that nobody could fill, by anchor. Owned by the scrubbing thread. */
     private Set<Long> reported = Set.of();
 
+ private @Nullable String loss;
+
     public Scrub(Storage storage, Fetcher fetcher) {
         this.storage = storage;
         this.folder = storage.folder();
         this.fetcher = fetcher;
+    }
+
+    /** What a witness's pass has found and could not mend. It has no tree that a new snapshot could make up for it with. */
+    public Optional<String> takeLoss() {
+        Optional<String> found = Optional.ofNullable(loss);
+        loss = null;
+        return found;
     }
 
     /** One pass, which tells {@code pace} the size of each read. It ends early if the history is replaced meanwhile. */
@@ -129,7 +140,7 @@ public final class Scrub {
         return patch.isPresent();
     }
 
-    private void replaceBySnapshot(String damage) {
+    private void replaceBySnapshot(String damage) { if (folder.witness()) { loss = damage; return; }
         storage.log().requestSnapshot();
         storage.noteRepair(damage + "; asked for a new snapshot of the tree in memory");
     }

@@ -1,5 +1,7 @@
 package dev.orca.server.storage;
 
+import dev.orca.server.storage.folder.WitnessFolder;
+
 import dev.orca.cad.Lineage.Fit;
 import dev.orca.core.Entry;
 import dev.orca.core.Zxids;
@@ -85,7 +87,7 @@ public final class Storage implements Closeable {
         flushed = new FlushedZxid(folder, stamp);
         log = new LogWriter(folder.logDir(), forceSync, flushed);
         snapLog = new OrcaSnapLog(
-                forZooKeeper.dataLogDir().toFile(), forZooKeeper.dataDir().toFile(), log, this::saveSnapshot);
+                forZooKeeper.dataLogDir().toFile(), forZooKeeper.dataDir().toFile(), forZooKeeper.snapDir().toFile(), log, this::saveSnapshot);
         database = new OrcaDatabase(snapLog, this);
         lineage = new LineageFiles(folder);
         refusals = new Refusals(folder);
@@ -97,20 +99,13 @@ public final class Storage implements Closeable {
     /**
      * Finishes any interrupted change, drops a torn tail, forces what is there and loads the tree.
      *
-     * @param dataDir the folder above the snapshots' {@code version-2}
-     * @param dataLogDir the folder above the logs' {@code version-2}
      * @param forceSync false makes {@link LogWriter#force} return without an fsync
      * @param runDir {@code orca.runDir}; without it, a kill counts as a power cut
      */
-    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync, @Nullable Path runDir)
-            throws IOException {
-        DataFolder folder = new DataFolder(dataDir, dataLogDir);
-        Adoption.checkNoDataAtTextOf(dataDir, folder);
+    public static Storage open(DataFolder folder, boolean forceSync, @Nullable Path runDir) throws IOException {
+        Adoption.checkNoDataAtTextOf(folder);
+        WitnessFolder.prepare(folder);
         return start(new Storage(folder, folder, forceSync, runDir));
-    }
-
-    public static Storage open(Path dataDir, Path dataLogDir, boolean forceSync) throws IOException {
-        return open(dataDir, dataLogDir, forceSync, null);
     }
 
     /**
@@ -118,8 +113,7 @@ public final class Storage implements Closeable {
      *
      * @param scratch a real folder, which ZooKeeper's base class insists on; it only gets an empty {@code version-2}
      */
-    public static Storage openElsewhere(Path dataDir, @Nullable Path runDir, Path scratch) throws IOException {
-        DataFolder folder = new DataFolder(dataDir, dataDir);
+    public static Storage openElsewhere(DataFolder folder, @Nullable Path runDir, Path scratch) throws IOException { WitnessFolder.prepare(folder);
         Files.createDirectories(folder.snapDir());
         return start(new Storage(folder, new DataFolder(scratch, scratch), true, runDir));
     }
@@ -460,6 +454,8 @@ public final class Storage implements Closeable {
         return flushed.zxid();
     }
 
+ FlushedZxid flushed() { return flushed; }
+
     /** Logs and counts damage that has been healed. */
     public void noteRepair(String what) {
         LOG.warn("Repaired: {}", what);
@@ -467,10 +463,7 @@ public final class Storage implements Closeable {
         repairs.incrementAndGet();
     }
 
-    /** The entries that follow the zxid, until they reach so many bytes, a hole or the end. */
-    public List<Entry> entriesAfter(long zxid, int aboutBytes) {
-        return database.entriesAfter(zxid, aboutBytes);
-    }
+    
 
     void suspectDamage() {
         damageSuspected.set(true);
@@ -481,7 +474,9 @@ public final class Storage implements Closeable {
         return damageSuspected.getAndSet(false);
     }
 
-    DataFolder folder() {
+    OrcaDatabase ownDatabase() { return database; }
+
+ DataFolder folder() {
         return folder;
     }
 

@@ -70,7 +70,9 @@ public class RequestWrite implements Write {
         return request.type == OpCode.closeSession;
     }
 
-    @Override
+    @Override public final boolean reconfigures() { return request.type == OpCode.reconfig; }
+
+ @Override
     public final boolean isAbandoned() {
         return request.cnxn != null && request.cnxn.isStale() && !opensSession() && !closesSession();
     }

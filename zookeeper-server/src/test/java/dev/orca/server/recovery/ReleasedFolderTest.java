@@ -1,5 +1,7 @@
 package dev.orca.server.recovery;
 
+import dev.orca.server.storage.folder.DataFolder;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -87,7 +89,7 @@ class ReleasedFolderTest {
     }
 
     private Storage open() throws IOException {
-        return Storage.open(dataDir, dataDir, true, runDir);
+        return Storage.open(new DataFolder(dataDir, dataDir), true, runDir);
     }
 
     private Standing standingAtStart() throws IOException {

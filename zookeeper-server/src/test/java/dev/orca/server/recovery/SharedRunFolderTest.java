@@ -1,5 +1,7 @@
 package dev.orca.server.recovery;
 
+import dev.orca.server.storage.folder.DataFolder;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.saucr.Standing;
@@ -78,7 +80,7 @@ class SharedRunFolderTest {
     }
 
     private Recovery killWhileAcknowledgingFromMemory(Path dataDir) throws IOException {
-        Storage storage = Storage.open(dataDir, dataDir, true, runDir());
+        Storage storage = Storage.open(new DataFolder(dataDir, dataDir), true, runDir());
         killed.add(storage);
         Recovery recovery = new Recovery(storage, runDir());
         recovery.setMarker(0);
@@ -86,7 +88,7 @@ class SharedRunFolderTest {
     }
 
     private Standing standingAtStart(Path dataDir) throws IOException {
-        try (Storage storage = Storage.open(dataDir, dataDir, true, runDir())) {
+        try (Storage storage = Storage.open(new DataFolder(dataDir, dataDir), true, runDir())) {
             Recovery recovery = new Recovery(storage, runDir());
             recovery.logLoaded(0);
             return recovery.standing();

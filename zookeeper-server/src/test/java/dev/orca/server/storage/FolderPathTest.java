@@ -54,7 +54,7 @@ class FolderPathTest {
             assertThatThrownBy(() -> SteadyFile.force(DataFolder.parentOf(mounted)))
                     .isInstanceOf(IOException.class);
 
-            try (Storage storage = Storage.open(mounted, mounted, true)) {
+            try (Storage storage = Storage.open(new DataFolder(mounted, mounted), true, null)) {
                 assertThat(storage.empty() && held.isOpen()).isTrue();
             }
         }

@@ -59,7 +59,7 @@ public final class TestServer implements AutoCloseable {
     }
 
     private Storage open() throws IOException {
-        return Storage.open(folder.dataDir(), folder.dataLogDir(), true, runDir);
+        return Storage.open(folder, true, runDir);
     }
 
     public Storage storage() {

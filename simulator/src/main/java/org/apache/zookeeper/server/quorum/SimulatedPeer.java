@@ -125,7 +125,9 @@ public final class SimulatedPeer extends OrcaPeer {
         return beginRound();
     }
 
-    public void hears(long server, OptionalLong leader, long epoch) {
+    public long shownEpoch() throws IOException { return epochInVotes(this); }
+
+ public void hears(long server, OptionalLong leader, long epoch) {
         noteLeader(server, leader, epoch);
     }
 

@@ -18,23 +18,32 @@ import org.apache.zookeeper.server.persistence.Util;
 /**
  * Where one server's files are. Logs and snapshots are listed by the zxid in their names; ZooKeeper and its purge
  * ignore every other name.
+ *
+ * @param witness its files have ZooKeeper's formats and hold no tree, so they lie where ZooKeeper does not look
  */
-public record DataFolder(Path dataDir, Path dataLogDir) {
+public record DataFolder(Path dataDir, Path dataLogDir, boolean witness) {
     public static final String TEMPORARY_PREFIX = "tmp.";
     private static final String VERSION_FOLDER = FileTxnSnapLog.version + FileTxnSnapLog.VERSION;
 
-    public DataFolder {
+    private static final String WITNESS_FOLDER = "witness";
+
+ public DataFolder {
         // Not normalised: after a symbolic link, ".." is the parent of the link's target.
         dataDir = dataDir.toAbsolutePath();
         dataLogDir = dataLogDir.toAbsolutePath();
     }
 
-    public Path snapDir() {
-        return dataDir.resolve(VERSION_FOLDER);
+    public DataFolder(Path dataDir, Path dataLogDir) { this(dataDir, dataLogDir, false); }
+
+    /** As whatever kind of server has last used it. */
+    public static DataFolder asFound(Path dataDir, Path dataLogDir) {
+        return new DataFolder(dataDir, dataLogDir, Files.isDirectory(dataDir.resolve(WITNESS_FOLDER)));
     }
 
+    public Path snapDir() { return dataDir.resolve(witness ? WITNESS_FOLDER : VERSION_FOLDER); }
+
     public Path logDir() {
-        return dataLogDir.resolve(VERSION_FOLDER);
+        return dataLogDir.resolve(witness ? WITNESS_FOLDER : VERSION_FOLDER);
     }
 
     public Path sideDir() {

@@ -45,7 +45,7 @@ public final class DataFolderCheck {
      * @throws IllegalArgumentException if neither folder has been a server's
      */
     public static Report inspect(Path dataDir, Path dataLogDir) throws IOException {
-        DataFolder folder = new DataFolder(dataDir, dataLogDir);
+        DataFolder folder = DataFolder.asFound(dataDir, dataLogDir);
         if (Stream.of(folder.snapDir(), folder.logDir(), folder.sideDir()).noneMatch(Files::isDirectory)
                 && !Files.exists(dataDir.resolve("myid"))) {
             throw new IllegalArgumentException(dataDir + " is not a dataDir: it holds neither version-2 nor myid");

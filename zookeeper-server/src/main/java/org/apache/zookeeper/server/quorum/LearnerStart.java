@@ -11,8 +11,12 @@ final class LearnerStart {
     private LearnerStart() {}
 
     static void serve(Learner learner, long epochStart) {
-        learner.zk.startup();
         learner.self.updateElectionVote(ZxidUtils.getEpochFromZxid(epochStart));
+        if (((OrcaPeer) learner.self).isWitness()) {
+            // Without a server, the port closes each client's connection at its first request.
+            return;
+        }
+        learner.zk.startup();
         learner.self.setZooKeeperServer(learner.zk);
         Optional.ofNullable(((OrcaPeer) learner.self).replica().tenure()).ifPresent(Tenure::claimCarried);
         learner.self.adminServer.setZooKeeperServer(learner.zk);

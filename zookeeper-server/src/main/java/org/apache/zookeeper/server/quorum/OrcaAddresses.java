@@ -43,6 +43,6 @@ public final class OrcaAddresses {
     /** Stands in for the last check of a reconfig. */
     public static boolean isQuorumSynced(Leader leader, QuorumVerifier next) throws BadArgumentsException {
         Wildcards.checkReconfig(leader.self.getQuorumVerifier(), next);
-        return leader.isQuorumSynced(next);
+        return leader.isQuorumSynced(next) && (!(leader instanceof OrcaLeader orca) || orca.hasTreesFor(next));
     }
 }

@@ -1,5 +1,8 @@
 package org.apache.zookeeper.server.quorum;
 
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
+import dev.orca.server.replica.PeerStore;
+
 import static org.apache.zookeeper.server.quorum.QuorumPeer.ZabState.BROADCAST;
 import static org.apache.zookeeper.server.quorum.QuorumPeer.ZabState.DISCOVERY;
 
@@ -94,7 +97,7 @@ final class OrcaLeader extends Leader {
                 .leases()
                 .forLeader(
                         peer.getAcceptedEpoch(),
-                        peer.getCurrentEpoch(),
+                        peer.getCurrentEpoch(), peer.replica().log().lastZxid(),
                         store.configurations(),
                         peer.wasAppointed() ? Mandate.APPOINTED : Mandate.ELECTED);
         Leading leading = new Leading(
@@ -127,6 +130,15 @@ final class OrcaLeader extends Leader {
     void admit(OrcaLearnerHandler learner) {
         Leading leading = Objects.requireNonNull(role);
         tenure.engine().post(() -> learner.deliverTo(leading.connected(learner)));
+    }
+
+    /** On the core's thread. */
+    boolean hasTreesFor(QuorumVerifier next) {
+        boolean enough = Objects.requireNonNull(role).hasTreesFor(new PeerStore(peer.replica(), peer).describe(next).quorum());
+        if (!enough) {
+            LOG.warn("Refusing a reconfig: the data voters that are up would be no quorum of it without its witnesses");
+        }
+        return enough;
     }
 
     Tenure tenure() {

@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.core.repair.WitnessVote;
+
 import dev.orca.core.Zxids;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.repair.Healer;
@@ -114,7 +116,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     final OptionalLong beginRound() throws InterruptedException {
         Storage files = replica().storage();
         try {
-            healer().gate().prepareRound();
+            healer().borrower().takePlannedLoan(); healer().gate().prepareRound();
             // A repair can move the epochs, and the superclass caches them.
             if (getAcceptedEpoch() != files.acceptedEpoch()) {
                 setAcceptedEpoch(files.acceptedEpoch());
@@ -194,7 +196,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     /** A server that is not whole has nothing to offer read-only clients. */
     @Override
     public void setZooKeeperServer(@Nullable ZooKeeperServer server) {
-        if (!(server instanceof ReadOnlyZooKeeperServer && abstains())) {
+        if (!(server instanceof ReadOnlyZooKeeperServer && (abstains() || isWitness()))) {
             super.setZooKeeperServer(server);
         }
         if (server == null) {
@@ -210,6 +212,18 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         }
     }
 
+    public final boolean isWitness() { return config.witness(); }
+
+    /** A witness has no tree for observers to copy, and as an observer it needs the leader itself. */
+    @Override
+    public int getObserverMasterPort() { return isWitness() ? 0 : super.getObserverMasterPort(); }
+
+    /** Stands in for the election's look at the current epoch. */
+    static long epochInVotes(QuorumPeer peer) throws IOException {
+        long epoch = peer.getCurrentEpoch();
+        return peer instanceof OrcaPeer orca && orca.isWitness() ? WitnessVote.shownEpoch(epoch) : epoch;
+    }
+
     private boolean abstains() {
         Healer started = healer;
         return started != null && started.gate().abstains();
@@ -217,8 +231,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @Override
     protected Leader makeLeader(FileTxnSnapLog log) throws IOException {
-        replica().awaitTurn();
-        return OrcaLeader.create(this, new OrcaLeaderServer(log, this, getZkDb()));
+        replica().awaitTurn(); if (isWitness()) { throw new IOException("a witness cannot lead"); } return OrcaLeader.create(this, new OrcaLeaderServer(log, this, getZkDb()));
     }
 
     @Override

@@ -1,5 +1,10 @@
 package org.apache.zookeeper.server.quorum;
 
+import dev.orca.server.replica.PeerStore;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import dev.orca.core.Configurations;
+
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.ReplicaMember;
 import java.util.HashSet;
@@ -41,4 +46,8 @@ final class OrcaVoter extends ReplicaMember {
     public boolean isQuorum(Set<Long> servers) {
         return peer.getQuorumVerifier().containsQuorum(servers);
     }
+
+@Override public Configurations configurations() { return new PeerStore(replica, peer).configurations(); }
+
+@Override public void proposeConfiguration(String text) throws IOException { new PeerStore(replica, peer).proposeConfiguration(text.getBytes(StandardCharsets.UTF_8)); }
 }

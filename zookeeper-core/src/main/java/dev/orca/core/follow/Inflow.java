@@ -1,0 +1,102 @@
+package dev.orca.core.follow;
+
+import dev.orca.core.role.Ticker;
+import dev.orca.core.wire.Packet;
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import dev.orca.core.Proposal;
+import dev.orca.core.Disk;
+import java.util.List;
+import java.io.IOException;
+import dev.orca.core.wire.Control;
+import dev.orca.core.Surroundings;
+import dev.orca.core.Store;
+
+/** The leader's packets, each handled in its turn even if an earlier one has to wait for the disk. */
+final class Inflow<S extends LearnerStore> {
+    interface Handler {
+        void handle(Packet packet) throws IOException;
+    }
+
+    private final Surroundings around;
+    private final Disk<S> disk;
+    private final Handler handler;
+    private final Ticker ticker;
+
+    /** What came during a job. The link is paused meanwhile. */
+    private final ArrayDeque<Packet> deferred = new ArrayDeque<>();
+
+    private boolean storing;
+    private int silentHalfTicks;
+
+    Inflow(Surroundings around, Disk<S> disk, Synced synced, Handler handler) throws IOException {
+        this.around = around;
+        this.disk = disk;
+        this.handler = handler;
+        this.ticker = new Ticker(around);
+        for (Packet packet : synced.putAside()) {
+            deferred.addAll(packet.informs() ? packet.asProposalAndCommit() : List.of(packet));
+        }
+    }
+
+    void receive(Packet packet) throws IOException {
+        silentHalfTicks = 0;
+        if (packet.informs()) {
+            for (Packet part : packet.asProposalAndCommit()) {
+                receive(part);
+            }
+        } else if (storing || !deferred.isEmpty()) {
+            deferred.add(packet);
+        } else {
+            handler.handle(packet);
+        }
+        around.host().wake();
+    }
+
+    /** Call it at the start of each burst. */
+    void handleDeferred() throws IOException {
+        while (!storing && !deferred.isEmpty()) {
+            handler.handle(deferred.remove());
+        }
+    }
+
+    /** Nothing more is handled until the job is done. */
+    <T> void store(Disk.Job<S, T> job, Consumer<T> then) {
+        storing = true;
+        disk.inOrder(job, result -> {
+            storing = false;
+            then.accept(result);
+            around.host().wake();
+        });
+    }
+
+    /** A configuration must be on disk before its transaction is logged. */
+    void take(Proposal proposal, Consumer<Proposal> log) {
+        byte[] configuration = proposal.configuration();
+        if (configuration == null) {
+            log.accept(proposal);
+        } else {
+            store(store -> store.proposeConfiguration(configuration), stored -> log.accept(proposal));
+        }
+    }
+
+    void takeRoster(Packet roster) throws IOException {
+        around.self().useRoster(Control.roster(roster.data()));
+        disk.inOrder(Store::saveRoster, saved -> {});
+    }
+
+    boolean isStoring() {
+        return storing;
+    }
+
+    /** Also makes sure of a burst for the next one. */
+    boolean halfTickPassed(long now) {
+        boolean passed = ticker.halfTickPassed(now);
+        silentHalfTicks += passed ? 1 : 0;
+        return passed;
+    }
+
+    boolean isSilent() {
+        return silentHalfTicks > 2 * around.settings().syncTicks();
+    }
+}

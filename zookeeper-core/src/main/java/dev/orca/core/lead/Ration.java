@@ -1,0 +1,42 @@
+package dev.orca.core.lead;
+
+import dev.orca.core.Zxids;
+import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.Link;
+
+/** Tells one learner the floor. A witness that is not fed is also moved along with it. */
+final class Ration {
+    private final Link link;
+    private final Cursor cursor;
+    private final boolean listens;
+
+    private boolean fed = true;
+    private boolean passedOver;
+    private long toldFloor = Zxids.NONE;
+    private long toldAt;
+
+    Ration(Introduction learner, Link link, Cursor cursor) {
+        this.link = link;
+        this.cursor = cursor;
+        this.listens = learner.hello().floor().isPresent() && (learner.isWitness() || !learner.observer());
+    }
+
+    void set(boolean feeds, long floor, long now, long pauseNanos) {
+        if (!feeds) {
+            passedOver |= cursor.skipTo(floor);
+        } else if (passedOver) {
+            passedOver = false;
+            link.send(Packet.of(Packet.REBASE, cursor.zxid()));
+        }
+        if (listens && (feeds != fed || (floor != toldFloor && now - toldAt >= pauseNanos))) {
+            toldFloor = floor;
+            toldAt = now;
+            link.send(Packet.ofInt(Packet.FLOOR, floor, feeds ? 1 : 0));
+        }
+        fed = feeds;
+    }
+
+    boolean isFed() {
+        return fed;
+    }
+}
