@@ -64,9 +64,10 @@ public final class SimulateCommand implements Callable<Integer> {
             description = "Plays this story. Seeds then decide only the delays.")
     private @Nullable Path storyFile;
 
-    @Option(names = "--witnesses", description = "Gives every ensemble a witness, and not one in seven.") private boolean witnesses;
+    @Option(names = "--witnesses", description = "Gives every ensemble a witness, and not one in seven.")
+    private boolean witnesses;
 
- @Option(names = "--trace", description = "Run only the first seed, and print every fault, message and reply.")
+    @Option(names = "--trace", description = "Run only the first seed, and print every fault, message and reply.")
     private boolean trace;
 
     @Option(
@@ -101,7 +102,8 @@ public final class SimulateCommand implements Callable<Integer> {
             throw badUsage("--threads must be from 1 to " + MAX_THREADS);
         }
         Story given = storyFile == null ? null : read(storyFile);
-        LongFunction<Story> stories = given != null ? given::withSeed : witnesses ? Author::writeWithWitnesses : Author::write;
+        LongFunction<Story> stories =
+                given != null ? given::withSeed : witnesses ? Author::writeWithWitnesses : Author::write;
         long first = Objects.requireNonNullElse(seed, given == null ? 1 : given.seed());
         long count = Objects.requireNonNullElse(schedules, given == null ? DEFAULT_SCHEDULES : 1);
         Bug bug = Names.parse(Bug.class, plant);

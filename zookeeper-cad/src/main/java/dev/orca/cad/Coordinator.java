@@ -1,10 +1,9 @@
 package dev.orca.cad;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The leader's decisions for one epoch: what is committed, what is durable, who holds a lease, and who must be told.
@@ -91,7 +90,9 @@ public final class Coordinator {
         this.activeSet = new ActiveSet(times);
         this.quorum = quorum;
         this.memoryQuorum = memoryQuorum;
-        this.quietUntil = quietUntil; this.feeding = new Feeding(self, learners, this::progressOf, memoryQuorum, heartbeatNanos); this.epochStart = epochStart;
+        this.quietUntil = quietUntil;
+        this.feeding = new Feeding(self, learners, this::progressOf, memoryQuorum, heartbeatNanos);
+        this.epochStart = epochStart;
         this.proposed = epochStart;
         this.own = Progress.onDisk(epochStart);
     }
@@ -134,7 +135,8 @@ public final class Coordinator {
 
     /** A reconfig commits only once it is durable in both configurations, and no lease is extended meanwhile. */
     public void reconfigProposed(long zxid, Quorum next) {
-        pendingReconfig = zxid; nextVoters = next.isSurelyLike(quorum) ? null : next;
+        pendingReconfig = zxid;
+        nextVoters = next.isSurelyLike(quorum) ? null : next;
         quorum = quorum.and(next);
         leaseEnd = 0;
         // An observer that it makes a voter would not flush by itself.
@@ -144,7 +146,8 @@ public final class Coordinator {
 
     public void reconfigCommitted(Quorum next) {
         pendingReconfig = 0;
-        quorum = next; nextVoters = null;
+        quorum = next;
+        nextVoters = null;
     }
 
     /** Gives up the leader's lease for good, and commits nothing further. */
@@ -340,7 +343,7 @@ public final class Coordinator {
             return Optional.empty();
         }
         boolean voter = quorum.voters().contains(server);
- boolean flushes = voter && feeding.feeds(server);
+        boolean flushes = voter && feeding.feeds(server);
         // Otherwise the report that follows the learner's flush says all that the leader needs.
         boolean diskToSpare =
                 !quorum.isPlainMajority() || learners.size() > quorum.voters().size() / 2;
@@ -366,7 +369,8 @@ public final class Coordinator {
     }
 
     private boolean heartbeatDue(LearnerView learner, long now) {
-        boolean needed = !configured.equals(Mode.STOCK) || feeding.hasWitnesses() || activeSet.size() > 1 || anyoneNeedsLease();
+        boolean needed =
+                !configured.equals(Mode.STOCK) || feeding.hasWitnesses() || activeSet.size() > 1 || anyoneNeedsLease();
         // A little early, so that a timer of the same period never skips a beat.
         return learner.askedAt == 0 || (needed && now - learner.askedAt >= heartbeatNanos - heartbeatNanos / 10);
     }
@@ -460,7 +464,9 @@ public final class Coordinator {
         int count = 1;
         for (Map.Entry<Long, LearnerView> learner : learners.entrySet()) {
             long server = learner.getKey();
-            if (quorum.voters().contains(server) && feeding.feeds(server) && learner.getValue().prompt(now, heartbeatNanos)) {
+            if (quorum.voters().contains(server)
+                    && feeding.feeds(server)
+                    && learner.getValue().prompt(now, heartbeatNanos)) {
                 count++;
             }
         }

@@ -1,12 +1,12 @@
 package dev.orca.cad;
 
-import java.util.Set;
-import java.util.function.LongUnaryOperator;
-import java.util.function.LongFunction;
-import java.util.TreeMap;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
 
 /**
  * When a leader sends records to its witnesses: only while the data voters alone are too few for the write rule.
@@ -124,7 +124,9 @@ public final class Feeding {
     private boolean isPresentDataVoter(long server, long now) {
         LearnerView learner = learners.get(server);
         return server == self
-                || (learner != null && !learner.witness && learner.silentNanos(now) <= heartbeatNanos * LATE_AFTER_HEARTBEATS);
+                || (learner != null
+                        && !learner.witness
+                        && learner.silentNanos(now) <= heartbeatNanos * LATE_AFTER_HEARTBEATS);
     }
 
     /** The zxid that data voters must flush so that the floor moves; zero for none. */
@@ -154,7 +156,9 @@ public final class Feeding {
     public Optional<Map.Entry<Long, Reserve>> fullest() {
         return reserves.entrySet().stream()
                 .filter(witness -> voters.contains(witness.getKey()))
-                .min(Comparator.comparingDouble(witness -> -(double) witness.getValue().usedBytes() / witness.getValue().limitBytes()));
+                .min(Comparator.comparingDouble(
+                        witness -> -(double) witness.getValue().usedBytes()
+                                / witness.getValue().limitBytes()));
     }
 
     /** @param pendingBytes proposed, and perhaps not counted by the witnesses yet */

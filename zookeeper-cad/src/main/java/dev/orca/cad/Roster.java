@@ -1,8 +1,7 @@
 package dev.orca.cad;
 
-import java.util.HashSet;
-
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +20,8 @@ public record Roster(long version, Map<Long, Mode> modes, Set<Long> witnesses, b
     public static final Roster EMPTY = new Roster(0, Map.of(), Set.of(), false);
 
     public Roster {
-        modes = Map.copyOf(modes); witnesses = Set.copyOf(witnesses);
+        modes = Map.copyOf(modes);
+        witnesses = Set.copyOf(witnesses);
     }
 
     public Roster newer(Roster other) {

@@ -196,8 +196,10 @@ public final class Oracle {
 
     /** Call it whenever a disk has changed. */
     public void checkCopies() {
-        if (disksHarmed || promised.zxid() == 0) { return; }
- checkWitnesses();
+        if (disksHarmed || promised.zxid() == 0) {
+            return;
+        }
+        checkWitnesses();
         Set<Long> onDisk = new HashSet<>();
         int accountedFor = 0;
         for (long voter : voters().getVotingMembers().keySet()) {
@@ -236,13 +238,17 @@ public final class Oracle {
             Set<Long> holders = new HashSet<>();
             for (long voter : members) {
                 Survivals disk = disks.get((int) voter - 1);
-                if (!isWitness(voter) && (disk.inChange() || history.endingWith(disk.lastZxid()).contains(dropped))) {
+                if (!isWitness(voter)
+                        && (disk.inChange()
+                                || history.endingWith(disk.lastZxid()).contains(dropped))) {
                     holders.add(voter);
                 }
             }
             if (!voters().containsQuorum(holders)) {
-                scene.violated(Invariant.WITNESS_HOLDS_THE_REST,
-                        "witness %d holds nothing through %s, which of voters %s only %s have".formatted(witness, dropped, members, holders));
+                scene.violated(
+                        Invariant.WITNESS_HOLDS_THE_REST,
+                        "witness %d holds nothing through %s, which of voters %s only %s have"
+                                .formatted(witness, dropped, members, holders));
             }
         }
     }

@@ -19,7 +19,8 @@ public final class Survivals {
     private final Map<StoredFile, Parsed> parsed = new HashMap<>();
     private final Volume volume;
     private int readAt = -1;
-    private long lastZxid; private long lastSnapshot;
+    private long lastZxid;
+    private long lastSnapshot;
     private boolean ownsUp;
     private boolean inChange;
 
@@ -33,9 +34,13 @@ public final class Survivals {
         return lastZxid;
     }
 
-    /** A witness holds nothing at or below it. */ public long lastSnapshot() { read(); return lastSnapshot; }
+    /** A witness holds nothing at or below it. */
+    public long lastSnapshot() {
+        read();
+        return lastSnapshot;
+    }
 
- /** Whether a start would know that it may lack something. */
+    /** Whether a start would know that it may lack something. */
     public boolean ownsUp() {
         read();
         return ownsUp;
@@ -52,10 +57,12 @@ public final class Survivals {
             return;
         }
         readAt = volume.changes();
-        lastZxid = 0; lastSnapshot = 0;
+        lastZxid = 0;
+        lastSnapshot = 0;
         entries(volume.logs()).forEach((name, inode) -> {
             if (name.startsWith("snapshot.")) {
-                lastZxid = Math.max(lastZxid, zxidIn(name)); lastSnapshot = Math.max(lastSnapshot, zxidIn(name));
+                lastZxid = Math.max(lastZxid, zxidIn(name));
+                lastSnapshot = Math.max(lastSnapshot, zxidIn(name));
             } else if (name.startsWith("log.") && inode instanceof StoredFile log) {
                 lastZxid = Math.max(lastZxid, lastRecordOf(log));
             }

@@ -17,11 +17,11 @@ public final class Volume {
     public static final String DATA = "/data";
     public static final String RUN = "/run";
 
-    
     static final String SIDE = "orca";
 
     private final Scene scene;
-    private final Dice dice; private final String logs;
+    private final Dice dice;
+    private final String logs;
     private final Folder root = new Folder();
     private final boolean hasRunFolder;
     private Folder data = root.with("data", new Folder());
@@ -33,7 +33,8 @@ public final class Volume {
     private int failures;
     private int changes;
 
-    public Volume(Scene scene, Dice dice, boolean ofWitness) { this.logs = ofWitness ? "witness" : "version-2";
+    public Volume(Scene scene, Dice dice, boolean ofWitness) {
+        this.logs = ofWitness ? "witness" : "version-2";
         this.scene = scene;
         this.dice = dice;
         this.hasRunFolder = scene.setup().has(Knob.RUN_DIR);
@@ -151,9 +152,12 @@ public final class Volume {
         return data.cached().get(name) instanceof Folder folder ? folder : new Folder();
     }
 
-    /** The name of the folder with the logs and snapshots. */ String logs() { return logs; }
+    /** The name of the folder with the logs and snapshots. */
+    String logs() {
+        return logs;
+    }
 
- Dice dice() {
+    Dice dice() {
         return dice;
     }
 }

@@ -24,12 +24,14 @@ public final class StageLoader extends ClassLoader {
             "standin.Environment",
             "standin.Indexing",
             "standin.Scheduling",
-            "standin.Taps", "standin.WitnessTaps",
+            "standin.Taps",
+            "standin.WitnessTaps",
             "plant.CarryBugs",
             "plant.DurabilityBugs",
             "plant.LeaseBugs",
             "plant.QueryBugs",
-            "plant.SessionBugs", "plant.WitnessBugs");
+            "plant.SessionBugs",
+            "plant.WitnessBugs");
 
     static {
         registerAsParallelCapable();

@@ -1,18 +1,18 @@
 package dev.orca.simulator.plant;
 
+import dev.orca.cad.Reserve;
 import dev.orca.core.Entry;
 import dev.orca.server.link.Records;
 import dev.orca.server.storage.Storage;
-import dev.orca.simulator.story.Bug;
-import org.apache.zookeeper.ZooDefs.OpCode;
-import dev.orca.simulator.server.RunningServer;
-import java.io.IOException;
-import dev.orca.simulator.load.Twist;
 import dev.orca.server.txn.Transaction;
+import dev.orca.simulator.load.Twist;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.story.Bug;
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.txn.ErrorTxn;
 import org.apache.zookeeper.txn.TxnHeader;
-import dev.orca.cad.Reserve;
-import java.util.Arrays;
 
 /** Bugs that take a witness for more, or for less, than it is. */
 public final class WitnessBugs {
@@ -24,8 +24,13 @@ public final class WitnessBugs {
         Transaction whole = call.argument(1, Transaction.class);
         TxnHeader header = whole.request().getHdr();
         if (header.getType() == OpCode.setData && header.getClientId() != 0) {
-            TxnHeader failed = new TxnHeader(header.getClientId(), header.getCxid(), header.getZxid(), header.getTime(), OpCode.error);
-            call.with(1, Entry.of(whole.zxid(), Records.serialise(failed, new ErrorTxn(Arrays.hashCode(whole.bytes())), null)));
+            TxnHeader failed = new TxnHeader(
+                    header.getClientId(), header.getCxid(), header.getZxid(), header.getTime(), OpCode.error);
+            call.with(
+                    1,
+                    Entry.of(
+                            whole.zxid(),
+                            Records.serialise(failed, new ErrorTxn(Arrays.hashCode(whole.bytes())), null)));
         }
         call.proceed(Object.class);
     }
@@ -42,7 +47,9 @@ public final class WitnessBugs {
 
     @Twist(bug = Bug.FLOOR_RAISED_AT_SYNC, in = "WitnessSync", call = "Floor.zxid")
     public static long allThatTheLeaderHas(Call call) throws Throwable {
-        return Math.max(call.proceed(Long.class), RunningServer.current().peer().replica().storage().tree().lastProcessedZxid);
+        return Math.max(
+                call.proceed(Long.class),
+                RunningServer.current().peer().replica().storage().tree().lastProcessedZxid);
     }
 
     @Twist(bug = Bug.ORDINARY_RECONFIG, in = "Leading", call = "Quorum.isSurelyLike")

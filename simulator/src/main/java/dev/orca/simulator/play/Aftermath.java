@@ -102,7 +102,9 @@ final class Aftermath {
         scene.say("the ensemble has settled");
         probed = true;
         // A member that is broken but not dead may hold a write up once, until it has lost its lease.
-        boolean prompt = broken.stream().noneMatch(machine -> machine.process().isPresent()) && !hidesLeases() && !mayFillAReserve();
+        boolean prompt = broken.stream().noneMatch(machine -> machine.process().isPresent())
+                && !hidesLeases()
+                && !mayFillAReserve();
         // A server may stop only now, over a write that failed earlier.
         int disturbances = scene.disturbances();
         long time = scene.now();
@@ -128,12 +130,19 @@ final class Aftermath {
                         || Ensemble.modeNamed(scene.setup().text(Knob.MODE)).leased());
     }
 
-    private boolean mayFillAReserve() { return !broken.isEmpty() && scene.setup().number(Knob.RESERVE_KB) < 1024; }
+    private boolean mayFillAReserve() {
+        return !broken.isEmpty() && scene.setup().number(Knob.RESERVE_KB) < 1024;
+    }
 
- private void conclude() {
+    private void conclude() {
         if (!broken.isEmpty()) {
             scene.mark(Mark.SERVED_WITH_SOME_BROKEN);
- if (Settlement.condition(ensemble.leader().orElseThrow()).lead().orElseThrow().needsWitness()) { scene.mark(Mark.SERVED_BY_WITNESS); }
+            if (Settlement.condition(ensemble.leader().orElseThrow())
+                    .lead()
+                    .orElseThrow()
+                    .needsWitness()) {
+                scene.mark(Mark.SERVED_BY_WITNESS);
+            }
         }
         ensemble.processes().stream()
                 .filter(RunningServer::serves)

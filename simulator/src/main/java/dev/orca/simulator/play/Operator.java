@@ -42,23 +42,26 @@ final class Operator {
                 .filter(server -> !broken.contains(server.machine()))
                 .toList();
         return oracle.amnesia()
-                || others.isEmpty() || witnessesCannotHelp(others)
+                || others.isEmpty()
+                || witnessesCannotHelp(others)
                 || others.stream().anyMatch(server -> !isIntact(server) || !isQuorum(server, others));
     }
 
     /** Whether the data voters among them are no quorum, and a witness rightly does not make up for that. */
     private boolean witnessesCannotHelp(List<RunningServer> servers) {
-        List<RunningServer> trees = servers.stream().filter(server -> !server.machine().isWitness()).toList();
+        List<RunningServer> trees =
+                servers.stream().filter(server -> !server.machine().isWitness()).toList();
         if (servers.stream().allMatch(server -> isQuorum(server, trees))) {
             return false;
         }
         // A reconfig needs a quorum of data voters, and only those with the log from the floor on can fill a witness.
-        return servers.stream().anyMatch(server -> isReconfiguring(server)
-                || server.machine().isZooKeeper()
-                || server.machine().isHarmed()
-                || server.machine().hasTakenSnapshot()
-                || (server.machine().isWitness() && !server.machine().hasHadRole())
-                || String.valueOf(server.peer().replica().waiting()).contains("is full"));
+        return servers.stream()
+                .anyMatch(server -> isReconfiguring(server)
+                        || server.machine().isZooKeeper()
+                        || server.machine().isHarmed()
+                        || server.machine().hasTakenSnapshot()
+                        || (server.machine().isWitness() && !server.machine().hasHadRole())
+                        || String.valueOf(server.peer().replica().waiting()).contains("is full"));
     }
 
     private static boolean isIntact(RunningServer server) {
@@ -113,7 +116,8 @@ final class Operator {
             oracle.forgetPromises();
         }
         RunningServer furthest = servers.stream()
-                .max(Comparator.comparing(RunningServer::serves) .thenComparing(server -> !server.machine().isWitness())
+                .max(Comparator.comparing(RunningServer::serves)
+                        .thenComparing(server -> !server.machine().isWitness())
                         .thenComparing(server -> server.peer().getVotingView().containsKey((long) server.id()))
                         .thenComparing(server -> server.peer().replica().log().lastZxid()))
                 .orElseThrow();

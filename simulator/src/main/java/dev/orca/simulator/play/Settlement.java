@@ -77,15 +77,22 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
     }
 
     private Optional<String> obstacle(Machine machine, RunningServer leader, Reign reign, boolean caughtUp) {
-        if (machine.isWitness() && leader.machine().isZooKeeper()) { return Optional.empty(); }
- RunningServer server = machine.process().filter(process -> machine.isWitness() ? process.audit().hasRole() : process.serves()).orElse(null);
+        if (machine.isWitness() && leader.machine().isZooKeeper()) {
+            return Optional.empty();
+        }
+        RunningServer server = machine.process()
+                .filter(process -> machine.isWitness() ? process.audit().hasRole() : process.serves())
+                .orElse(null);
         if (server == null
                 || server.isStopping()
                 || !server.audit().reign().equals(Optional.of(reign))
                 || !server.uplink().map(Endpoint::isHealthy).orElse(true)) {
             return Optional.of(" does not follow the leader");
         }
-        if (machine.isWitness()) { return Optional.empty(); } Pipeline core = server.audit().pipeline().orElseThrow();
+        if (machine.isWitness()) {
+            return Optional.empty();
+        }
+        Pipeline core = server.audit().pipeline().orElseThrow();
         long applied = core.gate().applied();
         if (Zxids.epoch(applied) != reign.epoch() && !reign.mode().equals(Mode.STOCK)) {
             return Optional.of(" has applied nothing of the new epoch");
@@ -131,7 +138,8 @@ record Settlement(Ensemble ensemble, Crowd crowd, Set<Machine> broken) {
 
     private static boolean wantsLease(RunningServer server, RunningServer leader) {
         return server.config().mode().leased()
-                && !server.machine().isWitness() && !leader.machine().isZooKeeper()
+                && !server.machine().isWitness()
+                && !leader.machine().isZooKeeper()
                 && leader.peer().getVotingView().containsKey((long) server.id());
     }
 

@@ -179,7 +179,7 @@ final class Election {
         }
         choice = candidates.stream().max(BY_LOG).orElse(null);
         boolean isMistaken = errs && scene.now() > 100 * Dice.MS && !peer.isWitness();
- return stands && (isElected(server.id(), others) || isMistaken) ? own : null;
+        return stands && (isElected(server.id(), others) || isMistaken) ? own : null;
     }
 
     private boolean isElected(long candidate, List<RunningServer> others) {

@@ -115,8 +115,13 @@ final class Learning implements Duty {
                     type == Packet.DIFF
                             ? Mark.SYNCED_BY_DIFF
                             : type == Packet.TRUNC ? Mark.SYNCED_BY_TRUNC : Mark.SYNCED_BY_SNAP);
-            if (type == Packet.SNAP) { server.machine().takesSnapshot(); }
- scene.cue(Cue.SYNC, server.id()); } else if (type == Packet.REBASE) { scene.cue(Cue.SYNC, server.id()); }
+            if (type == Packet.SNAP) {
+                server.machine().takesSnapshot();
+            }
+            scene.cue(Cue.SYNC, server.id());
+        } else if (type == Packet.REBASE) {
+            scene.cue(Cue.SYNC, server.id());
+        }
     }
 
     @Override

@@ -36,7 +36,8 @@ public final class Machine {
     private boolean poweredOff;
     private boolean mayBeRecovering;
     private boolean harmed;
-    private boolean hadRole; private boolean tookSnapshot;
+    private boolean hadRole;
+    private boolean tookSnapshot;
     private Entry knownDurable;
 
     Machine(Ensemble ensemble, int id, String firstConfiguration) {
@@ -160,14 +161,20 @@ public final class Machine {
         return zooKeeper;
     }
 
-    public boolean isWitness() { return scene.setup().lists(Knob.WITNESSES, id); }
+    public boolean isWitness() {
+        return scene.setup().lists(Knob.WITNESSES, id);
+    }
 
- /** Its log may since begin above the floor. */
- public boolean hasTakenSnapshot() { return tookSnapshot; }
+    /** Its log may since begin above the floor. */
+    public boolean hasTakenSnapshot() {
+        return tookSnapshot;
+    }
 
- void takesSnapshot() { tookSnapshot = true; }
+    void takesSnapshot() {
+        tookSnapshot = true;
+    }
 
- public boolean isHarmed() {
+    public boolean isHarmed() {
         return harmed;
     }
 

@@ -52,8 +52,12 @@ final class PacketText {
                 case Packet.HOLD -> "hold " + SessionPackets.list(packet).size();
                 case Packet.CARRY -> "carry " + SessionPackets.list(packet).size();
                 case Packet.CLAIM -> "claim " + SessionPackets.list(packet).size();
-                case Packet.FAREWELL -> "farewell"; case Packet.FLOOR -> "floor " + Zxids.hex(packet.zxid()) + (packet.read(Integer.BYTES).getInt() == 0 ? ", unfed" : "");
- case Packet.REBASE -> "rebase " + Zxids.hex(packet.zxid()); case Packet.RESERVE -> Control.reserve(packet.data()).toString();
+                case Packet.FAREWELL -> "farewell";
+                case Packet.FLOOR ->
+                    "floor " + Zxids.hex(packet.zxid())
+                            + (packet.read(Integer.BYTES).getInt() == 0 ? ", unfed" : "");
+                case Packet.REBASE -> "rebase " + Zxids.hex(packet.zxid());
+                case Packet.RESERVE -> Control.reserve(packet.data()).toString();
                 default -> ZOOKEEPERS.get(packet.type()) + (packet.zxid() > 0 ? " " + Zxids.hex(packet.zxid()) : "");
             };
         } catch (IOException e) {

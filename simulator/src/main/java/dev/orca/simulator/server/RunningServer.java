@@ -1,12 +1,11 @@
 package dev.orca.simulator.server;
 
-import dev.orca.server.storage.folder.DataFolder;
-
 import dev.orca.cad.LeaseTimes;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Worker;
 import dev.orca.server.replica.Tenure;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.simulator.disk.Volume;
 import dev.orca.simulator.machine.Endpoint;
 import dev.orca.simulator.machine.Network;
@@ -80,7 +79,9 @@ public final class RunningServer extends ServerProcess {
                 List.of(),
                 files.getPath(Volume.RUN),
                 setup.number(Knob.LOOPS),
-                INDEX_BYTES, machine.isWitness(), 1024L * setup.number(Knob.RESERVE_KB));
+                INDEX_BYTES,
+                machine.isWitness(),
+                1024L * setup.number(Knob.RESERVE_KB));
         this.audit = new ServerAudit(this, machine);
         this.peerThread = new SimulatedWorker(this, this::wakeDelay, Worker.UNTIL_WOKEN, () -> {
             Optional.ofNullable(peerJobs.poll()).ifPresent(Runnable::run);
@@ -96,7 +97,8 @@ public final class RunningServer extends ServerProcess {
         onPeerThread(() -> {
             scene.say(machine + " starts in mode " + config.mode().name());
             ClientPort clients = new ClientPort(this);
-            Storage storage = Storage.openElsewhere(new DataFolder(dataDir(), dataDir(), config.witness()), config.runDir(), Path.of("unused"));
+            Storage storage = Storage.openElsewhere(
+                    new DataFolder(dataDir(), dataDir(), config.witness()), config.runDir(), Path.of("unused"));
             SimulatedPeer made = new SimulatedPeer(id(), scene.setup(), machine.configuration());
             made.start(
                     storage, machine.configuration().texts(), clients.factory(), clients.loops(), new RepairWire(this));

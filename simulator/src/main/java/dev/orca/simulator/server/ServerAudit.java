@@ -1,8 +1,7 @@
 package dev.orca.simulator.server;
 
-import dev.orca.cad.Reserve;
-
 import dev.orca.cad.Lineage;
+import dev.orca.cad.Reserve;
 import dev.orca.core.Proposal;
 import dev.orca.core.StepDown;
 import dev.orca.core.Zxids;
@@ -80,18 +79,26 @@ public final class ServerAudit {
     }
 
     /** A witness has synced. */
- public void witnesses(Engine owner) { engine = owner; machine.becameIntact(); }
+    public void witnesses(Engine owner) {
+        engine = owner;
+        machine.becameIntact();
+    }
 
- /** Whether the core runs a role that has synced, with a tree or without. */
- public boolean hasRole() { return engine != null && !engine.stopped(); }
+    /** Whether the core runs a role that has synced, with a tree or without. */
+    public boolean hasRole() {
+        return engine != null && !engine.stopped();
+    }
 
- /** A witness that the leader needs has reported this. */
- public void checkReserve(Reserve held) {
-     // Until it is fed, a backlog can gather for it. Each reconfig and each epoch may add a record.
-     checkMemory("the reserve", held.usedBytes(), held.limitBytes() + server.config().maxBacklogBytes());
- }
+    /** A witness that the leader needs has reported this. */
+    public void checkReserve(Reserve held) {
+        // Until it is fed, a backlog can gather for it. Each reconfig and each epoch may add a record.
+        checkMemory(
+                "the reserve",
+                held.usedBytes(),
+                held.limitBytes() + server.config().maxBacklogBytes());
+    }
 
- public void established(long epoch, Lineage lineage) {
+    public void established(long epoch, Lineage lineage) {
         if (server.ensemble().processes().stream()
                 .anyMatch(other -> !other.equals(server) && other.leads() && other.serves())) {
             scene.mark(Mark.TWO_LEADERS_AT_ONCE);
@@ -136,7 +143,9 @@ public final class ServerAudit {
     }
 
     public void checkTree() {
-        if (reign != null && !machine.isWitness() && storage().tree().live().damage().isEmpty()) {
+        if (reign != null
+                && !machine.isWitness()
+                && storage().tree().live().damage().isEmpty()) {
             Tree tree = storage().tree().version();
             reign.at(tree.zxid())
                     .model()

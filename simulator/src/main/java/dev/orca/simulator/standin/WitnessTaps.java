@@ -1,35 +1,37 @@
 package dev.orca.simulator.standin;
 
-import org.jspecify.annotations.Nullable;
-import dev.orca.core.follow.Synced;
-import dev.orca.simulator.server.RunningServer;
-import dev.orca.core.Log;
-import java.io.IOException;
-import dev.orca.server.engine.Engine;
-import dev.orca.core.wire.Link;
-import dev.orca.simulator.story.Cue;
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Reserve;
 import dev.orca.core.Configurations;
 import dev.orca.core.Disk;
-import dev.orca.simulator.load.StandsIn;
-import dev.orca.cad.Lineage;
-import dev.orca.core.follow.Witnessing;
-import dev.orca.core.follow.WitnessStore;
+import dev.orca.core.Log;
 import dev.orca.core.Self;
+import dev.orca.core.Surroundings;
+import dev.orca.core.follow.Synced;
+import dev.orca.core.follow.WitnessStore;
+import dev.orca.core.follow.Witnessing;
 import dev.orca.core.repair.Borrowing;
 import dev.orca.core.repair.Message;
-import dev.orca.simulator.machine.Scene;
-import dev.orca.core.Surroundings;
-import dev.orca.simulator.story.Mark;
 import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Link;
 import dev.orca.saucr.EpochRule.Position;
-import dev.orca.cad.Reserve;
+import dev.orca.server.engine.Engine;
+import dev.orca.simulator.load.StandsIn;
+import dev.orca.simulator.machine.Scene;
+import dev.orca.simulator.server.RunningServer;
+import dev.orca.simulator.story.Cue;
+import dev.orca.simulator.story.Mark;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Where the checks see what witnesses do. Each makes the call that it stands in for. */
 public final class WitnessTaps {
     private WitnessTaps() {}
 
     @StandsIn("Witnessing.new")
-    public static Witnessing opened(Surroundings around, Disk<WitnessStore> disk, Synced synced, Link link, Log log, Reserve reserve) throws IOException {
+    public static Witnessing opened(
+            Surroundings around, Disk<WitnessStore> disk, Synced synced, Link link, Log log, Reserve reserve)
+            throws IOException {
         RunningServer.current().audit().witnesses((Engine) around.host());
         return new Witnessing(around, disk, synced, link, log, reserve);
     }

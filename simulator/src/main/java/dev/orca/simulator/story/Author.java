@@ -1,12 +1,11 @@
 package dev.orca.simulator.story;
 
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.Set;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Writes the story of a seed. Each uses only a few kinds of fault and request, so that it can go deep in those. */
 public final class Author {
@@ -33,19 +32,28 @@ public final class Author {
     private static final int FAULTS_START_MS = 250;
 
     private final Dice dice;
-    private final Dice searchDice; private final Dice witnessDice; private final boolean hasWitnesses;
+    private final Dice searchDice;
+    private final Dice witnessDice;
+    private final boolean hasWitnesses;
     private final List<Step> steps = new ArrayList<>();
 
-    private Author(long seed, int witnessPercent) { witnessDice = new Dice(seed, "witnesses"); hasWitnesses = witnessDice.percent(witnessPercent);
+    private Author(long seed, int witnessPercent) {
+        witnessDice = new Dice(seed, "witnesses");
+        hasWitnesses = witnessDice.percent(witnessPercent);
         dice = new Dice(seed, "author");
         searchDice = new Dice(seed, "searches");
     }
 
-    public static Story write(long seed) { return write(seed, 15); }
+    public static Story write(long seed) {
+        return write(seed, 15);
+    }
 
- public static Story writeWithWitnesses(long seed) { return write(seed, 100); }
+    public static Story writeWithWitnesses(long seed) {
+        return write(seed, 100);
+    }
 
- private static Story write(long seed, int witnessPercent) { Author author = new Author(seed, witnessPercent);
+    private static Story write(long seed, int witnessPercent) {
+        Author author = new Author(seed, witnessPercent);
         Setup setup = author.plot(author.timing(author.ensemble()));
         author.steps.sort(Comparator.comparingLong(Step::atMicros));
         return new Story(seed, setup, author.steps);
@@ -53,7 +61,8 @@ public final class Author {
 
     private Setup ensemble() {
         int voters = dice.oneOf(3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 2, 4, 4, 5, 5, 5, dice.between(1, 7));
-        voters = hasWitnesses ? witnessDice.oneOf(3, 3, 3, 3, 3, 3, 4, 5, 5, 5) : voters; int servers = Math.min(7, voters + dice.oneOf(0, 0, 0, 0, 0, 0, 1, dice.between(1, 2)));
+        voters = hasWitnesses ? witnessDice.oneOf(3, 3, 3, 3, 3, 3, 4, 5, 5, 5) : voters;
+        int servers = Math.min(7, voters + dice.oneOf(0, 0, 0, 0, 0, 0, 1, dice.between(1, 2)));
         String mode = dice.oneOf(MODES);
         Setup setup = Setup.PLAIN
                 .with(Knob.SERVERS, servers)
@@ -90,8 +99,12 @@ public final class Author {
     }
 
     private Setup plot(Setup setup) {
-        if (hasWitnesses && witnessDice.percent(20)) { return new SiteLosses(dice, steps).plan(setup); }
- if (dice.percent(8)) { return withWitnesses(new Ambushes(dice, steps).plan(setup)); }
+        if (hasWitnesses && witnessDice.percent(20)) {
+            return new SiteLosses(dice, steps).plan(setup);
+        }
+        if (dice.percent(8)) {
+            return withWitnesses(new Ambushes(dice, steps).plan(setup));
+        }
         Errands errands = new Errands(dice, setup, steps);
         Troubles troubles = new Troubles(dice, setup, steps, errands);
         errands.plan();
@@ -100,7 +113,8 @@ public final class Author {
         if (searchDice.percent(12)) {
             new Searches(searchDice, fitted, steps).plan();
         }
-        return withWitnesses(fitted); }
+        return withWitnesses(fitted);
+    }
 
     /** Server 1 may count double, so it is none, and the data voters stay a quorum. */
     private Setup withWitnesses(Setup setup) {
@@ -116,8 +130,13 @@ public final class Author {
         if (servers > voters && witnessDice.percent(30)) {
             witnesses.add(servers);
         }
-        return setup.with(Knob.VOTERS, voters).with(Knob.SERVERS, servers)
-                .with(Knob.ZOOKEEPER, witnesses.stream().anyMatch(id -> setup.lists(Knob.ZOOKEEPER, id)) ? "none" : setup.text(Knob.ZOOKEEPER))
+        return setup.with(Knob.VOTERS, voters)
+                .with(Knob.SERVERS, servers)
+                .with(
+                        Knob.ZOOKEEPER,
+                        witnesses.stream().anyMatch(id -> setup.lists(Knob.ZOOKEEPER, id))
+                                ? "none"
+                                : setup.text(Knob.ZOOKEEPER))
                 .with(Knob.WITNESSES, witnesses.stream().map(String::valueOf).collect(Collectors.joining(",")))
                 .with(Knob.RESERVE_KB, witnessDice.oneOf(1_048_576, 1_048_576, 32, 6));
     }

@@ -18,5 +18,6 @@ public enum Cue {
     SNAPSHOT,
     /** A server has found damage. */
     FENCE,
- /** A would-be leader is about to borrow from a witness. */ LOAN
+    /** A would-be leader is about to borrow from a witness. */
+    LOAN
 }

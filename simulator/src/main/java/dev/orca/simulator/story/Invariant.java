@@ -7,7 +7,8 @@ package dev.orca.simulator.story;
 public enum Invariant {
     ONE_LEADER_PER_EPOCH,
     NO_PROMISE_LOST,
-    ENOUGH_COPIES, WITNESS_HOLDS_THE_REST,
+    ENOUGH_COPIES,
+    WITNESS_HOLDS_THE_REST,
     LEASE_HOLDER_IS_CURRENT,
     NO_STALE_READ,
     SYNC_CATCHES_UP,

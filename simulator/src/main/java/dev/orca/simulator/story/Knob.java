@@ -11,7 +11,8 @@ public enum Knob {
     /** The servers that run {@code stock}, and speak only ZooKeeper's protocol. */
     ZOOKEEPER("none", "none|[1-9](,[1-9])*"),
     WITNESSES("none", "none|[1-9](,[1-9])*"),
- RESERVE_KB("1048576"), CLIENTS("3", "[1-9]"),
+    RESERVE_KB("1048576"),
+    CLIENTS("3", "[1-9]"),
     /** With more than one client loop, the core has a loop of its own. */
     LOOPS("1", "[1-4]"),
     LEASE_MS("200", "[2-9]\\d\\d"),

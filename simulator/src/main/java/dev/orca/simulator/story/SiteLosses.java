@@ -4,9 +4,12 @@ import java.util.List;
 
 /** Writes stories in which two sites fail in turn, while a witness is the last voter. All times are in milliseconds. */
 final class SiteLosses {
-    private static final List<Action> LOSSES = List.of(Action.KILL, Action.CUT_POWER, Action.CUT_POWER, Action.STOP, Action.ISOLATE);
-    private static final List<Action> WRITES = List.of(Action.SET, Action.COMPARE_AND_SET, Action.CREATE_SEQUENTIAL, Action.GET, Action.SET_LARGE);
-    private static final List<Action> RACES = List.of(Action.CUT_POWER_IN_WRITE, Action.KILL_IN_WRITE, Action.BREAK_LINK, Action.STALL_DISK, Action.KILL);
+    private static final List<Action> LOSSES =
+            List.of(Action.KILL, Action.CUT_POWER, Action.CUT_POWER, Action.STOP, Action.ISOLATE);
+    private static final List<Action> WRITES =
+            List.of(Action.SET, Action.COMPARE_AND_SET, Action.CREATE_SEQUENTIAL, Action.GET, Action.SET_LARGE);
+    private static final List<Action> RACES =
+            List.of(Action.CUT_POWER_IN_WRITE, Action.KILL_IN_WRITE, Action.BREAK_LINK, Action.STALL_DISK, Action.KILL);
 
     private final Dice dice;
     private final List<Step> steps;
@@ -60,7 +63,11 @@ final class SiteLosses {
             add(at + dice.between(0, length), Action.FLOOD_WRITES, "a", "" + dice.between(5, 60));
         }
         if (dice.percent(30)) {
-            add(at + dice.between(0, length), dice.oneOf(List.of(Action.KILL, Action.CUT_POWER)), dice.percent(50) ? other : "" + witness, "" + dice.between(1, 80));
+            add(
+                    at + dice.between(0, length),
+                    dice.oneOf(List.of(Action.KILL, Action.CUT_POWER)),
+                    dice.percent(50) ? other : "" + witness,
+                    "" + dice.between(1, 80));
         }
         if (dice.percent(20)) {
             add(at + length, Action.PURGE, "all", "");
@@ -68,7 +75,12 @@ final class SiteLosses {
         if (dice.percent(40)) {
             Action race = dice.oneOf(RACES);
             String outage = race.argument() == Argument.NONE ? "" : "" + dice.between(1, 80);
-            steps.add(new Step(1000L * at, dice.oneOf(List.of(Cue.LOAN, Cue.LOAN, Cue.EPOCH, Cue.SYNC)), race, dice.percent(70) ? "cued" : "" + witness, outage));
+            steps.add(new Step(
+                    1000L * at,
+                    dice.oneOf(List.of(Cue.LOAN, Cue.LOAN, Cue.EPOCH, Cue.SYNC)),
+                    race,
+                    dice.percent(70) ? "cued" : "" + witness,
+                    outage));
         }
         if (replaces && dice.percent(60)) {
             add(at + dice.between(0, length), Action.RECONFIGURE, other + (witness == 3 ? ",3,4" : ",5,6,7"), "");

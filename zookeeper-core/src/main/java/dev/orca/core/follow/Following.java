@@ -1,7 +1,5 @@
 package dev.orca.core.follow;
 
-import dev.orca.core.role.ServingRole;
-
 import dev.orca.cad.Mode;
 import dev.orca.cad.Question;
 import dev.orca.core.Disk;
@@ -9,7 +7,6 @@ import dev.orca.core.Host;
 import dev.orca.core.Log;
 import dev.orca.core.Proposal;
 import dev.orca.core.StepDown;
-import dev.orca.core.Store;
 import dev.orca.core.Surroundings;
 import dev.orca.core.Write;
 import dev.orca.core.Zxids;
@@ -19,20 +16,16 @@ import dev.orca.core.role.Claim;
 import dev.orca.core.role.Condition;
 import dev.orca.core.role.Pipeline;
 import dev.orca.core.role.Resumption;
-import dev.orca.core.role.Role;
-import dev.orca.core.role.Ticker;
-import dev.orca.core.wire.Control;
+import dev.orca.core.role.ServingRole;
 import dev.orca.core.wire.FarewellPacket;
 import dev.orca.core.wire.Hello;
 import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
 import dev.orca.core.wire.SessionPackets;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The role of a follower or observer once it has synced. */
@@ -88,7 +81,7 @@ public final class Following implements ServingRole, Link.Receiver {
 
     @Override
     public void receive(Packet packet) throws IOException {
-inflow.receive(packet);
+        inflow.receive(packet);
     }
 
     @Override
@@ -108,7 +101,7 @@ inflow.receive(packet);
             case Packet.PING -> answerPing(packet.zxid());
             case Packet.REVALIDATE -> forwarder.judged(packet);
             case Packet.ROSTER -> inflow.takeRoster(packet);
-case Packet.FLOOR -> pipeline.floorIs(packet.zxid());
+            case Packet.FLOOR -> pipeline.floorIs(packet.zxid());
             case Packet.HOLD -> carrying.hold();
             case Packet.CARRY -> carrying.carry(packet);
             case Packet.CLAIM -> carrying.judged(packet);

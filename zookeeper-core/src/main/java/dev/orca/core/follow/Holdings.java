@@ -1,8 +1,8 @@
 package dev.orca.core.follow;
 
+import dev.orca.cad.Reserve;
 import dev.orca.core.Entry;
 import java.util.OptionalLong;
-import dev.orca.cad.Reserve;
 
 /** A witness's count of what it holds, and its choice of when to discard. */
 final class Holdings {

@@ -1,16 +1,16 @@
 package dev.orca.core.follow;
 
-import dev.orca.core.role.Ticker;
-import dev.orca.core.wire.Packet;
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import dev.orca.core.Proposal;
 import dev.orca.core.Disk;
-import java.util.List;
-import java.io.IOException;
-import dev.orca.core.wire.Control;
-import dev.orca.core.Surroundings;
+import dev.orca.core.Proposal;
 import dev.orca.core.Store;
+import dev.orca.core.Surroundings;
+import dev.orca.core.role.Ticker;
+import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Packet;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** The leader's packets, each handled in its turn even if an earlier one has to wait for the disk. */
 final class Inflow<S extends LearnerStore> {

@@ -1,8 +1,5 @@
 package dev.orca.core.follow;
 
-import dev.orca.core.wire.Refusal;
-import dev.orca.core.repair.WaitReasons;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Mode;
@@ -12,9 +9,11 @@ import dev.orca.core.Self;
 import dev.orca.core.Settings;
 import dev.orca.core.Surroundings;
 import dev.orca.core.Zxids;
+import dev.orca.core.repair.WaitReasons;
 import dev.orca.core.wire.Control;
 import dev.orca.core.wire.Hello;
 import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.Refusal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -59,13 +58,17 @@ public final class Joining {
     private Stage stage = new AwaitingOffer();
     private long lastReceived;
 
-    public Joining(Surroundings around, LearnerStore store, Seat seat, Consumer<Packet> leader) throws IOException { this.settings = around.settings();
+    public Joining(Surroundings around, LearnerStore store, Seat seat, Consumer<Packet> leader) throws IOException {
+        this.settings = around.settings();
         this.host = around.host();
         this.self = around.self();
         this.store = store;
         this.seat = seat;
         this.leader = leader;
-        this.hello = self.hello(false).with(store.acceptsLoss(), store instanceof WitnessStore witness ? Optional.of(witness.reserve()) : Optional.empty());
+        this.hello = self.hello(false)
+                .with(
+                        store.acceptsLoss(),
+                        store instanceof WitnessStore witness ? Optional.of(witness.reserve()) : Optional.empty());
         this.lineage = new LineageCheck(self, store, seat);
     }
 

@@ -1,8 +1,8 @@
 package dev.orca.core.follow;
 
-import java.io.IOException;
-import dev.orca.cad.Reserve;
 import dev.orca.cad.Lineage;
+import dev.orca.cad.Reserve;
+import java.io.IOException;
 
 /** A witness's files. It has no tree, so it applies nothing, and takes no snapshot from a leader. */
 public interface WitnessStore extends LearnerStore {

@@ -1,33 +1,33 @@
 package dev.orca.core.follow;
 
-import dev.orca.cad.Progress;
-import dev.orca.core.Host;
+import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
-import dev.orca.core.role.Role;
-import java.io.IOException;
-import dev.orca.core.wire.Control;
+import dev.orca.cad.Progress;
+import dev.orca.cad.ReadGate;
+import dev.orca.cad.ReadRule;
 import dev.orca.cad.Reporter;
-import dev.orca.core.wire.Packet;
-import dev.orca.core.wire.SessionPackets;
+import dev.orca.cad.Reserve;
+import dev.orca.cad.WriteRule;
+import dev.orca.core.Disk;
+import dev.orca.core.Host;
+import dev.orca.core.Invariant;
+import dev.orca.core.Log;
 import dev.orca.core.Proposal;
+import dev.orca.core.StepDown;
+import dev.orca.core.Surroundings;
 import dev.orca.core.Zxids;
 import dev.orca.core.role.Condition;
-import dev.orca.cad.Reserve;
-import dev.orca.cad.ReadGate;
-import org.jspecify.annotations.Nullable;
-import dev.orca.core.Surroundings;
-import java.util.Optional;
 import dev.orca.core.role.Journal;
-import dev.orca.cad.ReadRule;
-import dev.orca.core.Disk;
-import dev.orca.core.wire.Link;
-import dev.orca.cad.WriteRule;
+import dev.orca.core.role.Role;
+import dev.orca.core.wire.Control;
 import dev.orca.core.wire.FarewellPacket;
-import dev.orca.core.Log;
-import dev.orca.core.StepDown;
-import dev.orca.core.Invariant;
+import dev.orca.core.wire.Link;
+import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.SessionPackets;
+import java.io.IOException;
 import java.util.Map;
-import dev.orca.cad.Lineage;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The role of a witness once it has synced. It logs and acknowledges as a follower does, and applies nothing.
@@ -98,7 +98,8 @@ public final class Witnessing implements Role, Link.Receiver {
                 around.self().raiseFloor(floor);
             }
             case Packet.REBASE -> rebase(packet.zxid());
-            case Packet.COMMIT_AND_ACTIVATE -> activate(packet.zxid(), packet.read(Long.BYTES).getLong());
+            case Packet.COMMIT_AND_ACTIVATE ->
+                activate(packet.zxid(), packet.read(Long.BYTES).getLong());
             case Packet.PING -> link.send(SessionPackets.ping(packet.zxid(), Map.of()));
             case Packet.ROSTER -> inflow.takeRoster(packet);
             case Packet.FAREWELL -> {

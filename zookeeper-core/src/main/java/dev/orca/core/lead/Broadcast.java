@@ -35,7 +35,8 @@ final class Broadcast {
     private final Coordinator coordinator;
     private final Reconfigs reconfigs;
     private final Proposer proposer;
-    private final SessionMoves moves; private final ReserveWatch reserves;
+    private final SessionMoves moves;
+    private final ReserveWatch reserves;
 
     /**
      * Kept apart, they are also compiled apart: a rare branch, such as the start of a snapshot, then costs the machine
@@ -74,7 +75,8 @@ final class Broadcast {
         this.reconfigs = new Reconfigs(epoch, pipeline, coordinator);
         this.proposer = new Proposer(epoch, pipeline, coordinator, reconfigs, alone);
         this.moves = new SessionMoves(epoch, pipeline, proposer, coordinator);
-        this.reserves = new ReserveWatch(epoch, pipeline, coordinator, proposer); membersChanged();
+        this.reserves = new ReserveWatch(epoch, pipeline, coordinator, proposer);
+        membersChanged();
         open(start > applied);
     }
 
@@ -194,7 +196,8 @@ final class Broadcast {
     }
 
     private void send() {
-        reserves.advance(); Feeds feeds = epoch.feeds();
+        reserves.advance();
+        Feeds feeds = epoch.feeds();
         feeds.pump(coordinator, epoch.around().self().roster(), pipeline.leaseTime());
         feeds.trim(Math.min(gate().applied(), coordinator.durable()));
         if (handover != null && farewellDue) {
@@ -250,7 +253,11 @@ final class Broadcast {
 
     Condition condition() {
         int activeSetSize = mode.leased() ? coordinator.activeSetSize() : 0;
-        Condition.Lead lead = new Condition.Lead(activeSetSize, coordinator.commitsFromMemory(), coordinator.feeding().needed(), reserves.secondsLeft());
+        Condition.Lead lead = new Condition.Lead(
+                activeSetSize,
+                coordinator.commitsFromMemory(),
+                coordinator.feeding().needed(),
+                reserves.secondsLeft());
         return pipeline.condition(mode, Optional.of(lead), reserves.holding());
     }
 

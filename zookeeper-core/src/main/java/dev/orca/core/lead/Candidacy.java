@@ -68,7 +68,7 @@ final class Candidacy {
     private final Position own;
     private final ObjLongConsumer<LeaderStore.Serving> onServing;
     private final Map<Long, Answer> answers = new TreeMap<>();
- private final Lenders lenders;
+    private final Lenders lenders;
 
     private Phase phase;
     private long epoch;
@@ -84,7 +84,8 @@ final class Candidacy {
         this.self = settings.id();
         this.patienceNanos = settings.tick().toNanos() * settings.initTicks();
         this.own = new Position(past.currentEpoch(), shared.around().database().lastZxid());
-        this.onServing = onServing; this.lenders = new Lenders(own, settings.heartbeatNanos());
+        this.onServing = onServing;
+        this.lenders = new Lenders(own, settings.heartbeatNanos());
         this.epoch = Math.max(
                         past.acceptedEpoch(),
                         past.farewell().map(Farewell::promisedEpoch).orElse(0L))
@@ -132,8 +133,15 @@ final class Candidacy {
             lenders.forget(learner.server());
             Position counted = position;
             if (learner.isWitness() && position.isAheadOf(own)) {
-                boolean fits = hello.lineage().filter(theirs -> shared.lineage().fit(theirs).sharesZxids()).isPresent();
-                lenders.ahead(learner.server(), position, hello.reserve().orElseThrow().base(), fits, host.nanos());
+                boolean fits = hello.lineage()
+                        .filter(theirs -> shared.lineage().fit(theirs).sharesZxids())
+                        .isPresent();
+                lenders.ahead(
+                        learner.server(),
+                        position,
+                        hello.reserve().orElseThrow().base(),
+                        fits,
+                        host.nanos());
             } else if (learner.isWitness() && position.compareTo(own) > 0) {
                 // It only knows the same history by the start of the epoch.
                 counted = own;
@@ -153,8 +161,12 @@ final class Candidacy {
     }
 
     /** A learner has this leader's history on disk. */
-    void synced(Introduction learner) { if (phase instanceof Syncing syncing) { syncing.synced().add(learner.server());
- if (!learner.isWitness()) { syncing.trees().add(learner.server()); }
+    void synced(Introduction learner) {
+        if (phase instanceof Syncing syncing) {
+            syncing.synced().add(learner.server());
+            if (!learner.isWitness()) {
+                syncing.trees().add(learner.server());
+            }
         }
     }
 
@@ -172,7 +184,8 @@ final class Candidacy {
         } else if (phase instanceof Promising promising) {
             judge(promising, now);
         } else if (phase instanceof Syncing syncing) {
-            if (isEnough(syncing)) { serve(Zxids.start(epoch), syncing.trees());
+            if (isEnough(syncing)) {
+                serve(Zxids.start(epoch), syncing.trees());
             } else {
                 waitUntil(syncing.deadline(), now, "too few servers synced with this leader");
             }
@@ -263,7 +276,10 @@ final class Candidacy {
         Answer ownAnswer = new Answer(own, shared.around().self().standing(), acceptsLoss);
         EpochRule rule =
                 new EpochRule(self, ownAnswer, quorum, Sizes.of(quorum.voters().size()));
-        answers.forEach((server, answer) -> counted(server, answer).filter(counted -> !lenders.contains(server) || counted.position().equals(own)).ifPresent(counted -> rule.answer(server, counted)));
+        answers.forEach((server, answer) -> counted(server, answer)
+                .filter(counted ->
+                        !lenders.contains(server) || counted.position().equals(own))
+                .ifPresent(counted -> rule.answer(server, counted)));
         return rule;
     }
 
@@ -302,7 +318,10 @@ final class Candidacy {
                         },
                         stored -> {
                             shared.lineage().established(stored);
-                            phase = new Syncing(host.nanos() + patienceNanos, new TreeSet<>(Set.of(self)), new TreeSet<>(Set.of(self)));
+                            phase = new Syncing(
+                                    host.nanos() + patienceNanos,
+                                    new TreeSet<>(Set.of(self)),
+                                    new TreeSet<>(Set.of(self)));
                             host.wake();
                         });
     }

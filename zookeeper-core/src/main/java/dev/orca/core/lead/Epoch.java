@@ -1,12 +1,11 @@
 package dev.orca.core.lead;
 
-import dev.orca.saucr.EpochRule.Position;
-import dev.orca.core.wire.Hello;
 import dev.orca.cad.Reserve;
-
 import dev.orca.core.Configurations;
 import dev.orca.core.Disk;
 import dev.orca.core.Surroundings;
+import dev.orca.core.wire.Hello;
+import dev.orca.saucr.EpochRule.Position;
 
 /** What a leader's parts share from its election to its end, whichever phase it is in. */
 final class Epoch {
@@ -15,8 +14,8 @@ final class Epoch {
     private final Membership membership;
     private final LineageGate lineage;
     private final Feeds feeds;
- private final Floor floor;
- private final long lastInherited;
+    private final Floor floor;
+    private final long lastInherited;
 
     private Configurations configurations;
     private long leader;
@@ -30,7 +29,9 @@ final class Epoch {
         this.membership = new Membership(around, disk, past);
         this.lineage = new LineageGate(around, disk, this::configurations);
         this.feeds = new Feeds(around, disk, past.lastLogged());
-        this.floor = new Floor(around.self(), new Position(past.currentEpoch(), around.database().lastZxid()));
+        this.floor = new Floor(
+                around.self(),
+                new Position(past.currentEpoch(), around.database().lastZxid()));
         this.lastInherited = past.lastLogged();
     }
 
@@ -56,7 +57,9 @@ final class Epoch {
 
     /** A learner has promised this epoch. */
     void heardOfFloor(Hello learner) {
-        if (learner.lineage().filter(theirs -> lineage.fit(theirs).sharesZxids()).isPresent()) {
+        if (learner.lineage()
+                .filter(theirs -> lineage.fit(theirs).sharesZxids())
+                .isPresent()) {
             learner.floor().ifPresent(floor::heard);
             learner.reserve().map(Reserve::base).ifPresent(floor::heard);
         }
@@ -95,8 +98,12 @@ final class Epoch {
         return feeds;
     }
 
-Floor floor() { return floor; }
+    Floor floor() {
+        return floor;
+    }
 
-/** Where this leader's log ended when it was elected. */
-long lastInherited() { return lastInherited; }
+    /** Where this leader's log ended when it was elected. */
+    long lastInherited() {
+        return lastInherited;
+    }
 }

@@ -29,7 +29,8 @@ final class Feed {
     private final Introduction learner;
     private final Link link;
     private final Window window;
-    private final Cursor cursor; private final Ration ration;
+    private final Cursor cursor;
+    private final Ration ration;
     private final Host host;
     private final Consumer<String> onDrop;
 
@@ -55,7 +56,8 @@ final class Feed {
         this.learner = learner;
         this.link = link;
         this.window = window;
-        this.cursor = cursor; this.ration = new Ration(learner, link, cursor);
+        this.cursor = cursor;
+        this.ration = new Ration(learner, link, cursor);
         this.host = host;
         this.onDrop = onDrop;
     }
@@ -103,7 +105,9 @@ final class Feed {
         }
         long announced = orca ? coordinator.committed() : coordinator.durable();
         long before = cursor.sent();
-        if (fed) { sendProposals(held == null ? window.newest() : held.afterZxid(), announced, proposes); }
+        if (fed) {
+            sendProposals(held == null ? window.newest() : held.afterZxid(), announced, proposes);
+        }
         announceThrough(announced);
         if (orca && current.version() != roster.version()) {
             roster = current;
@@ -235,9 +239,11 @@ final class Feed {
         return cursor;
     }
 
-    Ration ration() { return ration; }
+    Ration ration() {
+        return ration;
+    }
 
- OwedAnswers owed() {
+    OwedAnswers owed() {
         return owed;
     }
 

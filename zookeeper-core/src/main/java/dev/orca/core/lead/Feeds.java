@@ -1,8 +1,7 @@
 package dev.orca.core.lead;
 
-import dev.orca.cad.Feeding;
-
 import dev.orca.cad.Coordinator;
+import dev.orca.cad.Feeding;
 import dev.orca.cad.Roster;
 import dev.orca.core.Disk;
 import dev.orca.core.Host;
@@ -17,15 +16,19 @@ import java.util.stream.Stream;
 final class Feeds {
     private final Host host;
     private final Disk<LeaderStore> disk;
-    private final long windowBytes; private final long heartbeatNanos;
+    private final long windowBytes;
+    private final long heartbeatNanos;
     private final Window window;
 
     /** Replaced on each change, so that one can be dropped while all are visited. */
     private List<Feed> feeds = List.of();
 
- private long lastReconfig;
+    private long lastReconfig;
 
-    Feeds(Surroundings around, Disk<LeaderStore> disk, long lastLogged) { this.window = new Window(lastLogged); this.heartbeatNanos = around.settings().heartbeatNanos(); this.host = around.host();
+    Feeds(Surroundings around, Disk<LeaderStore> disk, long lastLogged) {
+        this.window = new Window(lastLogged);
+        this.heartbeatNanos = around.settings().heartbeatNanos();
+        this.host = around.host();
         this.disk = disk;
         this.windowBytes = around.settings().windowBytes();
     }
@@ -59,7 +62,9 @@ final class Feeds {
     }
 
     Window.Slot propose(Proposal proposal) {
-        Window.Slot slot = window.add(proposal); lastReconfig = slot.reconfig ? slot.zxid : lastReconfig; return slot;
+        Window.Slot slot = window.add(proposal);
+        lastReconfig = slot.reconfig ? slot.zxid : lastReconfig;
+        return slot;
     }
 
     /**

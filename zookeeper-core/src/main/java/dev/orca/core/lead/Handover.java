@@ -109,7 +109,9 @@ final class Handover {
     private OptionalLong successor() {
         Set<Long> weightless = epoch.configurations().current().weightless();
         return heirs(epoch, beganAt).stream()
-                .filter(feed -> feed.cursor().hasPassed(lastProposed) && !weightless.contains(feed.server()) && !feed.learner().isWitness())
+                .filter(feed -> feed.cursor().hasPassed(lastProposed)
+                        && !weightless.contains(feed.server())
+                        && !feed.learner().isWitness())
                 .max(Comparator.<Feed, Boolean>comparing(feed -> wanted.equals(OptionalLong.of(feed.server())))
                         .thenComparingLong(Feed::received)
                         .thenComparingLong(Feed::persisted))

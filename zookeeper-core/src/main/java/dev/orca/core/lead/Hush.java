@@ -38,7 +38,9 @@ final class Hush {
         this.wanted = wanted;
         this.deadline = host.nanos() + PATIENCE_NANOS;
         this.asked = epoch.feeds().all().stream()
-                .filter(feed -> feed.isLive() && feed.learner().hello().takesHandover() && !feed.learner().isWitness())
+                .filter(feed -> feed.isLive()
+                        && feed.learner().hello().takesHandover()
+                        && !feed.learner().isWitness())
                 .toList();
     }
 

@@ -41,9 +41,11 @@ record Introduction(
         return observer && !isOrca();
     }
 
-    boolean isWitness() { return hello().reserve().isPresent(); }
+    boolean isWitness() {
+        return hello().reserve().isPresent();
+    }
 
- boolean isOrca() {
+    boolean isOrca() {
         return orca.isPresent();
     }
 }

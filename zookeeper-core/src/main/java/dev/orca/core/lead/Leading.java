@@ -1,9 +1,7 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.role.ServingRole;
-import dev.orca.cad.Quorum;
-
 import dev.orca.cad.Question;
+import dev.orca.cad.Quorum;
 import dev.orca.core.Disk;
 import dev.orca.core.Host;
 import dev.orca.core.StepDown;
@@ -13,7 +11,7 @@ import dev.orca.core.lane.Submission;
 import dev.orca.core.role.Claim;
 import dev.orca.core.role.Condition;
 import dev.orca.core.role.Resumption;
-import dev.orca.core.role.Role;
+import dev.orca.core.role.ServingRole;
 import dev.orca.core.role.Ticker;
 import dev.orca.core.wire.Link;
 import java.util.ArrayList;
@@ -122,7 +120,9 @@ public final class Leading implements ServingRole {
         boolean possible = broadcast.isPresent()
                 && !serving().isLeaving()
                 && !epoch.configurations().current().weightless().contains(server)
-                && Handover.heirs(epoch, 0).stream().anyMatch(feed -> feed.server() == server && !feed.learner().isWitness());
+                && Handover.heirs(epoch, 0).stream()
+                        .anyMatch(feed ->
+                                feed.server() == server && !feed.learner().isWitness());
         if (possible) {
             serving().handOver(OptionalLong.of(server));
         }
@@ -140,7 +140,9 @@ public final class Leading implements ServingRole {
                 trees.add(feed.server());
             }
         }
-        return !countsOnWitness || next.reachedBy(trees) || next.isSurelyLike(epoch.configurations().current().quorum());
+        return !countsOnWitness
+                || next.reachedBy(trees)
+                || next.isSurelyLike(epoch.configurations().current().quorum());
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.orca.core.lead;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.EnsembleId;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The leader's side of one connection, through ZooKeeper's epoch handshake and sync. A fault ends only that connection. */
 final class Learner implements Link.Receiver {
@@ -35,9 +34,11 @@ final class Learner implements Link.Receiver {
     /** Each moves only to the next, or to one of the last three. */
     private sealed interface Stage {}
 
-    private sealed interface Fed extends Stage { Feed feed(); }
+    private sealed interface Fed extends Stage {
+        Feed feed();
+    }
 
- private record Connected() implements Stage {}
+    private record Connected() implements Stage {}
 
     /** Waits for the leader to choose its epoch. */
     private record Introduced(Introduction who) implements Stage {}
@@ -185,7 +186,8 @@ final class Learner implements Link.Receiver {
             broadcast.get().ifPresent(Broadcast::membersChanged);
             candidacy.promised(who, position);
         }
-        epoch.heardOfFloor(who.hello()); stage = new Promised(who, position.zxid());
+        epoch.heardOfFloor(who.hello());
+        stage = new Promised(who, position.zxid());
     }
 
     private void confirm(Confirming confirming) {
@@ -208,8 +210,11 @@ final class Learner implements Link.Receiver {
             }
         }
         if (stage instanceof Placing placing && maySync()) {
-            placing.sync().advance(broadcast.get(), applied()).ifPresentOrElse(
-                    start -> syncWitness(placing.who(), start), () -> remind(placing.who(), placing.sync().waiting(), now));
+            placing.sync()
+                    .advance(broadcast.get(), applied())
+                    .ifPresentOrElse(
+                            start -> syncWitness(placing.who(), start),
+                            () -> remind(placing.who(), placing.sync().waiting(), now));
         }
         if (stage instanceof CatchingUp catchingUp) {
             catchUp(catchingUp.feed(), catchingUp.through());
@@ -294,7 +299,9 @@ final class Learner implements Link.Receiver {
 
     /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
     private boolean needsSnapshot(Introduction who) {
-        return (who.isZooKeeperObserver() && mayVote(who)) || who.hello().wantsSnapshot() || (link.insistsOnSnapshot() && !who.isWitness());
+        return (who.isZooKeeperObserver() && mayVote(who))
+                || who.hello().wantsSnapshot()
+                || (link.insistsOnSnapshot() && !who.isWitness());
     }
 
     /** @param zxid the end of its log, or -1 if it has none that this leader's can continue */
@@ -348,7 +355,7 @@ final class Learner implements Link.Receiver {
 
             // A fixed aim, which no load can outrun. What is proposed from here on follows in the live stream.
             // The start of an epoch is no record that a witness could be sent.
- stage = new CatchingUp(feed, Zxids.counter(applied()) == 0 ? epoch.lastInherited() : applied());
+            stage = new CatchingUp(feed, Zxids.counter(applied()) == 0 ? epoch.lastInherited() : applied());
             silentHalfTicks = 0;
             host.wake();
         }
@@ -398,7 +405,10 @@ final class Learner implements Link.Receiver {
         link.send(Packet.of(Packet.UP_TO_DATE, -1));
         feed.goLive(confirmed.roster(), confirmed.through());
         open.coordinator().joined(feed.server(), confirmed.through());
-        feed.learner().hello().reserve().ifPresent(held -> open.coordinator().feeding().holds(feed.server(), held));
+        feed.learner()
+                .hello()
+                .reserve()
+                .ifPresent(held -> open.coordinator().feeding().holds(feed.server(), held));
         silentHalfTicks = 0;
         stage = new Live(feed, new LearnerInput(epoch.around(), open, feed));
         host.wake();
@@ -444,12 +454,13 @@ final class Learner implements Link.Receiver {
         stage = new Gone();
         server = OptionalLong.empty();
         // A connection that is gone says nothing any more: its server may have truncated what it reported.
-        if (last instanceof Fed fed) { epoch.feeds().remove(fed.feed()); broadcast.get().ifPresent(open -> open.coordinator().left(fed.feed().server())); }
+        if (last instanceof Fed fed) {
+            epoch.feeds().remove(fed.feed());
+            broadcast.get().ifPresent(open -> open.coordinator().left(fed.feed().server()));
+        }
         link.close(reason);
         host.wake();
     }
-
-    
 
     boolean isGone() {
         return stage instanceof Gone;

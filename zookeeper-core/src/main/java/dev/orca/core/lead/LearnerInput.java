@@ -1,9 +1,8 @@
 package dev.orca.core.lead;
 
-import dev.orca.cad.Reserve;
-
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Report;
+import dev.orca.cad.Reserve;
 import dev.orca.core.Surroundings;
 import dev.orca.core.Write;
 import dev.orca.core.wire.Control;
@@ -40,7 +39,7 @@ final class LearnerInput {
             case Packet.CLAIM ->
                 feed.send(SessionPackets.list(Packet.CLAIM, broadcast.moves().keep(SessionPackets.list(packet), feed)));
             case Packet.RESERVE -> reserve(Control.reserve(packet.data()));
- case Packet.FAREWELL -> feed.drop("it is stopping");
+            case Packet.FAREWELL -> feed.drop("it is stopping");
             default ->
                 around.host().warn("Ignoring a packet of type " + packet.type() + " from server " + feed.server());
         }

@@ -1,13 +1,13 @@
 package dev.orca.core.lead;
 
-import java.util.OptionalLong;
-import dev.orca.saucr.EpochRule.Position;
-import java.util.Set;
 import dev.orca.core.Zxids;
-import java.util.TreeMap;
+import dev.orca.saucr.EpochRule.Position;
 import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The witnesses that are ahead of a would-be leader. It cannot step down for one as for a data voter, since a witness never
@@ -48,7 +48,8 @@ final class Lenders {
     /** The furthest of these whose records continue this server's history. */
     OptionalLong best(Set<Long> voters) {
         return ahead.entrySet().stream()
-                .filter(witness -> voters.contains(witness.getKey()) && witness.getValue().canLend())
+                .filter(witness ->
+                        voters.contains(witness.getKey()) && witness.getValue().canLend())
                 .max(Comparator.comparing(witness -> witness.getValue().position()))
                 .map(witness -> OptionalLong.of(witness.getKey()))
                 .orElse(OptionalLong.empty());
@@ -58,9 +59,11 @@ final class Lenders {
     @Nullable
     String outOfReach(Set<Long> voters) {
         return ahead.entrySet().stream()
-                .filter(witness -> voters.contains(witness.getKey()) && !witness.getValue().canLend())
-                .map(witness -> "Waiting for a data voter that has " + Zxids.hex(witness.getValue().base())
-                        + ". Witness " + witness.getKey() + " holds only what follows it, and this server lacks it")
+                .filter(witness ->
+                        voters.contains(witness.getKey()) && !witness.getValue().canLend())
+                .map(witness -> "Waiting for a data voter that has "
+                        + Zxids.hex(witness.getValue().base()) + ". Witness " + witness.getKey()
+                        + " holds only what follows it, and this server lacks it")
                 .findFirst()
                 .orElse(null);
     }

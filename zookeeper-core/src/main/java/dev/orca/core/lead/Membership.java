@@ -24,7 +24,8 @@ final class Membership {
     private long epochStart;
     private long epochQuorumAt;
     private @Nullable Roster saved;
-    private boolean saving; private boolean witnessVotes;
+    private boolean saving;
+    private boolean witnessVotes;
 
     Membership(Surroundings around, Disk<LeaderStore> disk, Past past) {
         this.around = around;
@@ -70,7 +71,8 @@ final class Membership {
     }
 
     private Roster seen(Roster roster, long server, Hello hello) {
-        return roster.seen(server, hello.mode(), epochStart).seenAsWitness(server, hello.reserve().isPresent(), epochStart);
+        return roster.seen(server, hello.mode(), epochStart)
+                .seenAsWitness(server, hello.reserve().isPresent(), epochStart);
     }
 
     void sessionsExpired() {
@@ -110,5 +112,7 @@ final class Membership {
     }
 
     /** As of the last {@link #inform}. */
-    boolean witnessVotes() { return witnessVotes; }
+    boolean witnessVotes() {
+        return witnessVotes;
+    }
 }

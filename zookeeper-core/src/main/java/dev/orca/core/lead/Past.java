@@ -14,7 +14,8 @@ import java.util.Optional;
  */
 public record Past(
         long acceptedEpoch,
-        long currentEpoch, long lastLogged,
+        long currentEpoch,
+        long lastLogged,
         Configurations configurations,
         long removalNanos,
         long roleEndedAt,

@@ -1,9 +1,5 @@
 package dev.orca.core.lead;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Iterator;
-
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Reserve.Room;
 import dev.orca.core.Proposal;
@@ -13,6 +9,9 @@ import dev.orca.core.Zxids;
 import dev.orca.core.lane.Submission;
 import dev.orca.core.role.Pipeline;
 import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns writes into proposals, as fast as the backlog has room. */
@@ -58,7 +57,8 @@ final class Proposer {
 
     private boolean halted;
     private long stalledSince;
-    private long backlogBytes; private long proposedBytes;
+    private long backlogBytes;
+    private long proposedBytes;
     private long lastProposed;
     private long lastExpiry;
 
@@ -243,7 +243,8 @@ final class Proposer {
         Sent sent = new Sent(zxid, proposal.bytes().length + OVERHEAD_BYTES, origin);
         uncommitted.add(sent);
         backlog.add(sent);
-        backlogBytes += sent.bytes(); proposedBytes += proposal.bytes().length;
+        backlogBytes += sent.bytes();
+        proposedBytes += proposal.bytes().length;
         if (backlogBytes > maxBacklogBytes / 2) {
             // A log counts only its own bytes, so for small writes it would see no reason to flush.
             coordinator.needOnDisk(zxid);
@@ -282,9 +283,11 @@ final class Proposer {
         return now - stalledSince;
     }
 
-    long proposedBytes() { return proposedBytes; }
+    long proposedBytes() {
+        return proposedBytes;
+    }
 
- boolean hasBacklog() {
+    boolean hasBacklog() {
         return !backlog.isEmpty();
     }
 }

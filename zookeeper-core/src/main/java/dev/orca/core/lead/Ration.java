@@ -1,8 +1,8 @@
 package dev.orca.core.lead;
 
 import dev.orca.core.Zxids;
-import dev.orca.core.wire.Packet;
 import dev.orca.core.wire.Link;
+import dev.orca.core.wire.Packet;
 
 /** Tells one learner the floor. A witness that is not fed is also moved along with it. */
 final class Ration {

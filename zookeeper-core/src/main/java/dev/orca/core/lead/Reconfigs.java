@@ -71,7 +71,8 @@ final class Reconfigs {
         return next.keepsThisLeader()
                 ? self
                 : epoch.feeds().all().stream()
-                        .filter(feed -> next.voters().contains(feed.server()) && !feed.learner().isWitness())
+                        .filter(feed -> next.voters().contains(feed.server())
+                                && !feed.learner().isWitness())
                         .max(Comparator.comparingLong(Feed::persisted))
                         .map(Feed::server)
                         .orElse(self);

@@ -1,14 +1,14 @@
 package dev.orca.core.lead;
 
-import java.util.OptionalLong;
-import dev.orca.cad.Feeding;
-import dev.orca.core.role.Pipeline;
 import dev.orca.cad.Coordinator;
-import dev.orca.core.Zxids;
-import java.time.Duration;
-import dev.orca.core.role.Condition;
-import java.util.Optional;
+import dev.orca.cad.Feeding;
 import dev.orca.cad.Reserve;
+import dev.orca.core.Zxids;
+import dev.orca.core.role.Condition;
+import dev.orca.core.role.Pipeline;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A broadcast's care for its witnesses: moves the floor, and says how long their reserves last. */
 final class ReserveWatch {
@@ -53,7 +53,9 @@ final class ReserveWatch {
         sample(epoch.around().host().nanos());
         if (full != (feeding.room(0) != Reserve.Room.WRITES)) {
             full = !full;
-            epoch.around().self().showWaiting(full ? waysOut(feeding.fullest().orElseThrow().getKey()) : null);
+            epoch.around()
+                    .self()
+                    .showWaiting(full ? waysOut(feeding.fullest().orElseThrow().getKey()) : null);
         }
     }
 
@@ -70,17 +72,20 @@ final class ReserveWatch {
     }
 
     private static String waysOut(long witness) {
-        return "Writes wait, because the reserve of witness " + witness + " is full. Nothing is lost. Bring a data voter"
+        return "Writes wait, because the reserve of witness " + witness
+                + " is full. Nothing is lost. Bring a data voter"
                 + " back, replace one with `orca member replace`, or restart the witness with a higher"
                 + " orca.witnessReserveMb";
     }
 
     Optional<Condition.Holding> holding() {
-        return feeding.fullest().map(witness -> new Condition.Holding(witness.getValue(), feeding.feeds(witness.getKey())));
+        return feeding.fullest()
+                .map(witness -> new Condition.Holding(witness.getValue(), feeding.feeds(witness.getKey())));
     }
 
     OptionalLong secondsLeft() {
-        Optional<Long> bytes = feeding.fullest().map(witness -> witness.getValue().bytesForWrites());
+        Optional<Long> bytes =
+                feeding.fullest().map(witness -> witness.getValue().bytesForWrites());
         return bytes.isEmpty() || (bytesPerSecond < 1 && bytes.get() > 0)
                 ? OptionalLong.empty()
                 : OptionalLong.of((long) (bytes.get() / Math.max(1, bytesPerSecond)));

@@ -58,7 +58,9 @@ final class Window {
     private long droppedThrough;
 
     /** @param lastLogged all through this zxid is only in the log */
-    Window(long lastLogged) { this.droppedThrough = lastLogged; }
+    Window(long lastLogged) {
+        this.droppedThrough = lastLogged;
+    }
 
     Slot add(Proposal proposal) {
         Invariant.check(proposal.zxid() > newest, "proposals are in order");

@@ -1,14 +1,14 @@
 package dev.orca.core.lead;
 
-import java.util.OptionalLong;
 import dev.orca.cad.Quorum;
-import dev.orca.core.wire.Packet;
-import java.util.Set;
 import dev.orca.core.Zxids;
-import org.jspecify.annotations.Nullable;
+import dev.orca.core.wire.Packet;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where a witness's sync starts. It must end up with every record from the floor on, and must not give up one that
@@ -21,8 +21,9 @@ final class WitnessSync {
      */
     record Start(Packet packet, long after) {}
 
-    private static final String AWAITS_FLOOR = "this witness waits until a quorum of data voters is up, since the leader"
-            + " cannot give it all that they lack. Bring them back, or turn the witness into a data voter";
+    private static final String AWAITS_FLOOR =
+            "this witness waits until a quorum of data voters is up, since the leader"
+                    + " cannot give it all that they lack. Bring them back, or turn the witness into a data voter";
 
     private static final String TOO_MANY = "this server cannot be a witness, since the data voters would be no quorum."
             + " Empty its dataDir, and start it without orca.witness";
@@ -99,7 +100,11 @@ final class WitnessSync {
         if (claimed <= floor) {
             start = new Start(Packet.of(Packet.REBASE, floor), floor);
         } else {
-            start = new Start(after == claimed ? Packet.of(Packet.DIFF, Math.max(after, applied)) : Packet.of(Packet.TRUNC, after), after);
+            start = new Start(
+                    after == claimed
+                            ? Packet.of(Packet.DIFF, Math.max(after, applied))
+                            : Packet.of(Packet.TRUNC, after),
+                    after);
         }
     }
 
@@ -112,7 +117,8 @@ final class WitnessSync {
     }
 
     private boolean isNew() {
-        return claimed <= 0 && who.hello().lineage().filter(known -> known.id().exists()).isEmpty();
+        return claimed <= 0
+                && who.hello().lineage().filter(known -> known.id().exists()).isEmpty();
     }
 
     private boolean isOneTooMany() {
@@ -127,6 +133,4 @@ final class WitnessSync {
     String waiting() {
         return isOneTooMany() ? TOO_MANY : awaitedFloor.isPresent() ? AWAITS_FLOOR : null;
     }
-
-    
 }

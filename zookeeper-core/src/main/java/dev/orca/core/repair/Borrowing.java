@@ -1,10 +1,10 @@
 package dev.orca.core.repair;
 
-import dev.orca.saucr.EpochRule.Position;
-import dev.orca.core.Zxids;
-import java.util.List;
-import dev.orca.core.Configurations;
 import dev.orca.cad.Lineage;
+import dev.orca.core.Configurations;
+import dev.orca.core.Zxids;
+import dev.orca.saucr.EpochRule.Position;
+import java.util.List;
 
 /**
  * How a data voter takes over what a witness holds beyond its own log.
@@ -56,13 +56,16 @@ public final class Borrowing {
                     : new Cut(loan.from());
         }
         List<LoggedTxn> records = loan.records();
-        long end = records.isEmpty() ? loan.from() : records.get(records.size() - 1).zxid();
+        long end = records.isEmpty()
+                ? loan.from()
+                : records.get(records.size() - 1).zxid();
         if (records.isEmpty() && (end < theirs.zxid() || theirs.currentEpoch() <= own.currentEpoch())) {
             return new Refuse("it cannot read what follows " + Zxids.hex(end));
         }
         long reached = end >= theirs.zxid() ? theirs.currentEpoch() : 0;
         boolean newer = loan.proposedVersion() > known.proposed().version()
-                || (theirs.currentEpoch() > own.currentEpoch() && loan.proposedVersion() >= known.current().version());
+                || (theirs.currentEpoch() > own.currentEpoch()
+                        && loan.proposedVersion() >= known.current().version());
         return new Append(newer, Math.max(own.currentEpoch(), Math.max(Zxids.epoch(end), reached)));
     }
 }

@@ -1,8 +1,7 @@
 package dev.orca.core.repair;
 
-import dev.orca.saucr.EpochRule.Position;
-
 import dev.orca.cad.Lineage;
+import dev.orca.saucr.EpochRule.Position;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.NavigableMap;

@@ -10,7 +10,8 @@ public final class WaitReasons {
             + " of them, and start them again";
 
     /** It would take a witness for a data voter, whose vote stands for a tree. */
-    public static final String LEADER_KNOWS_NO_WITNESS = "this server is a witness, and the leader runs ZooKeeper or an Orca that knows none. Run this release on every data voter";
+    public static final String LEADER_KNOWS_NO_WITNESS =
+            "this server is a witness, and the leader runs ZooKeeper or an Orca that knows none. Run this release on every data voter";
 
     static final String DISCARDED =
             "this server is empty after `orca recover --discard`, and waits for a server with data";
@@ -21,8 +22,10 @@ public final class WaitReasons {
     private WaitReasons() {}
 
     static String refused(String refusal, boolean outvoted) {
-        if (refusal.equals(LEADER_KNOWS_NO_WITNESS)) { return refusal; }
- return outvoted
+        if (refusal.equals(LEADER_KNOWS_NO_WITNESS)) {
+            return refusal;
+        }
+        return outvoted
                 ? "this server is fenced: " + refusal + ". " + WAYS_OUT
                 : "this server will not follow another, as " + refusal + ". Start the other voters,"
                         + " or run `orca recover --discard` on the servers whose data is the wrong one";

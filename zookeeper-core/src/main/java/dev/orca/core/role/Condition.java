@@ -11,13 +11,20 @@ import java.util.OptionalLong;
  * @param holding of this witness, or of a leader's fullest one
  */
 public record Condition(
-        Mode mode, boolean leased, long applied, long persisted, long durable, Optional<Lead> lead, Optional<Holding> holding) {
+        Mode mode,
+        boolean leased,
+        long applied,
+        long persisted,
+        long durable,
+        Optional<Lead> lead,
+        Optional<Holding> holding) {
     /**
      * What only a leader knows.
      *
      * @param reserveSeconds how long the fullest reserve would take writes at their recent rate, if there are any
      */
-    public record Lead(int activeSetSize, boolean commitsFromMemory, boolean needsWitness, OptionalLong reserveSeconds) {}
+    public record Lead(
+            int activeSetSize, boolean commitsFromMemory, boolean needsWitness, OptionalLong reserveSeconds) {}
 
     public record Holding(Reserve reserve, boolean fed) {}
 }

@@ -1,7 +1,5 @@
 package dev.orca.core.role;
 
-import dev.orca.core.Zxids;
-
 import dev.orca.cad.Footprint;
 import dev.orca.cad.LeaseClock;
 import dev.orca.cad.Mode;
@@ -15,6 +13,7 @@ import dev.orca.core.Invariant;
 import dev.orca.core.Log;
 import dev.orca.core.Proposal;
 import dev.orca.core.Surroundings;
+import dev.orca.core.Zxids;
 import dev.orca.core.lane.Lane;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.lane.Submission;
@@ -76,7 +75,8 @@ public final class Pipeline {
         this.around = around;
         this.host = around.host();
         this.log = log;
-        this.lanes = lanes; this.lastSnapshotNear = applied;
+        this.lanes = lanes;
+        this.lastSnapshotNear = applied;
         this.gate = new ReadGate(reads, true, applied);
         this.journal = new Journal(log, around.settings(), onDisk);
         this.resumptions = new Resumptions(around, gate, lanes);
@@ -245,7 +245,8 @@ public final class Pipeline {
 
     public Condition condition(Mode inForce, Optional<Condition.Lead> lead, Optional<Condition.Holding> holding) {
         long persisted = journal.progress().persisted();
-        return new Condition(inForce, gate.leased(leaseTime()), gate.applied(), persisted, gate.durable(), lead, holding);
+        return new Condition(
+                inForce, gate.leased(leaseTime()), gate.applied(), persisted, gate.durable(), lead, holding);
     }
 
     public ReadGate gate() {

@@ -1,7 +1,5 @@
 package dev.orca.core.wire;
 
-import dev.orca.cad.Reserve;
-
 import static dev.orca.core.wire.Fields.choice;
 import static dev.orca.core.wire.Fields.code;
 import static dev.orca.core.wire.Fields.flag;
@@ -9,22 +7,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Grant;
 import dev.orca.cad.Lineage;
-import dev.orca.cad.Mode;
 import dev.orca.cad.Progress;
 import dev.orca.cad.Question;
-import dev.orca.cad.ReadRule;
 import dev.orca.cad.Report;
+import dev.orca.cad.Reserve;
 import dev.orca.cad.Roster;
 import dev.orca.cad.Status;
 import dev.orca.cad.WriteRule;
-import dev.orca.saucr.Standing;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +90,8 @@ public final class Control {
     }
 
     public static byte[] encode(Roster roster) {
-        return Fields.putWitnesses(Fields.putModes(start(Fields.size(roster)), roster), roster).array();
+        return Fields.putWitnesses(Fields.putModes(start(Fields.size(roster)), roster), roster)
+                .array();
     }
 
     public static Roster roster(byte @Nullable [] data) throws IOException {
@@ -142,7 +136,11 @@ public final class Control {
     public static byte[] append(byte[] handshake, Hello hello) {
         byte[] fields = HelloCodec.encode(hello);
         return ByteBuffer.allocate(handshake.length + Integer.BYTES + 1 + fields.length)
-                .put(handshake).putInt(HELLO_MAGIC).put(VERSION).put(fields).array();
+                .put(handshake)
+                .putInt(HELLO_MAGIC)
+                .put(VERSION)
+                .put(fields)
+                .array();
     }
 
     /** Reads what is left of a handshake packet. Empty if the sender is not Orca. */
@@ -175,5 +173,4 @@ public final class Control {
     private static ByteBuffer start(int bytes) {
         return ByteBuffer.allocate(1 + bytes).put(VERSION);
     }
-
 }

@@ -1,19 +1,19 @@
 package dev.orca.core.wire;
 
-import java.util.TreeSet;
-import dev.orca.cad.Mode;
-import java.util.Set;
-import dev.orca.cad.Roster;
 import dev.orca.cad.Lineage;
+import dev.orca.cad.Mode;
+import dev.orca.cad.ReadRule;
+import dev.orca.cad.Reserve;
+import dev.orca.cad.Roster;
+import dev.orca.cad.WriteRule;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.orca.cad.ReadRule;
-import java.util.TreeMap;
-import java.nio.ByteBuffer;
-import dev.orca.cad.WriteRule;
 import java.util.Map;
-import dev.orca.cad.Reserve;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The parts that control messages share. A bad one throws {@link IllegalArgumentException}. */
 final class Fields {
@@ -23,12 +23,18 @@ final class Fields {
 
     /** Of its modes and its witnesses. */
     static int size(Roster roster) {
-        return Long.BYTES + 1 + 2 * Integer.BYTES + roster.modes().size() * MODE_ENTRY_BYTES + roster.witnesses().size() * Long.BYTES;
+        return Long.BYTES
+                + 1
+                + 2 * Integer.BYTES
+                + roster.modes().size() * MODE_ENTRY_BYTES
+                + roster.witnesses().size() * Long.BYTES;
     }
 
     /** All of a roster that release 0.1.0 knows. */
     static ByteBuffer putModes(ByteBuffer out, Roster roster) {
-        out.putLong(roster.version()).put(flag(roster.expiryOwed())).putInt(roster.modes().size());
+        out.putLong(roster.version())
+                .put(flag(roster.expiryOwed()))
+                .putInt(roster.modes().size());
         new TreeMap<>(roster.modes()).forEach((server, mode) -> put(out.putLong(server), mode));
         return out;
     }

@@ -1,13 +1,12 @@
 package dev.orca.core.wire;
 
-import java.util.OptionalLong;
-import dev.orca.cad.Reserve;
-
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
+import dev.orca.cad.Reserve;
 import dev.orca.cad.Roster;
 import dev.orca.saucr.Standing;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * What an Orca server appends to its first handshake packet, where ZooKeeper does not look.
@@ -32,13 +31,26 @@ public record Hello(
         Optional<Lineage> lineage,
         long roleEndedNanos,
         boolean takesHandover,
-        Optional<Secret> secret, OptionalLong floor, Optional<Reserve> reserve) {
+        Optional<Secret> secret,
+        OptionalLong floor,
+        Optional<Reserve> reserve) {
     /** Stands for a server that sent no hello. */
     public static final Hello ZOOKEEPER = new Hello(
-            Mode.STOCK, Standing.INTACT, false, false, 0, Roster.EMPTY, Optional.empty(), 0, false, Optional.empty(), OptionalLong.empty(), Optional.empty());
+            Mode.STOCK,
+            Standing.INTACT,
+            false,
+            false,
+            0,
+            Roster.EMPTY,
+            Optional.empty(),
+            0,
+            false,
+            Optional.empty(),
+            OptionalLong.empty(),
+            Optional.empty());
 
     /** With what is on disk. */
- public Hello with(boolean loss, Optional<Reserve> held) {
+    public Hello with(boolean loss, Optional<Reserve> held) {
         return new Hello(
                 mode,
                 standing,
@@ -48,6 +60,9 @@ public record Hello(
                 roster,
                 lineage,
                 roleEndedNanos,
-                takesHandover, secret, floor, held);
+                takesHandover,
+                secret,
+                floor,
+                held);
     }
 }

@@ -1,13 +1,13 @@
 package dev.orca.core.wire;
 
-import java.util.OptionalLong;
-import java.nio.ByteBuffer;
+import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Roster;
 import dev.orca.saucr.Standing;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
-import dev.orca.cad.Lineage;
+import java.util.OptionalLong;
 
 /** The fields of a {@link Hello}. Each release has appended some, so any of the later ones may be missing. */
 final class HelloCodec {

@@ -96,6 +96,11 @@ final class Counters implements Database {
         }
 
         @Override
+        public boolean reconfigures() {
+            return false;
+        }
+
+        @Override
         public boolean opensSession() {
             return false;
         }

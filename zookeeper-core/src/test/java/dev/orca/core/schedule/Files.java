@@ -70,7 +70,17 @@ final class Files implements LeaderStore, LearnerStore, Self {
     Past past(long now, Mandate mandate) {
         long removal = settings.leaseTimes().removal().toNanos();
         return new Past(
-                acceptedEpoch, currentEpoch, CONFIGURATIONS, removal, now, Long.MIN_VALUE / 2, farewell, mandate);
+                acceptedEpoch,
+                currentEpoch,
+                log.isEmpty()
+                        ? snapshot.zxid()
+                        : Math.max(snapshot.zxid(), log.get(log.size() - 1).zxid()),
+                CONFIGURATIONS,
+                removal,
+                now,
+                Long.MIN_VALUE / 2,
+                farewell,
+                mandate);
     }
 
     @Override
@@ -86,7 +96,27 @@ final class Files implements LeaderStore, LearnerStore, Self {
                 Optional.of(lineage),
                 0,
                 true,
+                Optional.empty(),
+                OptionalLong.empty(),
                 Optional.empty());
+    }
+
+    @Override
+    public long floor() {
+        return 0;
+    }
+
+    @Override
+    public void raiseFloor(long zxid) {}
+
+    @Override
+    public void borrowFrom(long witness) {
+        throw new AssertionError("no server here is a witness");
+    }
+
+    @Override
+    public long lastLoggedThrough(long zxid) {
+        throw new AssertionError("no server here is a witness");
     }
 
     @Override

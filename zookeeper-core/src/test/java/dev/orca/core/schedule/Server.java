@@ -21,7 +21,7 @@ import dev.orca.core.lane.Submission;
 import dev.orca.core.lead.LeaderStore;
 import dev.orca.core.lead.Leading;
 import dev.orca.core.lead.Mandate;
-import dev.orca.core.role.Role;
+import dev.orca.core.role.ServingRole;
 import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
 import dev.orca.saucr.Marker;
@@ -46,7 +46,7 @@ final class Server implements Host, Lane.Upstream {
     private final Surroundings around;
     private final List<Socket> sockets = new ArrayList<>();
 
-    private Role role;
+    private ServingRole role;
     private boolean looking = true;
     private boolean serves;
     private boolean burstQueued;
@@ -319,6 +319,11 @@ final class Server implements Host, Lane.Upstream {
         public void vouchFor(long zxid) {}
 
         @Override
-        public void snapshotIfDue() {}
+        public boolean snapshotIfDue() {
+            return false;
+        }
+
+        @Override
+        public void roll() {}
     }
 }

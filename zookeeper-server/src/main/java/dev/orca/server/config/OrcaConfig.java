@@ -26,7 +26,9 @@ public record OrcaConfig(
         List<String> durablePaths,
         Path runDir,
         int ioThreads,
-        long indexMemoryBytes, boolean witness, long reserveBytes) {
+        long indexMemoryBytes,
+        boolean witness,
+        long reserveBytes) {
     public static final Duration DEFAULT_SCRUB_INTERVAL = Duration.ofHours(1);
 
     public static OrcaConfig defaults(Mode mode) {
@@ -38,7 +40,9 @@ public record OrcaConfig(
                 List.of(),
                 defaultRunDir(),
                 Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
-                Runtime.getRuntime().maxMemory() / 10, false, 1L << 30);
+                Runtime.getRuntime().maxMemory() / 10,
+                false,
+                1L << 30);
     }
 
     /** A container's image sets the variable, since it cannot add a line to a mounted zoo.cfg. */

@@ -34,8 +34,8 @@ final class OrcaKeys {
     private static final String IO_THREADS = "orca.ioThreads";
     private static final String INDEX_MEMORY = "orca.indexMemoryMb";
     static final String WITNESS = "orca.witness";
- private static final String RESERVE = "orca.witnessReserveMb";
- private static final String SCRUB_INTERVAL = "orca.scrubIntervalMs";
+    private static final String RESERVE = "orca.witnessReserveMb";
+    private static final String SCRUB_INTERVAL = "orca.scrubIntervalMs";
     private static final String ON_DIVERGENCE = "orca.onDivergence";
 
     static final List<String> NAMES = List.of(
@@ -50,7 +50,10 @@ final class OrcaKeys {
             DURABLE_PATHS,
             RUN_DIR,
             IO_THREADS,
-            INDEX_MEMORY, WITNESS, RESERVE, SCRUB_INTERVAL,
+            INDEX_MEMORY,
+            WITNESS,
+            RESERVE,
+            SCRUB_INTERVAL,
             ON_DIVERGENCE);
 
     private static final String PROPERTY_PREFIX = "zookeeper.";
@@ -125,8 +128,8 @@ final class OrcaKeys {
                 setting(RUN_DIR).map(OrcaKeys::folder).orElse(defaults.runDir()),
                 number(IO_THREADS, MAX_IO_THREADS).map(Long::intValue).orElse(defaults.ioThreads()),
                 number(INDEX_MEMORY, MAX_MB).map(mb -> mb << 20).orElse(defaults.indexMemoryBytes()),
- choice(WITNESS, List.of(true, false), String::valueOf).orElse(defaults.witness()),
- number(RESERVE, MAX_MB).map(mb -> mb << 20).orElse(defaults.reserveBytes()));
+                choice(WITNESS, List.of(true, false), String::valueOf).orElse(defaults.witness()),
+                number(RESERVE, MAX_MB).map(mb -> mb << 20).orElse(defaults.reserveBytes()));
     }
 
     /** A file's mode is not undone by a flag that its reader cannot see. */
@@ -171,7 +174,9 @@ final class OrcaKeys {
         values.put(DURABLE_PATHS, String.join(",", config.durablePaths()));
         values.put(RUN_DIR, config.runDir().toString());
         values.put(IO_THREADS, config.ioThreads());
-        values.put(INDEX_MEMORY, config.indexMemoryBytes() >> 20); values.put(WITNESS, config.witness()); values.put(RESERVE, config.reserveBytes() >> 20);
+        values.put(INDEX_MEMORY, config.indexMemoryBytes() >> 20);
+        values.put(WITNESS, config.witness());
+        values.put(RESERVE, config.reserveBytes() >> 20);
         values.put(
                 SCRUB_INTERVAL,
                 number(SCRUB_INTERVAL, MAX_SCRUB_MILLIS).orElse(OrcaConfig.DEFAULT_SCRUB_INTERVAL.toMillis()));

@@ -1,8 +1,7 @@
 package dev.orca.server.config;
 
-import dev.orca.server.storage.folder.WitnessFolder;
 import dev.orca.server.storage.folder.DataFolder;
-
+import dev.orca.server.storage.folder.WitnessFolder;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -18,15 +17,21 @@ final class StartChecks {
     static Optional<String> obstacle(ZooCfg config) {
         return unwritable("dataDir", config.getDataDir())
                 .or(() -> unwritable("dataLogDir", config.getDataLogDir()))
-                .or(() -> ofOtherKind(config, config.orca().witness())) .or(() -> taken("clientPort", config.getClientPortAddress()))
+                .or(() -> ofOtherKind(config, config.orca().witness()))
+                .or(() -> taken("clientPort", config.getClientPortAddress()))
                 .or(() -> taken("secureClientPort", config.getSecureClientPortAddress()));
     }
 
     private static Optional<String> ofOtherKind(QuorumPeerConfig config, boolean witness) {
- try { return WitnessFolder.obstacle(new DataFolder(config.getDataDir().toPath(), config.getDataLogDir().toPath(), witness));
- } catch (IOException e) { return Optional.of("dataDir: " + e); } }
+        try {
+            return WitnessFolder.obstacle(new DataFolder(
+                    config.getDataDir().toPath(), config.getDataLogDir().toPath(), witness));
+        } catch (IOException e) {
+            return Optional.of("dataDir: " + e);
+        }
+    }
 
- private static Optional<String> unwritable(String key, File folder) {
+    private static Optional<String> unwritable(String key, File folder) {
         File existing = new File(folder, "version-2").getAbsoluteFile();
         if (!existing.exists() && !Boolean.parseBoolean(System.getProperty("zookeeper.datadir.autocreate", "true"))) {
             return Optional.of(key + ": " + existing + " does not exist, and creating it is switched off");

@@ -88,7 +88,8 @@ final class Flusher {
             if (flush) {
                 backgroundAt = now + intervalNanos;
                 // A witness's log may have dropped what was queued, and then names no zxid.
- long through = queued; persisted = Math.max(through, Math.max(persisted, log.force()));
+                long through = queued;
+                persisted = Math.max(through, Math.max(persisted, log.force()));
                 wake.run();
             }
             if (writingMarker()) {

@@ -1,7 +1,5 @@
 package dev.orca.server.journal;
 
-import java.util.function.BooleanSupplier;
-
 import dev.orca.core.Entry;
 import dev.orca.core.Log;
 import dev.orca.saucr.Marker;
@@ -12,6 +10,7 @@ import dev.orca.server.storage.log.LogWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 
 /** The core's {@link Log}: a queue, and the two threads that empty it. */
 public final class ThreadedLog implements Log {
@@ -106,9 +105,14 @@ public final class ThreadedLog implements Log {
     }
 
     @Override
-    public boolean snapshotIfDue() { return log.snapshotDue() && startSnapshot.getAsBoolean(); }
+    public boolean snapshotIfDue() {
+        return log.snapshotDue() && startSnapshot.getAsBoolean();
+    }
 
- @Override public void roll() { log.roll(); }
+    @Override
+    public void roll() {
+        log.roll();
+    }
 
     /** Lets the writes under way finish. The engine must have stopped. */
     public void stopThreads() {

@@ -1,13 +1,11 @@
 package dev.orca.server.lane;
 
-import dev.orca.core.role.ServingRole;
-
 import dev.orca.cad.ReadRule;
 import dev.orca.core.Write;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.lane.Update;
 import dev.orca.core.role.Resumption;
-import dev.orca.core.role.Role;
+import dev.orca.core.role.ServingRole;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.query.Queries;
 import dev.orca.server.request.OutputGate;

@@ -119,8 +119,11 @@ public final class UpstreamPatches {
                             new Variable(4, "L" + QUORUM + "SyncedLearnerTracker;")),
                     2),
             // A witness wins no election.
- new Patch(QUORUM + "FastLeaderElection", "getPeerEpoch", new Intercept("getCurrentEpoch(", QUORUM + "OrcaPeer", "epochInVotes")),
- // A reconfig gives no server a wildcard as its address, and no witness the place of a tree.
+            new Patch(
+                    QUORUM + "FastLeaderElection",
+                    "getPeerEpoch",
+                    new Intercept("getCurrentEpoch(", QUORUM + "OrcaPeer", "epochInVotes")),
+            // A reconfig gives no server a wildcard as its address, and no witness the place of a tree.
             new Patch(
                     SERVER + "PrepRequestProcessor",
                     "pRequest2Txn",

@@ -1,12 +1,12 @@
 package dev.orca.server.recovery;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import dev.orca.server.storage.folder.SideFile;
-import java.nio.file.Path;
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The highest floor that this server has heard of. It may lag, which only makes a witness hold more. Safe for any thread. */
 public final class FloorFile {
@@ -21,7 +21,9 @@ public final class FloorFile {
     public FloorFile(Path sideDir) {
         this.file = sideDir.resolve("floor");
         try {
-            saved = SideFile.read(file, VERSION).map(bytes -> ByteBuffer.wrap(bytes).getLong()).orElse(0L);
+            saved = SideFile.read(file, VERSION)
+                    .map(bytes -> ByteBuffer.wrap(bytes).getLong())
+                    .orElse(0L);
         } catch (IOException e) {
             LOG.warn("Taking the floor from the other servers: {}", e.getMessage());
         }
@@ -47,7 +49,8 @@ public final class FloorFile {
     public synchronized void save() throws IOException {
         long zxid = floor.get();
         if (!closed && zxid != saved) {
-            SideFile.write(file, VERSION, ByteBuffer.allocate(Long.BYTES).putLong(zxid).array());
+            SideFile.write(
+                    file, VERSION, ByteBuffer.allocate(Long.BYTES).putLong(zxid).array());
             saved = zxid;
         }
     }

@@ -1,24 +1,22 @@
 package dev.orca.server.repair;
 
-import dev.orca.saucr.EpochRule.Position;
-import dev.orca.core.Entry;
-import java.util.ArrayList;
-import dev.orca.server.storage.ReserveFolder;
-import dev.orca.core.repair.LoggedTxn;
-import java.util.List;
 import dev.orca.core.Configurations;
-
+import dev.orca.core.Entry;
 import dev.orca.core.Zxids;
+import dev.orca.core.repair.LoggedTxn;
 import dev.orca.core.repair.Message;
+import dev.orca.saucr.EpochRule.Position;
 import dev.orca.server.storage.Lender;
+import dev.orca.server.storage.ReserveFolder;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.tree.DigestLog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 
 /** What this server tells another that asks about its data. */
 final class Answers {
@@ -86,11 +84,22 @@ final class Answers {
             long from = after >= last ? last : Math.max(base, lender.lastThrough(after));
             List<LoggedTxn> records = new ArrayList<>();
             for (Entry entry : lender.entriesAfter(from, LIMIT_BYTES)) {
-                records.add(LoggedTxn.of(records.isEmpty() ? from : records.get(records.size() - 1).zxid(), entry.bytes()));
+                records.add(LoggedTxn.of(
+                        records.isEmpty()
+                                ? from
+                                : records.get(records.size() - 1).zxid(),
+                        entry.bytes()));
             }
             Configurations known = member.configurations();
-            return new Message.Loan(new Position(epoch, last), base, storage.lineage().get(), known.current().version(),
-                    known.proposed().version(), known.proposed().text(), from, records);
+            return new Message.Loan(
+                    new Position(epoch, last),
+                    base,
+                    storage.lineage().get(),
+                    known.current().version(),
+                    known.proposed().version(),
+                    known.proposed().text(),
+                    from,
+                    records);
         }
     }
 
@@ -98,7 +107,10 @@ final class Answers {
     Message digests() {
         DigestLog log = storage.tree().digests();
         Optional<DigestLog.Point> last = log.last();
-        if (last.isEmpty() || member.isWitness() || member.looking() || storage.fenced().isPresent()) {
+        if (last.isEmpty()
+                || member.isWitness()
+                || member.looking()
+                || storage.fenced().isPresent()) {
             return new Message.Nothing();
         }
         NavigableMap<Long, Long> byZxid = new TreeMap<>();

@@ -1,19 +1,19 @@
 package dev.orca.server.repair;
 
-import org.slf4j.LoggerFactory;
-import dev.orca.saucr.EpochRule.Position;
-import org.slf4j.Logger;
-import dev.orca.server.storage.Lender;
-import dev.orca.core.repair.Borrowing;
-import dev.orca.server.storage.Storage;
-import java.util.Set;
-import dev.orca.core.repair.LoggedTxn;
 import dev.orca.core.Zxids;
-import java.time.Duration;
+import dev.orca.core.repair.Borrowing;
+import dev.orca.core.repair.LoggedTxn;
 import dev.orca.core.repair.Message;
-import java.util.concurrent.atomic.AtomicReference;
+import dev.orca.saucr.EpochRule.Position;
+import dev.orca.server.storage.Lender;
+import dev.orca.server.storage.Storage;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes a witness's records between two roles, by the steps that {@link Borrowing} chooses. */
 public final class Borrower {
@@ -49,7 +49,8 @@ public final class Borrower {
         boolean goesOn = true;
         while (goesOn && storage.fenced().isEmpty()) {
             Message.AskLoan question = new Message.AskLoan(storage.log().lastZxid());
-            Message.Loan loan = peers.ask(Set.of(witness), question, Message.Loan.class, TIMEOUT).get(witness);
+            Message.Loan loan = peers.ask(Set.of(witness), question, Message.Loan.class, TIMEOUT)
+                    .get(witness);
             goesOn = loan == null ? refuse(witness, "it does not answer") : take(witness, loan);
         }
     }
@@ -67,8 +68,12 @@ public final class Borrower {
                 member.proposeConfiguration(loan.proposedConfiguration());
             }
             member.write(() -> append(loan, append.epoch()));
-            LOG.info("Borrowed {} records from witness {}, and is at {} in epoch {}", loan.records().size(), witness,
-                    Zxids.hex(storage.log().lastZxid()), append.epoch());
+            LOG.info(
+                    "Borrowed {} records from witness {}, and is at {} in epoch {}",
+                    loan.records().size(),
+                    witness,
+                    Zxids.hex(storage.log().lastZxid()),
+                    append.epoch());
             return true;
         }
         return step instanceof Borrowing.Refuse refusal && refuse(witness, refusal.reason());

@@ -249,7 +249,9 @@ public final class ElectionGate {
             if (pace.endSurvey(survey, consent, System.nanoTime())) {
                 member.otherServers().forEach(wire::connect);
                 // A witness is refilled by a leader. Any other cure would bring it a tree, or the whole history.
- if (!member.isWitness()) { repair.attempt(survey); }
+                if (!member.isWitness()) {
+                    repair.attempt(survey);
+                }
             }
             if (storage.fenced().isPresent() && pace.givesUp(consent, decide(() -> rules.hasWaited(start)))) {
                 member.oweSessionExpiry(Math.max(storage.acceptedEpoch(), decide(rules::highestEpoch)));

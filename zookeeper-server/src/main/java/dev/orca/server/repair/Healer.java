@@ -1,7 +1,5 @@
 package dev.orca.server.repair;
 
-import java.util.Optional;
-
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Threads;
 import dev.orca.server.engine.Worker;
@@ -12,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
@@ -36,7 +35,8 @@ public final class Healer implements AutoCloseable {
     private final Exchanges exchanges;
     private final ElectionGate gate;
     private final DigestWatch digests;
-    private final Scrub scrub; private final Borrower borrower;
+    private final Scrub scrub;
+    private final Borrower borrower;
     private final Duration scrubInterval = Duration.ofMillis(
             Long.getLong("zookeeper.orca.scrubIntervalMs", OrcaConfig.DEFAULT_SCRUB_INTERVAL.toMillis()));
     private final List<Worker> workers = new ArrayList<>();
@@ -54,7 +54,8 @@ public final class Healer implements AutoCloseable {
         exchanges = new Exchanges(wire, answers);
         Repair repair = new Repair(storage, exchanges);
         gate = new ElectionGate(storage, member, wire, repair, exchanges::receivedBytes);
-        borrower = new Borrower(storage, member, exchanges, wire); digests = new DigestWatch(storage, member, wire, exchanges, answers);
+        borrower = new Borrower(storage, member, exchanges, wire);
+        digests = new DigestWatch(storage, member, wire, exchanges, answers);
         scrub = new Scrub(
                 storage,
                 hole -> repair.fetch(hole, repair.survey(member.otherServers()).keySet()));
@@ -78,9 +79,11 @@ public final class Healer implements AutoCloseable {
         });
     }
 
-    public Borrower borrower() { return borrower; }
+    public Borrower borrower() {
+        return borrower;
+    }
 
- public ElectionGate gate() {
+    public ElectionGate gate() {
         return gate;
     }
 
@@ -120,9 +123,13 @@ public final class Healer implements AutoCloseable {
 
     private void scrubIfDue() throws IOException, InterruptedException {
         if (!member.looking() && (storage.takeSuspicion() || System.nanoTime() - nextScrubNanos >= 0)) {
-            long generation = storage.generation(); try {
+            long generation = storage.generation();
+            try {
                 scrub.run(bytes -> LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(bytes) / SCRUB_BYTES_PER_SECOND));
- Optional<String> loss = scrub.takeLoss(); if (loss.isPresent() && storage.distrust(loss.get(), generation)) { member.leaveRole(loss.get()); }
+                Optional<String> loss = scrub.takeLoss();
+                if (loss.isPresent() && storage.distrust(loss.get(), generation)) {
+                    member.leaveRole(loss.get());
+                }
             } finally {
                 nextScrubNanos = System.nanoTime() + scrubInterval.toNanos();
             }

@@ -1,7 +1,6 @@
 package dev.orca.server.repair;
 
 import dev.orca.server.engine.Engine;
-
 import java.io.IOException;
 import java.util.Set;
 
@@ -18,15 +17,11 @@ public interface Member extends Standpoint {
 
     boolean isQuorum(Set<Long> servers);
 
-    
-
     /** Stores a configuration as proposed. */
     void proposeConfiguration(String text) throws IOException;
 
     /** Runs a change to its files. A failure stops the server. */
     void write(Engine.Step change) throws IOException;
-
-    
 
     /** True if an operator has run {@code orca recover --accept-loss} on it. */
     boolean acceptsLoss();

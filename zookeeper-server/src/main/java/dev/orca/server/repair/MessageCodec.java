@@ -1,13 +1,11 @@
 package dev.orca.server.repair;
 
-import java.nio.charset.StandardCharsets;
-import dev.orca.saucr.EpochRule.Position;
-
 import dev.orca.cad.Lineage;
 import dev.orca.core.repair.LoggedTxn;
 import dev.orca.core.repair.Message;
 import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.core.wire.LineageCodec;
+import dev.orca.saucr.EpochRule.Position;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -15,6 +13,7 @@ import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,9 @@ final class MessageCodec {
     private static final int PIECE = 8;
     private static final int ASK_DIGESTS = 9;
     private static final int DIGESTS = 10;
-    private static final int NOTHING = 11; private static final int ASK_LOAN = 12; private static final int LOAN = 13;
+    private static final int NOTHING = 11;
+    private static final int ASK_LOAN = 12;
+    private static final int LOAN = 13;
 
     private MessageCodec() {}
 
@@ -54,9 +55,14 @@ final class MessageCodec {
             out.write(ASK_RECORDS);
             writeLongs(out, ask.after(), ask.through());
         } else if (message instanceof Message.Records records) {
-            out.write(RECORDS); writeRecords(out, records.records());
- } else if (message instanceof Message.AskLoan ask) { out.write(ASK_LOAN); out.writeLong(ask.after());
- } else if (message instanceof Message.Loan loan) { out.write(LOAN); writeLoan(out, loan);
+            out.write(RECORDS);
+            writeRecords(out, records.records());
+        } else if (message instanceof Message.AskLoan ask) {
+            out.write(ASK_LOAN);
+            out.writeLong(ask.after());
+        } else if (message instanceof Message.Loan loan) {
+            out.write(LOAN);
+            writeLoan(out, loan);
         } else if (message instanceof Message.AskSnapshot) {
             out.write(ASK_SNAPSHOT);
         } else if (message instanceof Message.Snapshot snapshot) {
@@ -111,7 +117,9 @@ final class MessageCodec {
                         in.readLong(),
                         readLineage(in));
             case ASK_RECORDS -> new Message.AskRecords(readNatural(in), readNatural(in));
-            case RECORDS -> new Message.Records(readRecords(in)); case ASK_LOAN -> new Message.AskLoan(readNatural(in)); case LOAN -> readLoan(in);
+            case RECORDS -> new Message.Records(readRecords(in));
+            case ASK_LOAN -> new Message.AskLoan(readNatural(in));
+            case LOAN -> readLoan(in);
             case ASK_SNAPSHOT -> new Message.AskSnapshot();
             case SNAPSHOT -> new Message.Snapshot(readOffer(in));
             case ASK_PIECE -> new Message.AskPiece(readOffer(in), readNatural(in));
@@ -137,9 +145,15 @@ final class MessageCodec {
     }
 
     private static Message readLoan(DataInputStream in) throws IOException {
-        return new Message.Loan(new Position(readNatural(in), readNatural(in)), readNatural(in),
-                LineageCodec.decode(ByteBuffer.wrap(readBlock(in))), readNatural(in), readNatural(in),
-                new String(readBlock(in), StandardCharsets.UTF_8), readNatural(in), readRecords(in));
+        return new Message.Loan(
+                new Position(readNatural(in), readNatural(in)),
+                readNatural(in),
+                LineageCodec.decode(ByteBuffer.wrap(readBlock(in))),
+                readNatural(in),
+                readNatural(in),
+                new String(readBlock(in), StandardCharsets.UTF_8),
+                readNatural(in),
+                readRecords(in));
     }
 
     private static void writeBlock(DataOutputStream out, byte[] bytes) throws IOException {
@@ -149,7 +163,9 @@ final class MessageCodec {
 
     private static byte[] readBlock(DataInputStream in) throws IOException {
         int length = in.readInt();
-        if (length < 0 || length > in.available()) { throw new EOFException(); }
+        if (length < 0 || length > in.available()) {
+            throw new EOFException();
+        }
         return in.readNBytes(length);
     }
 

@@ -1,16 +1,15 @@
 package dev.orca.server.replica;
 
-import dev.orca.core.wire.Link;
-import dev.orca.core.follow.Witnessing;
-import dev.orca.core.follow.WitnessStore;
 import dev.orca.core.Log;
-
 import dev.orca.core.follow.Following;
 import dev.orca.core.follow.Forwarder;
 import dev.orca.core.follow.Joining;
 import dev.orca.core.follow.Observers;
 import dev.orca.core.follow.Seat;
 import dev.orca.core.follow.Synced;
+import dev.orca.core.follow.WitnessStore;
+import dev.orca.core.follow.Witnessing;
+import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
 import dev.orca.server.link.Handshake;
 import dev.orca.server.link.SocketLink;
@@ -109,7 +108,9 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
             throw new IOException("the server is stopping");
         }
         Handshake connection = new Handshake(socket, new BufferedInputStream(socket.getInputStream()));
-        LearnersFiles store = replica.config().witness() ? new WitnessFiles(tenure, peer, server, connection) : new LearnersFiles(tenure, peer, server, connection);
+        LearnersFiles store = replica.config().witness()
+                ? new WitnessFiles(tenure, peer, server, connection)
+                : new LearnersFiles(tenure, peer, server, connection);
         Seat seat = new Seat(peer.getCurrentVote().getId(), observer, peer.getObserverMasterPort() > 0);
         List<Packet> output = new ArrayList<>();
         attempt = new Attempt(connection, store, new Joining(tenure.surroundings(), store, seat, output::add), output);
@@ -142,15 +143,15 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
         SocketLink link = tenure.link(agreed.connection());
         Log log = tenure.openLog(synced.epochStart(), Math.max(synced.epochStart(), server.getLastProcessedZxid()));
         if (agreed.store() instanceof WitnessStore store) {
-            Witnessing role = new Witnessing(tenure.surroundings(), tenure.chores().diskOf(store), synced, link, log, store.reserve());
+            Witnessing role = new Witnessing(
+                    tenure.surroundings(), tenure.chores().diskOf(store), synced, link, log, store.reserve());
             mayServe = true;
             tenure.take(role);
             live = new Live(role, link);
             return;
         }
-        Following.Parts parts = new Following.Parts(link, log,
-                tenure.openLanes(synced.mode(replica.config().mode()).reads()),
-                observers);
+        Following.Parts parts = new Following.Parts(
+                link, log, tenure.openLanes(synced.mode(replica.config().mode()).reads()), observers);
         Following role = new Following(
                 tenure.surroundings(),
                 tenure.chores().diskOf(agreed.store()),
@@ -196,7 +197,8 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
 
     /** Brings the core something from an observer behind this server. Any thread may call this. */
     public void relay(Consumer<Forwarder> event) {
-        Following role = (Following) Objects.requireNonNull(live, "this server has not synced yet").role();
+        Following role = (Following)
+                Objects.requireNonNull(live, "this server has not synced yet").role();
         tenure.engine().execute(() -> event.accept(role.forwarder()));
     }
 

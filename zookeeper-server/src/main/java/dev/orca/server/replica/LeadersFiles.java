@@ -1,7 +1,5 @@
 package dev.orca.server.replica;
 
-import dev.orca.server.storage.Lender;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.orca.cad.Lineage;
@@ -10,6 +8,7 @@ import dev.orca.core.Entry;
 import dev.orca.core.Zxids;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.lead.LeaderStore;
+import dev.orca.server.storage.Lender;
 import dev.orca.server.txn.ServerDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -95,7 +94,11 @@ public final class LeadersFiles extends PeerStore implements LeaderStore {
 
     @Override
     public List<Entry> logAfter(long zxid, int aboutBytes) {
-        return new Lender(replica.storage()).entriesAfter(zxid, aboutBytes); }
+        return new Lender(replica.storage()).entriesAfter(zxid, aboutBytes);
+    }
 
- @Override public long lastLoggedThrough(long zxid) throws IOException { return new Lender(replica.storage()).lastThrough(zxid); }
+    @Override
+    public long lastLoggedThrough(long zxid) throws IOException {
+        return new Lender(replica.storage()).lastThrough(zxid);
+    }
 }

@@ -38,7 +38,9 @@ public final class LineageKeeper {
         joining = leader;
         Lineage before = files.get();
         Lineage after = before.joining(leader);
- if (before.id().value() != leader.id().value() || !before.under(leader).sharesZxids()) { replica.floor().forget(); }
+        if (before.id().value() != leader.id().value() || !before.under(leader).sharesZxids()) {
+            replica.floor().forget();
+        }
         files.change(old -> old.joining(leader));
         if (!after.equals(before)) {
             files.write();

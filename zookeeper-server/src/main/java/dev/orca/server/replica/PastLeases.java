@@ -89,10 +89,13 @@ public final class PastLeases {
                 : OptionalLong.empty();
     }
 
-    public Past forLeader(long acceptedEpoch, long currentEpoch, long lastLogged, Configurations configurations, Mandate mandate) {
+    public Past forLeader(
+            long acceptedEpoch, long currentEpoch, long lastLogged, Configurations configurations, Mandate mandate) {
         return new Past(
                 acceptedEpoch,
-                currentEpoch, lastLogged, configurations,
+                currentEpoch,
+                lastLogged,
+                configurations,
                 removalNanos(),
                 roleEndedAt,
                 configChangedAt,

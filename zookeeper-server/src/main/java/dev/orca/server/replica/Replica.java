@@ -1,9 +1,5 @@
 package dev.orca.server.replica;
 
-import dev.orca.server.recovery.FloorFile;
-import java.util.OptionalLong;
-import dev.orca.server.storage.folder.DataFolder;
-
 import dev.orca.cad.Mode;
 import dev.orca.core.Settings;
 import dev.orca.core.wire.Hello;
@@ -16,16 +12,19 @@ import dev.orca.server.journal.ThreadedLog;
 import dev.orca.server.lane.ReadCounts;
 import dev.orca.server.query.IndexKeeper;
 import dev.orca.server.query.Queries;
+import dev.orca.server.recovery.FloorFile;
 import dev.orca.server.recovery.Recovery;
 import dev.orca.server.recovery.RosterFile;
 import dev.orca.server.repair.Healer;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.log.LogWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -49,7 +48,8 @@ public final class Replica implements ThreadedLog.Owner {
     private final Storage storage;
     private final Loops loops;
     private final Recovery recovery;
-    private final RosterFile roster; private final FloorFile floor;
+    private final RosterFile roster;
+    private final FloorFile floor;
     private final PastLeases leases;
     private final LineageKeeper lineage;
     private final Queries queries;
@@ -72,7 +72,8 @@ public final class Replica implements ThreadedLog.Owner {
         this.storage = storage;
         this.loops = loops;
         this.recovery = new Recovery(storage, config.runDir());
-        this.roster = new RosterFile(storage.sideDir()); this.floor = new FloorFile(storage.sideDir());
+        this.roster = new RosterFile(storage.sideDir());
+        this.floor = new FloorFile(storage.sideDir());
         this.leases = new PastLeases(storage.sideDir(), this::ownRemovalNanos);
         this.lineage = new LineageKeeper(this, storage);
         this.queries = new Queries(new IndexKeeper(
@@ -93,8 +94,11 @@ public final class Replica implements ThreadedLog.Owner {
                     "Mode {} is unsafe: clients can read writes that are then lost",
                     config.mode().name());
         }
-        DataFolder folder = new DataFolder(stock.getSnapDir().getParentFile().toPath(), stock.getDataLogDir().getParentFile().toPath(), config.witness());
- return Storage.open(folder, !(unforced && stockMode), config.runDir());
+        DataFolder folder = new DataFolder(
+                stock.getSnapDir().getParentFile().toPath(),
+                stock.getDataLogDir().getParentFile().toPath(),
+                config.witness());
+        return Storage.open(folder, !(unforced && stockMode), config.runDir());
     }
 
     Settings settings() {
@@ -169,7 +173,8 @@ public final class Replica implements ThreadedLog.Owner {
     void keepHouse() {
         queries.keeper().startIfDeclared();
         try {
-            leases.forgetThoseOver(); floor.save();
+            leases.forgetThoseOver();
+            floor.save();
         } catch (IOException e) {
             diskFailed(e);
         }
@@ -194,7 +199,8 @@ public final class Replica implements ThreadedLog.Owner {
         if (!hasFailed()) {
             leases.close();
             try (storage) {
-                roster.save(); floor.close();
+                roster.save();
+                floor.close();
             } catch (IOException e) {
                 LOG.error("Could not save everything before the stop", e);
             }
@@ -241,10 +247,15 @@ public final class Replica implements ThreadedLog.Owner {
                 Optional.of(lineage.get()),
                 tenure.get() == null ? Clock.now() - leases.roleEndedAt() : 0,
                 true,
-                leads ? Optional.of(secrets.own()) : Optional.empty(), OptionalLong.of(knownFloor()), Optional.empty()); }
+                leads ? Optional.of(secrets.own()) : Optional.empty(),
+                OptionalLong.of(knownFloor()),
+                Optional.empty());
+    }
 
     /** A server without an ensemble's id may have been emptied, and its floor be of another history. */
-    long knownFloor() { return lineage.get().id().exists() ? floor.get() : 0; }
+    long knownFloor() {
+        return lineage.get().id().exists() ? floor.get() : 0;
+    }
 
     /** A leader grants leases whatever its own mode, and none outlasts its own. */
     private long ownRemovalNanos() {
@@ -340,9 +351,11 @@ public final class Replica implements ThreadedLog.Owner {
         return storage;
     }
 
-    FloorFile floor() { return floor; }
+    FloorFile floor() {
+        return floor;
+    }
 
- public RosterFile roster() {
+    public RosterFile roster() {
         return roster;
     }
 

@@ -1,9 +1,8 @@
 package dev.orca.server.replica;
 
-import dev.orca.server.engine.Engine;
-
 import dev.orca.cad.Mode;
 import dev.orca.core.Zxids;
+import dev.orca.server.engine.Engine;
 import dev.orca.server.repair.Member;
 import java.io.IOException;
 import org.slf4j.Logger;
@@ -29,11 +28,17 @@ public abstract class ReplicaMember implements Member {
         return replica.tenure() == null;
     }
 
-    @Override public final boolean isWitness() { return replica.config().witness(); }
+    @Override
+    public final boolean isWitness() {
+        return replica.config().witness();
+    }
 
- @Override public final void write(Engine.Step change) throws IOException { replica.write(change); }
+    @Override
+    public final void write(Engine.Step change) throws IOException {
+        replica.write(change);
+    }
 
- @Override
+    @Override
     public final boolean acceptsLoss() {
         return replica.recovery().acceptsLoss();
     }

@@ -1,8 +1,7 @@
 package dev.orca.server.replica;
 
-import dev.orca.core.role.Condition;
-
 import dev.orca.core.Zxids;
+import dev.orca.core.role.Condition;
 import dev.orca.server.backup.Backup;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
@@ -59,9 +58,14 @@ public final class Restore {
     /** Returns the snapshot's zxid once a quorum serves its tree. */
     public long onLeader(InputStream snapshot, QuorumPeer peer) throws IOException {
         return alone(snapshot, backup -> {
-            if (tenure.condition().flatMap(Condition::lead).filter(Condition.Lead::needsWitness).isPresent()) {
- throw new IOException("nothing was restored: a witness cannot hold a tree, so a quorum of data voters must be up"); }
- long epoch = backup.epochToRestoreOver(peer.getCurrentEpoch());
+            if (tenure.condition()
+                    .flatMap(Condition::lead)
+                    .filter(Condition.Lead::needsWitness)
+                    .isPresent()) {
+                throw new IOException(
+                        "nothing was restored: a witness cannot hold a tree, so a quorum of data voters must be up");
+            }
+            long epoch = backup.epochToRestoreOver(peer.getCurrentEpoch());
             long zxid = ZxidUtils.makeZxid(epoch, Zxids.LAST_COUNTER);
             try (StagedRestore staged = stage(backup, zxid)) {
                 replaceHistory(() -> {

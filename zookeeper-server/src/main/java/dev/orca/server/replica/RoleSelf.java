@@ -1,7 +1,5 @@
 package dev.orca.server.replica;
 
-import java.util.Objects;
-
 import dev.orca.cad.EnsembleId;
 import dev.orca.cad.Lineage;
 import dev.orca.cad.Mode;
@@ -11,6 +9,7 @@ import dev.orca.core.Self;
 import dev.orca.core.wire.Farewell;
 import dev.orca.core.wire.Hello;
 import dev.orca.saucr.Standing;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,13 +69,22 @@ final class RoleSelf implements Self {
         return durableZxid;
     }
 
-    @Override public long floor() { return replica.knownFloor(); }
+    @Override
+    public long floor() {
+        return replica.knownFloor();
+    }
 
- @Override public void raiseFloor(long zxid) { replica.floor().raise(zxid); }
+    @Override
+    public void raiseFloor(long zxid) {
+        replica.floor().raise(zxid);
+    }
 
- @Override public void borrowFrom(long witness) { Objects.requireNonNull(replica.healer()).borrower().planLoanFrom(witness); }
+    @Override
+    public void borrowFrom(long witness) {
+        Objects.requireNonNull(replica.healer()).borrower().planLoanFrom(witness);
+    }
 
- @Override
+    @Override
     public void farewell(Farewell farewell) {
         replica.leases().farewell(farewell);
     }

@@ -1,8 +1,6 @@
 package dev.orca.server.replica;
 
 import dev.orca.core.role.ServingRole;
-
-import dev.orca.core.role.Role;
 import dev.orca.server.engine.Clock;
 import dev.orca.server.engine.Engine;
 import dev.orca.server.engine.Threads;
@@ -52,7 +50,17 @@ public final class Snapshots {
         var unused = engine.ended().thenRun(() -> durable.complete(false));
     }
 
-    /** Returns false if one is under way. */ boolean startInBackground() { boolean starts = inBackground.compareAndSet(false, true); if (starts) { replica.log().roll(); Threads.once(THREAD, () -> { var unused = write().whenComplete(this::endedInBackground); }); } return starts; }
+    /** Returns false if one is under way. */
+    boolean startInBackground() {
+        boolean starts = inBackground.compareAndSet(false, true);
+        if (starts) {
+            replica.log().roll();
+            Threads.once(THREAD, () -> {
+                var unused = write().whenComplete(this::endedInBackground);
+            });
+        }
+        return starts;
+    }
 
     /** Takes a snapshot, and waits until it is published. */
     public File take() throws IOException {
@@ -94,7 +102,8 @@ public final class Snapshots {
         long start = Clock.now();
         try {
             // A purge may follow, and must leave the log from the floor that a start would find.
- replica.floor().save(); PendingSnapshot snapshot = replica.storage().writeSnapshot();
+            replica.floor().save();
+            PendingSnapshot snapshot = replica.storage().writeSnapshot();
             CompletableFuture<Boolean> outcome = new CompletableFuture<>();
             var unusedToo = outcome.thenAccept(
                             isDurable -> Threads.once(THREAD, () -> finish(snapshot, isDurable, start, published)))

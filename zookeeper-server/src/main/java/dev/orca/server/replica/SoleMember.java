@@ -1,7 +1,6 @@
 package dev.orca.server.replica;
 
 import dev.orca.core.Configurations;
-
 import dev.orca.server.repair.Wire;
 import java.util.Set;
 
@@ -31,11 +30,17 @@ final class SoleMember extends ReplicaMember implements Wire {
         return servers.contains(id());
     }
 
-    @Override public Configurations configurations() { return StandaloneFiles.CONFIGURATIONS; }
+    @Override
+    public Configurations configurations() {
+        return StandaloneFiles.CONFIGURATIONS;
+    }
 
- @Override public void proposeConfiguration(String text) { throw StandaloneFiles.onlyInAnEnsemble(); }
+    @Override
+    public void proposeConfiguration(String text) {
+        throw StandaloneFiles.onlyInAnEnsemble();
+    }
 
- @Override
+    @Override
     public boolean connected(long server) {
         return false;
     }

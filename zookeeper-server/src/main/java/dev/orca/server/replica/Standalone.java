@@ -135,7 +135,9 @@ public final class Standalone implements Peer {
         Past past = new Past(
                 // Its zxids count on past the end of an epoch, which no file notes.
                 Math.max(storage.acceptedEpoch(), Zxids.epoch(server.getLastProcessedZxid()) + 1),
-                storage.currentEpoch(), storage.log().lastZxid(), StandaloneFiles.CONFIGURATIONS,
+                storage.currentEpoch(),
+                storage.log().lastZxid(),
+                StandaloneFiles.CONFIGURATIONS,
                 0,
                 0,
                 0,

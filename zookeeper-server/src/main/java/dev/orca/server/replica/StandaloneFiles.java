@@ -104,9 +104,12 @@ final class StandaloneFiles extends ServerFiles implements LeaderStore {
         throw onlyInAnEnsemble();
     }
 
-    @Override public long lastLoggedThrough(long zxid) { throw onlyInAnEnsemble(); }
+    @Override
+    public long lastLoggedThrough(long zxid) {
+        throw onlyInAnEnsemble();
+    }
 
- @Override
+    @Override
     public Configuration proposeConfiguration(byte[] text) {
         throw onlyInAnEnsemble();
     }

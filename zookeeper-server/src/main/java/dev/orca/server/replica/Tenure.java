@@ -1,7 +1,5 @@
 package dev.orca.server.replica;
 
-import dev.orca.core.role.ServingRole;
-
 import dev.orca.cad.ReadRule;
 import dev.orca.core.Log;
 import dev.orca.core.StepDown;
@@ -9,6 +7,7 @@ import dev.orca.core.Surroundings;
 import dev.orca.core.lane.Lanes;
 import dev.orca.core.role.Condition;
 import dev.orca.core.role.Role;
+import dev.orca.core.role.ServingRole;
 import dev.orca.core.wire.Secret;
 import dev.orca.server.engine.Chores;
 import dev.orca.server.engine.Clock;
@@ -246,10 +245,14 @@ public final class Tenure {
     }
 
     /** Only the engine's loop may call it. */
-    public ServingRole role() { return (ServingRole) anyRole(); }
+    public ServingRole role() {
+        return (ServingRole) anyRole();
+    }
 
- /** The same, also on a witness. */
- public Role anyRole() { return Objects.requireNonNull(role, "the role has not begun"); }
+    /** The same, also on a witness. */
+    public Role anyRole() {
+        return Objects.requireNonNull(role, "the role has not begun");
+    }
 
     public Clients clients() {
         return Objects.requireNonNull(clients, "the role does not serve yet");

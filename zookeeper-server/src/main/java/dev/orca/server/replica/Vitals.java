@@ -1,8 +1,5 @@
 package dev.orca.server.replica;
 
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-
 import dev.orca.cad.Mode;
 import dev.orca.cad.Roster;
 import dev.orca.cad.WriteRule;
@@ -15,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.zookeeper.metrics.MetricsContext;
 import org.apache.zookeeper.server.ServerMetrics;
 
@@ -37,7 +36,14 @@ public final class Vitals {
             "orca_queries_indexed",
             "orca_indexes_ready",
             "orca_indexes_failing",
-            "orca_index_bytes", "orca_witness", "orca_floor_zxid", "orca_witness_fed", "orca_witness_needed", "orca_reserve_used_bytes", "orca_reserve_limit_bytes", "orca_reserve_seconds");
+            "orca_index_bytes",
+            "orca_witness",
+            "orca_floor_zxid",
+            "orca_witness_fed",
+            "orca_witness_needed",
+            "orca_reserve_used_bytes",
+            "orca_reserve_limit_bytes",
+            "orca_reserve_seconds");
     /** In {@code mntr} a sentence, and to the metrics provider zero or one. */
     private static final String WAITING = "orca_waiting";
 
@@ -96,12 +102,16 @@ public final class Vitals {
         Map<String, Object> vitals = common(replica, role.mode());
         putProgress(vitals, role.leased(), role.applied(), role.persisted(), role.durable());
         role.holding().ifPresent(holding -> {
- vitals.put("orca_witness_fed", holding.fed() ? 1 : 0);
- vitals.put("orca_reserve_used_bytes", holding.reserve().usedBytes());
- vitals.put("orca_reserve_limit_bytes", holding.reserve().limitBytes()); });
- role.lead().ifPresent(lead -> {
-            vitals.put("orca_active_set_size", lead.activeSetSize()); if (role.holding().isPresent()) { vitals.put("orca_witness_needed", lead.needsWitness() ? 1 : 0); }
- lead.reserveSeconds().ifPresent(seconds -> vitals.put("orca_reserve_seconds", seconds));
+            vitals.put("orca_witness_fed", holding.fed() ? 1 : 0);
+            vitals.put("orca_reserve_used_bytes", holding.reserve().usedBytes());
+            vitals.put("orca_reserve_limit_bytes", holding.reserve().limitBytes());
+        });
+        role.lead().ifPresent(lead -> {
+            vitals.put("orca_active_set_size", lead.activeSetSize());
+            if (role.holding().isPresent()) {
+                vitals.put("orca_witness_needed", lead.needsWitness() ? 1 : 0);
+            }
+            lead.reserveSeconds().ifPresent(seconds -> vitals.put("orca_reserve_seconds", seconds));
             if (replica.config().mode().writes() == WriteRule.SAUCR) {
                 vitals.put("orca_saucr_state", lead.commitsFromMemory() ? "fast" : "slow");
                 vitals.put("orca_saucr_fast", lead.commitsFromMemory() ? 1 : 0);
@@ -121,7 +131,8 @@ public final class Vitals {
         vitals.put("orca_recovering", replica.recovery().standing() == Standing.RECOVERING ? 1 : 0);
         vitals.put("orca_removal_ms", replica.leases().removalNanos() / 1_000_000);
         vitals.put("orca_repairs", replica.storage().repairs());
-        replica.queries().describe(vitals); putWitnesses(vitals, replica);
+        replica.queries().describe(vitals);
+        putWitnesses(vitals, replica);
         Healer healer = replica.healer();
         if (healer != null) {
             healer.describe(vitals);

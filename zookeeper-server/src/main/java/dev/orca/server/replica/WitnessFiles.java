@@ -1,26 +1,27 @@
 package dev.orca.server.replica;
 
-import java.util.OptionalLong;
-import dev.orca.server.storage.Lender;
-import dev.orca.server.storage.Storage;
-import dev.orca.server.storage.ReserveFolder;
-import dev.orca.core.Zxids;
-import dev.orca.core.Proposal;
-import dev.orca.cad.Reserve;
-import dev.orca.server.link.Handshake;
-import org.apache.zookeeper.server.quorum.LearnerZooKeeperServer;
-import java.io.IOException;
-import org.apache.zookeeper.server.quorum.QuorumPeer;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.orca.core.follow.WitnessStore;
 import dev.orca.cad.Lineage;
+import dev.orca.cad.Reserve;
+import dev.orca.core.Proposal;
+import dev.orca.core.Zxids;
+import dev.orca.core.follow.WitnessStore;
+import dev.orca.server.link.Handshake;
+import dev.orca.server.storage.Lender;
+import dev.orca.server.storage.ReserveFolder;
+import dev.orca.server.storage.Storage;
+import java.io.IOException;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.zookeeper.server.quorum.LearnerZooKeeperServer;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
 
 /** The core's {@link WitnessStore}. */
 final class WitnessFiles extends LearnersFiles implements WitnessStore {
     private final Storage storage;
     private final ReserveFolder folder;
 
-    <P extends QuorumPeer & Reconfigurable> WitnessFiles(Tenure tenure, P peer, LearnerZooKeeperServer server, Handshake connection) {
+    <P extends QuorumPeer & Reconfigurable> WitnessFiles(
+            Tenure tenure, P peer, LearnerZooKeeperServer server, Handshake connection) {
         super(tenure, peer, server, connection);
         this.storage = replica.storage();
         this.folder = new ReserveFolder(storage);
@@ -28,7 +29,8 @@ final class WitnessFiles extends LearnersFiles implements WitnessStore {
 
     @Override
     public Reserve reserve() throws IOException {
-        return new Reserve(folder.base(), change(folder::usedBytes), replica.config().reserveBytes());
+        return new Reserve(
+                folder.base(), change(folder::usedBytes), replica.config().reserveBytes());
     }
 
     @Override

@@ -63,7 +63,9 @@ final class Adoption {
      * A path with {@code ..} after a symbolic link leads elsewhere than its text suggests. A server that took it by its
      * text has left its data there, and starting without that would lose it silently.
      */
-    static void checkNoDataAtTextOf(DataFolder folder) throws IOException { Path dataDir = folder.dataDir(); Path byText = dataDir.normalize();
+    static void checkNoDataAtTextOf(DataFolder folder) throws IOException {
+        Path dataDir = folder.dataDir();
+        Path byText = dataDir.normalize();
         DataFolder other = new DataFolder(byText, byText);
         boolean unused = !Files.exists(folder.sideDir());
         if (unused && Files.exists(other.sideDir().resolve(Epochs.FILE_NAME))) {

@@ -2,7 +2,6 @@ package dev.orca.server.storage;
 
 import dev.orca.core.Entry;
 import dev.orca.core.Zxids;
-
 import dev.orca.core.repair.LoggedTxn;
 import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.server.storage.folder.DataFolder;
@@ -59,7 +58,9 @@ public final class Lender {
     /** The newest zxid at or below this one that a record or a snapshot has; none if every snapshot is later. */
     public long lastThrough(long zxid) throws IOException {
         Long snapshot = storage.folder().snapshots().floorKey(zxid);
-        return snapshot == null ? Zxids.NONE : new LogScan(storage.folder(), snapshot, zxid).run().lastZxid();
+        return snapshot == null
+                ? Zxids.NONE
+                : new LogScan(storage.folder(), snapshot, zxid).run().lastZxid();
     }
 
     /** The newest good snapshot. */

@@ -64,7 +64,9 @@ final class OrcaDatabase extends ZKDatabase {
     }
 
     /** Ends a scrub under way, for which files that are deleted on purpose would look like damage. */
-    void nextGeneration() { generation.incrementAndGet(); }
+    void nextGeneration() {
+        generation.incrementAndGet();
+    }
 
     /** True if the tree is the one that the files describe. */
     boolean isSettled() {
@@ -108,8 +110,11 @@ final class OrcaDatabase extends ZKDatabase {
         }
         synchronized (storage) {
             long logged = storage.log().writtenOut();
-            if (storage.folder().witness()) { setlastProcessedZxid(logged); }
-            if (logged > getDataTreeLastProcessedZxid() && !replay(new LogScan(storage.folder(), getDataTreeLastProcessedZxid(), logged), logged)) {
+            if (storage.folder().witness()) {
+                setlastProcessedZxid(logged);
+            }
+            if (logged > getDataTreeLastProcessedZxid()
+                    && !replay(new LogScan(storage.folder(), getDataTreeLastProcessedZxid(), logged), logged)) {
                 clear();
                 return loadDataBase();
             }
@@ -150,7 +155,10 @@ final class OrcaDatabase extends ZKDatabase {
     TxnLogEntry apply(byte[] txn, long through) throws IOException {
         TxnLogEntry entry = SerializeUtils.deserializeTxn(txn);
         TxnHeader header = entry.getHeader();
-        if (storage.folder().witness()) { setlastProcessedZxid(header.getZxid()); return entry; }
+        if (storage.folder().witness()) {
+            setlastProcessedZxid(header.getZxid());
+            return entry;
+        }
         try {
             snapLog.processTransaction(header, dataTree, sessionsWithTimeouts, entry.getTxn());
         } catch (KeeperException.NoNodeException e) {
@@ -232,8 +240,10 @@ final class OrcaDatabase extends ZKDatabase {
                                         ? zxid
                                         : entries.get(entries.size() - 1).zxid();
                                 // The start of an epoch names the last record before it.
- boolean bridged = Zxids.counter(previous) == 0 && predecessor != Zxids.NONE && predecessor < previous;
- if (predecessor != previous && record.zxid() != previous + 1 && !bridged) {
+                                boolean bridged = Zxids.counter(previous) == 0
+                                        && predecessor != Zxids.NONE
+                                        && predecessor < previous;
+                                if (predecessor != previous && record.zxid() != previous + 1 && !bridged) {
                                     return false;
                                 }
                                 byte[] txn = record.txn();

@@ -1,15 +1,15 @@
 package dev.orca.server.storage;
 
-import org.apache.zookeeper.server.persistence.SnapshotInfo;
-import java.nio.file.Files;
 import dev.orca.cad.Lineage.Fit;
-import dev.orca.server.storage.log.LogFormat;
 import dev.orca.server.storage.folder.DataFolder;
-import java.nio.file.Path;
+import dev.orca.server.storage.log.LogFormat;
+import dev.orca.server.storage.log.LogWriter;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.NavigableMap;
-import dev.orca.server.storage.log.LogWriter;
+import org.apache.zookeeper.server.persistence.SnapshotInfo;
 
 /**
  * A witness's records. They are an ordinary log, so they are forced, checked and lent as any. Beneath it lies a snapshot

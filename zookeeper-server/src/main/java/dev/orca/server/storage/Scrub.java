@@ -1,7 +1,5 @@
 package dev.orca.server.storage;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.orca.server.storage.change.FolderChange;
 import dev.orca.server.storage.change.LogPatch;
 import dev.orca.server.storage.change.SetAside;
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +40,7 @@ public final class Scrub {
     /** The holes of the last pass that nobody could fill, by anchor. Owned by the scrubbing thread. */
     private Set<Long> reported = Set.of();
 
- private @Nullable String loss;
+    private @Nullable String loss;
 
     public Scrub(Storage storage, Fetcher fetcher) {
         this.storage = storage;
@@ -140,7 +139,11 @@ public final class Scrub {
         return patch.isPresent();
     }
 
-    private void replaceBySnapshot(String damage) { if (folder.witness()) { loss = damage; return; }
+    private void replaceBySnapshot(String damage) {
+        if (folder.witness()) {
+            loss = damage;
+            return;
+        }
         storage.log().requestSnapshot();
         storage.noteRepair(damage + "; asked for a new snapshot of the tree in memory");
     }

@@ -1,9 +1,6 @@
 package dev.orca.server.storage;
 
-import dev.orca.server.storage.folder.WitnessFolder;
-
 import dev.orca.cad.Lineage.Fit;
-import dev.orca.core.Entry;
 import dev.orca.core.Zxids;
 import dev.orca.server.storage.change.FolderChange;
 import dev.orca.server.storage.change.SetAside;
@@ -14,6 +11,7 @@ import dev.orca.server.storage.folder.Fence;
 import dev.orca.server.storage.folder.Founding;
 import dev.orca.server.storage.folder.LineageFiles;
 import dev.orca.server.storage.folder.Refusals;
+import dev.orca.server.storage.folder.WitnessFolder;
 import dev.orca.server.storage.log.FlushedZxid;
 import dev.orca.server.storage.log.LogScan;
 import dev.orca.server.storage.log.LogWriter;
@@ -87,7 +85,11 @@ public final class Storage implements Closeable {
         flushed = new FlushedZxid(folder, stamp);
         log = new LogWriter(folder.logDir(), forceSync, flushed);
         snapLog = new OrcaSnapLog(
-                forZooKeeper.dataLogDir().toFile(), forZooKeeper.dataDir().toFile(), forZooKeeper.snapDir().toFile(), log, this::saveSnapshot);
+                forZooKeeper.dataLogDir().toFile(),
+                forZooKeeper.dataDir().toFile(),
+                forZooKeeper.snapDir().toFile(),
+                log,
+                this::saveSnapshot);
         database = new OrcaDatabase(snapLog, this);
         lineage = new LineageFiles(folder);
         refusals = new Refusals(folder);
@@ -113,7 +115,8 @@ public final class Storage implements Closeable {
      *
      * @param scratch a real folder, which ZooKeeper's base class insists on; it only gets an empty {@code version-2}
      */
-    public static Storage openElsewhere(DataFolder folder, @Nullable Path runDir, Path scratch) throws IOException { WitnessFolder.prepare(folder);
+    public static Storage openElsewhere(DataFolder folder, @Nullable Path runDir, Path scratch) throws IOException {
+        WitnessFolder.prepare(folder);
         Files.createDirectories(folder.snapDir());
         return start(new Storage(folder, new DataFolder(scratch, scratch), true, runDir));
     }
@@ -454,7 +457,9 @@ public final class Storage implements Closeable {
         return flushed.zxid();
     }
 
- FlushedZxid flushed() { return flushed; }
+    FlushedZxid flushed() {
+        return flushed;
+    }
 
     /** Logs and counts damage that has been healed. */
     public void noteRepair(String what) {
@@ -462,8 +467,6 @@ public final class Storage implements Closeable {
         lastRepair = what;
         repairs.incrementAndGet();
     }
-
-    
 
     void suspectDamage() {
         damageSuspected.set(true);
@@ -474,9 +477,11 @@ public final class Storage implements Closeable {
         return damageSuspected.getAndSet(false);
     }
 
-    OrcaDatabase ownDatabase() { return database; }
+    OrcaDatabase ownDatabase() {
+        return database;
+    }
 
- DataFolder folder() {
+    DataFolder folder() {
         return folder;
     }
 

@@ -70,9 +70,12 @@ public class RequestWrite implements Write {
         return request.type == OpCode.closeSession;
     }
 
-    @Override public final boolean reconfigures() { return request.type == OpCode.reconfig; }
+    @Override
+    public final boolean reconfigures() {
+        return request.type == OpCode.reconfig;
+    }
 
- @Override
+    @Override
     public final boolean isAbandoned() {
         return request.cnxn != null && request.cnxn.isStale() && !opensSession() && !closesSession();
     }

@@ -12,6 +12,7 @@ import dev.orca.cad.Progress;
 import dev.orca.cad.Question;
 import dev.orca.cad.ReadRule;
 import dev.orca.cad.Report;
+import dev.orca.cad.Reserve;
 import dev.orca.cad.Roster;
 import dev.orca.cad.Status;
 import dev.orca.cad.WriteRule;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
@@ -42,7 +44,11 @@ import net.jqwik.api.constraints.Size;
 class ControlTest {
     private static final byte[] HELLO_MAGIC = Arrays.copyOf(Control.append(new byte[0], Hello.ZOOKEEPER), 4);
 
-    private static final int SECRET_BYTES = 1 + 2 * Long.BYTES;
+    // What a hello ends with, from its last part backward.
+    private static final int RESERVE_BYTES = 1 + 3 * Long.BYTES;
+    private static final int WITNESSES_BYTES = Integer.BYTES + Long.BYTES;
+    private static final int FROM_FLOOR_BYTES = RESERVE_BYTES + WITNESSES_BYTES + Long.BYTES;
+    private static final int FROM_SECRET_BYTES = FROM_FLOOR_BYTES + 1 + 2 * Long.BYTES;
 
     interface Reader {
         Object read(byte[] data) throws IOException;
@@ -66,8 +72,15 @@ class ControlTest {
         for (int length = 0; length < message.bytes().length; length++) {
             byte[] prefix = Arrays.copyOf(message.bytes(), length);
             int missing = message.bytes().length - length;
-            boolean endsBetweenParts =
-                    message.value() instanceof Hello && (missing == SECRET_BYTES || missing == SECRET_BYTES + 1);
+            boolean endsBetweenParts = message.value() instanceof Hello
+                    ? Set.of(
+                                    RESERVE_BYTES,
+                                    RESERVE_BYTES + WITNESSES_BYTES,
+                                    FROM_FLOOR_BYTES,
+                                    FROM_SECRET_BYTES,
+                                    FROM_SECRET_BYTES + 1)
+                            .contains(missing)
+                    : message.value() instanceof Roster && missing == WITNESSES_BYTES;
             if (length != lengthWithoutLineage(message) && !endsBetweenParts) {
                 assertThatIOException()
                         .isThrownBy(() -> message.reader().read(prefix))
@@ -88,12 +101,23 @@ class ControlTest {
     @Example
     void aHelloThatDoesNotSaySoIsFromAServerThatTakesNoHandover() throws IOException {
         Message hello = hello(new Random(5));
-        byte[] bytes = Arrays.copyOf(hello.bytes(), hello.bytes().length - SECRET_BYTES);
+        byte[] bytes = Arrays.copyOf(hello.bytes(), hello.bytes().length - FROM_SECRET_BYTES);
         bytes[bytes.length - 1] = 1;
 
         assertThat(((Hello) hello.reader().read(bytes)).takesHandover()).isTrue();
         assertThat(((Hello) hello.reader().read(Arrays.copyOf(bytes, bytes.length - 1))).takesHandover())
                 .isFalse();
+    }
+
+    @Example
+    void aHelloThatEndsBeforeTheFloorIsFromAServerThatKnowsNoWitness() throws IOException {
+        Message hello = hello(new Random(5));
+
+        Hello read = (Hello) hello.reader().read(Arrays.copyOf(hello.bytes(), hello.bytes().length - FROM_FLOOR_BYTES));
+
+        assertThat(read.floor()).isEmpty();
+        assertThat(read.reserve()).isEmpty();
+        assertThat(read.roster().witnesses()).isEmpty();
     }
 
     private static int lengthWithoutLineage(Message message) {
@@ -102,7 +126,7 @@ class ControlTest {
                         - LineageCodec.encode(hello.lineage().orElseThrow()).length
                         - Long.BYTES
                         - 1
-                        - SECRET_BYTES
+                        - FROM_SECRET_BYTES
                 : -1;
     }
 
@@ -210,7 +234,9 @@ class ControlTest {
                 Optional.of(lineage(random)),
                 random.nextLong(),
                 random.nextBoolean(),
-                Optional.of(new Secret(random.nextLong(), random.nextLong())));
+                Optional.of(new Secret(random.nextLong(), random.nextLong())),
+                OptionalLong.of(random.nextLong()),
+                Optional.of(new Reserve(random.nextLong(), random.nextLong(), random.nextLong())));
         byte[] whole = Control.append(new byte[0], hello);
         return new Message(
                 "hello",
@@ -235,7 +261,7 @@ class ControlTest {
         for (int left = random.nextInt(8); left > 0; left--) {
             modes.put(random.nextLong(), mode(random));
         }
-        return new Roster(random.nextLong(), modes, random.nextBoolean());
+        return new Roster(random.nextLong(), modes, Set.of(random.nextLong()), random.nextBoolean());
     }
 
     private static Mode mode(Random random) {

@@ -1,7 +1,5 @@
 package dev.orca.server.recovery;
 
-import dev.orca.server.storage.folder.DataFolder;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,7 @@ import dev.orca.cad.WriteRule;
 import dev.orca.saucr.Standing;
 import dev.orca.saucr.Standing.Found;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.folder.SideFile;
 import dev.orca.server.storage.run.RunFile;
 import dev.orca.server.storage.verify.DataFolderCheck;

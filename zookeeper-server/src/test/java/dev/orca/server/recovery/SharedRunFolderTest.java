@@ -1,11 +1,10 @@
 package dev.orca.server.recovery;
 
-import dev.orca.server.storage.folder.DataFolder;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.saucr.Standing;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.folder.DataFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -30,7 +30,7 @@ final class Lenders implements Peers {
             throws IOException {
         Map<Long, T> answers = new TreeMap<>();
         for (long id : asked) {
-            Answers lender = new Answers(servers.get((int) id).storage(), () -> true);
+            Answers lender = new Answers(servers.get((int) id).storage(), new IdleDataVoter());
             byte[] bytes = MessageCodec.encode(lender.to(MessageCodec.decode(MessageCodec.encode(question))));
             answeredBytes += bytes.length;
             Message answer = MessageCodec.decode(bytes);

@@ -3,14 +3,18 @@ package dev.orca.server.repair;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.orca.cad.Lineage;
+import dev.orca.core.repair.LoggedTxn;
 import dev.orca.core.repair.Message;
 import dev.orca.core.repair.SnapshotOffer;
+import dev.orca.saucr.EpochRule.Position;
 import dev.orca.server.storage.TestServer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WireParsersTest {
     @Property(seed = "7", tries = 3000)
     void garbageOfAnyKindIsRefusedInOneLineOrMeansWhatItSays(
-            @ForAll @IntRange(min = 0, max = 12) int kind, @ForAll byte[] body) throws IOException {
+            @ForAll @IntRange(min = 0, max = 14) int kind, @ForAll byte[] body) throws IOException {
         byte[] bytes =
                 ByteBuffer.allocate(1 + body.length).put((byte) kind).put(body).array();
         Message message;
@@ -51,6 +55,24 @@ class WireParsersTest {
     }
 
     @Test
+    void aLoanIsReadBackAsItWasWritten() throws IOException {
+        byte[] txn = ByteBuffer.allocate(LoggedTxn.HEADER_BYTES)
+                .putLong(LoggedTxn.ZXID_OFFSET, 8)
+                .array();
+        Message loan = new Message.Loan(
+                new Position(2, 9),
+                5,
+                Lineage.NONE.withDurable(6),
+                3,
+                4,
+                "server.1=zürich",
+                7,
+                List.of(LoggedTxn.of(7, txn)));
+
+        assertThat(MessageCodec.decode(MessageCodec.encode(loan))).isEqualTo(loan);
+    }
+
+    @Test
     void aHugeLengthAllocatesNothing() {
         byte[] bytes = ByteBuffer.allocate(13)
                 .put((byte) 4)
@@ -72,7 +94,8 @@ class WireParsersTest {
         try (TestServer server = new TestServer(root)) {
             server.write(1, 1, 5000);
             AtomicReference<Exchanges> both = new AtomicReference<>();
-            try (Exchanges exchanges = new Exchanges(loopback(both), new Answers(server.storage(), () -> true))) {
+            try (Exchanges exchanges =
+                    new Exchanges(loopback(both), new Answers(server.storage(), new IdleDataVoter()))) {
                 both.set(exchanges);
                 Message ask = new Message.AskRecords(0, Long.MAX_VALUE);
 

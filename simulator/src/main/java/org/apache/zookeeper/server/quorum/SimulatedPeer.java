@@ -125,9 +125,11 @@ public final class SimulatedPeer extends OrcaPeer {
         return beginRound();
     }
 
-    public long shownEpoch() throws IOException { return epochInVotes(this); }
+    public long shownEpoch() throws IOException {
+        return epochInVotes(this);
+    }
 
- public void hears(long server, OptionalLong leader, long epoch) {
+    public void hears(long server, OptionalLong leader, long epoch) {
         noteLeader(server, leader, epoch);
     }
 

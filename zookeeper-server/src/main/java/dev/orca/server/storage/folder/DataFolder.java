@@ -27,20 +27,24 @@ public record DataFolder(Path dataDir, Path dataLogDir, boolean witness) {
 
     private static final String WITNESS_FOLDER = "witness";
 
- public DataFolder {
+    public DataFolder {
         // Not normalised: after a symbolic link, ".." is the parent of the link's target.
         dataDir = dataDir.toAbsolutePath();
         dataLogDir = dataLogDir.toAbsolutePath();
     }
 
-    public DataFolder(Path dataDir, Path dataLogDir) { this(dataDir, dataLogDir, false); }
+    public DataFolder(Path dataDir, Path dataLogDir) {
+        this(dataDir, dataLogDir, false);
+    }
 
     /** As whatever kind of server has last used it. */
     public static DataFolder asFound(Path dataDir, Path dataLogDir) {
         return new DataFolder(dataDir, dataLogDir, Files.isDirectory(dataDir.resolve(WITNESS_FOLDER)));
     }
 
-    public Path snapDir() { return dataDir.resolve(witness ? WITNESS_FOLDER : VERSION_FOLDER); }
+    public Path snapDir() {
+        return dataDir.resolve(witness ? WITNESS_FOLDER : VERSION_FOLDER);
+    }
 
     public Path logDir() {
         return dataLogDir.resolve(witness ? WITNESS_FOLDER : VERSION_FOLDER);

@@ -1,15 +1,15 @@
 package dev.orca.server.storage.folder;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
-import org.apache.zookeeper.server.persistence.Util;
-import java.util.Arrays;
-import org.apache.zookeeper.server.quorum.QuorumPeer;
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.zookeeper.server.persistence.Util;
+import org.apache.zookeeper.server.quorum.QuorumPeer;
 
 /** Keeps a witness's folder and a data voter's from being taken for each other. */
 public final class WitnessFolder {
@@ -27,7 +27,8 @@ public final class WitnessFolder {
         if (!folder.witness()) {
             DataFolder found = DataFolder.asFound(folder.dataDir(), folder.dataLogDir());
             return found.witness()
-                    ? Optional.of(folder.dataDir() + " is a witness's folder. Set orca.witness=true; or, to make this server a"
+                    ? Optional.of(folder.dataDir()
+                            + " is a witness's folder. Set orca.witness=true; or, to make this server a"
                             + " data voter," + emptying + ", and " + found.versionDirs())
                     : Optional.empty();
         }
@@ -51,7 +52,8 @@ public final class WitnessFolder {
             for (Path dir : List.of(folder.snapDir(), folder.logDir(), asVoter.snapDir(), asVoter.logDir())) {
                 Files.createDirectories(dir);
             }
-            for (Path file : List.of(asVoter.resolve(FALSE_LOG), asVoter.snapDir().resolve(QuorumPeer.CURRENT_EPOCH_FILENAME))) {
+            for (Path file :
+                    List.of(asVoter.resolve(FALSE_LOG), asVoter.snapDir().resolve(QuorumPeer.CURRENT_EPOCH_FILENAME))) {
                 if (!Files.exists(file)) {
                     SteadyFile.replace(file, NOTICE);
                 }

@@ -19,18 +19,24 @@ public final class OrcaSnapLog extends FileTxnSnapLog {
     }
 
     private final LogWriter log;
-    private final SnapshotSaver saver; private final File ownSnapDir;
+    private final SnapshotSaver saver;
+    private final File ownSnapDir;
     private volatile SnapshotInfo lastSnapshot;
 
     /** Creates and checks the two {@code version-2} folders, as ZooKeeper does. */
-    public OrcaSnapLog(File dataLogDir, File dataDir, File snapDir, LogWriter log, SnapshotSaver saver) throws IOException {
+    public OrcaSnapLog(File dataLogDir, File dataDir, File snapDir, LogWriter log, SnapshotSaver saver)
+            throws IOException {
         super(dataLogDir, dataDir);
         this.log = log;
-        this.saver = saver; this.ownSnapDir = snapDir; }
+        this.saver = saver;
+        this.ownSnapDir = snapDir;
+    }
 
     /** The peer reads its epochs there. */
     @Override
-    public File getSnapDir() { return ownSnapDir; }
+    public File getSnapDir() {
+        return ownSnapDir;
+    }
 
     /** Keeps the admin server's {@code last_snapshot} command up to date. */
     public void noteSnapshot(long zxid, Path file) {

@@ -1,8 +1,5 @@
 package org.apache.zookeeper.server.quorum;
 
-import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
-import dev.orca.server.replica.PeerStore;
-
 import static org.apache.zookeeper.server.quorum.QuorumPeer.ZabState.BROADCAST;
 import static org.apache.zookeeper.server.quorum.QuorumPeer.ZabState.DISCOVERY;
 
@@ -12,6 +9,7 @@ import dev.orca.core.lead.Leading;
 import dev.orca.core.lead.Mandate;
 import dev.orca.core.lead.Past;
 import dev.orca.server.replica.LeadersFiles;
+import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Tenure;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -21,6 +19,7 @@ import java.util.Optional;
 import org.apache.zookeeper.common.Time;
 import org.apache.zookeeper.server.OrcaFields;
 import org.apache.zookeeper.server.ServerMetrics;
+import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -97,7 +96,8 @@ final class OrcaLeader extends Leader {
                 .leases()
                 .forLeader(
                         peer.getAcceptedEpoch(),
-                        peer.getCurrentEpoch(), peer.replica().log().lastZxid(),
+                        peer.getCurrentEpoch(),
+                        peer.replica().log().lastZxid(),
                         store.configurations(),
                         peer.wasAppointed() ? Mandate.APPOINTED : Mandate.ELECTED);
         Leading leading = new Leading(
@@ -134,7 +134,8 @@ final class OrcaLeader extends Leader {
 
     /** On the core's thread. */
     boolean hasTreesFor(QuorumVerifier next) {
-        boolean enough = Objects.requireNonNull(role).hasTreesFor(new PeerStore(peer.replica(), peer).describe(next).quorum());
+        boolean enough = Objects.requireNonNull(role)
+                .hasTreesFor(new PeerStore(peer.replica(), peer).describe(next).quorum());
         if (!enough) {
             LOG.warn("Refusing a reconfig: the data voters that are up would be no quorum of it without its witnesses");
         }

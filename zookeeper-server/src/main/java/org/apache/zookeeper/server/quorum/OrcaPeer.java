@@ -1,8 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.core.repair.WitnessVote;
-
 import dev.orca.core.Zxids;
+import dev.orca.core.repair.WitnessVote;
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.repair.Healer;
 import dev.orca.server.repair.Wire;
@@ -116,7 +115,8 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     final OptionalLong beginRound() throws InterruptedException {
         Storage files = replica().storage();
         try {
-            healer().borrower().takePlannedLoan(); healer().gate().prepareRound();
+            healer().borrower().takePlannedLoan();
+            healer().gate().prepareRound();
             // A repair can move the epochs, and the superclass caches them.
             if (getAcceptedEpoch() != files.acceptedEpoch()) {
                 setAcceptedEpoch(files.acceptedEpoch());
@@ -212,11 +212,15 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
         }
     }
 
-    public final boolean isWitness() { return config.witness(); }
+    public final boolean isWitness() {
+        return config.witness();
+    }
 
     /** A witness has no tree for observers to copy, and as an observer it needs the leader itself. */
     @Override
-    public int getObserverMasterPort() { return isWitness() ? 0 : super.getObserverMasterPort(); }
+    public int getObserverMasterPort() {
+        return isWitness() ? 0 : super.getObserverMasterPort();
+    }
 
     /** Stands in for the election's look at the current epoch. */
     static long epochInVotes(QuorumPeer peer) throws IOException {
@@ -231,7 +235,11 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     @Override
     protected Leader makeLeader(FileTxnSnapLog log) throws IOException {
-        replica().awaitTurn(); if (isWitness()) { throw new IOException("a witness cannot lead"); } return OrcaLeader.create(this, new OrcaLeaderServer(log, this, getZkDb()));
+        replica().awaitTurn();
+        if (isWitness()) {
+            throw new IOException("a witness cannot lead");
+        }
+        return OrcaLeader.create(this, new OrcaLeaderServer(log, this, getZkDb()));
     }
 
     @Override

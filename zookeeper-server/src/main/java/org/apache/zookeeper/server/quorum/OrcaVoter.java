@@ -1,12 +1,11 @@
 package org.apache.zookeeper.server.quorum;
 
-import dev.orca.server.replica.PeerStore;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import dev.orca.core.Configurations;
-
+import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
 import dev.orca.server.replica.ReplicaMember;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.NullMarked;
@@ -47,7 +46,13 @@ final class OrcaVoter extends ReplicaMember {
         return peer.getQuorumVerifier().containsQuorum(servers);
     }
 
-@Override public Configurations configurations() { return new PeerStore(replica, peer).configurations(); }
+    @Override
+    public Configurations configurations() {
+        return new PeerStore(replica, peer).configurations();
+    }
 
-@Override public void proposeConfiguration(String text) throws IOException { new PeerStore(replica, peer).proposeConfiguration(text.getBytes(StandardCharsets.UTF_8)); }
+    @Override
+    public void proposeConfiguration(String text) throws IOException {
+        new PeerStore(replica, peer).proposeConfiguration(text.getBytes(StandardCharsets.UTF_8));
+    }
 }
