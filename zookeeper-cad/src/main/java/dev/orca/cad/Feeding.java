@@ -41,6 +41,9 @@ public final class Feeding {
     private long wantedOnDataDisks;
     private long neededUntil;
     private long usefulUntil;
+    /** Nothing commits without a witness right now. */
+    private boolean lacking;
+
     private boolean needed;
     private boolean useful;
     private boolean reconfig;
@@ -69,6 +72,7 @@ public final class Feeding {
 
     void advance(Due due, long now) {
         if (reserves.isEmpty()) {
+            lacking = false;
             needed = false;
             return;
         }
@@ -82,7 +86,8 @@ public final class Feeding {
                 Math.max(disks.ageNanos(onDataDisks, dueOnDisk, now), receipts.ageNanos(received, due.proposed(), now));
         LongUnaryOperator present = server -> isPresentDataVoter(server, now) ? 1 : 0;
         long until = now + heartbeatNanos * FED_FOR_HEARTBEATS;
-        if (quorum.highest(present) == 0 || lateNanos > heartbeatNanos * LATE_AFTER_HEARTBEATS) {
+        lacking = quorum.highest(present) == 0 || lateNanos > heartbeatNanos * LATE_AFTER_HEARTBEATS;
+        if (lacking) {
             neededUntil = until;
         }
         if (due.writes() == WriteRule.SAUCR
@@ -144,10 +149,10 @@ public final class Feeding {
         if (reserve == null || !isWitness(server) || reconfig) {
             return true;
         }
-        return voters.contains(server) && (needed || (useful && reserve.bytesForWrites() > 0));
+        return voters.contains(server) && (lacking || ((needed || useful) && reserve.bytesForWrites() > 0));
     }
 
-    /** Whether nothing commits without a witness. One that is fed only for SAUCR's fast mode is not needed. */
+    /** Whether commits have lately depended on a witness. One that is fed only for SAUCR's fast mode is not needed. */
     public boolean needed() {
         return needed;
     }
@@ -164,7 +169,7 @@ public final class Feeding {
     /** @param pendingBytes proposed, and perhaps not counted by the witnesses yet */
     public Reserve.Room room(long pendingBytes) {
         Reserve.Room least = Reserve.Room.WRITES;
-        if (needed) {
+        if (lacking) {
             for (Map.Entry<Long, Reserve> witness : reserves.entrySet()) {
                 Reserve.Room room = witness.getValue().roomBeside(pendingBytes);
                 least = voters.contains(witness.getKey()) && room.compareTo(least) < 0 ? room : least;

@@ -36,4 +36,7 @@ public interface Log {
 
     /** Has the next entry start a new file. */
     void roll();
+
+    /** Whether only a new snapshot can make up for damage. */
+    boolean needsSnapshot();
 }

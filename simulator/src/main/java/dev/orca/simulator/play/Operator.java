@@ -108,7 +108,11 @@ final class Operator {
             // The only one has just met a fault from before, and is starting again.
             return;
         }
-        List<RunningServer> whole = servers.stream().filter(Operator::isWhole).toList();
+        // A witness follows no ZooKeeper, so it makes up no quorum beside one.
+        boolean mixed = servers.stream().anyMatch(server -> server.machine().isZooKeeper());
+        List<RunningServer> whole = servers.stream()
+                .filter(server -> isWhole(server) && !(mixed && server.machine().isWitness()))
+                .toList();
         // A reconfig may have come to need a server that has never synced, and which so cannot know that it is new.
         boolean harmed = scene.story().has(Action.RECONFIGURE)
                 || servers.stream().anyMatch(server -> server.machine().isHarmed());

@@ -45,6 +45,7 @@ public final class ServerAudit {
     private @Nullable Pipeline pipeline;
     private @Nullable Engine engine;
     private long applied;
+    private long reserveAtSync;
     private long durableOnFile;
     private int diskChanges;
     private boolean marked;
@@ -79,7 +80,8 @@ public final class ServerAudit {
     }
 
     /** A witness has synced. */
-    public void witnesses(Engine owner) {
+    public void witnesses(Engine owner, Reserve held) {
+        reserveAtSync = held.usedBytes();
         engine = owner;
         machine.becameIntact();
     }
@@ -89,13 +91,13 @@ public final class ServerAudit {
         return engine != null && !engine.stopped();
     }
 
-    /** A witness that the leader needs has reported this. */
+    /** A witness reports this. */
     public void checkReserve(Reserve held) {
-        // Until it is fed, a backlog can gather for it. Each reconfig and each epoch may add a record.
+        // Until it is fed a backlog can gather, and a sync brings all above a floor that may have lagged.
         checkMemory(
                 "the reserve",
                 held.usedBytes(),
-                held.limitBytes() + server.config().maxBacklogBytes());
+                Math.max(held.limitBytes(), reserveAtSync) + server.config().maxBacklogBytes());
     }
 
     public void established(long epoch, Lineage lineage) {

@@ -32,7 +32,7 @@ public final class WitnessTaps {
     public static Witnessing opened(
             Surroundings around, Disk<WitnessStore> disk, Synced synced, Link link, Log log, Reserve reserve)
             throws IOException {
-        RunningServer.current().audit().witnesses((Engine) around.host());
+        RunningServer.current().audit().witnesses((Engine) around.host(), reserve);
         return new Witnessing(around, disk, synced, link, log, reserve);
     }
 

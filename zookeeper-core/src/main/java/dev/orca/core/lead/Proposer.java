@@ -186,7 +186,10 @@ final class Proposer {
                 Write write = asked.write();
                 boolean fits = write.reconfigures()
                         || ((write.opensSession() || write.closesSession()) && reserveHas(Room.SESSIONS));
-                if (fits && asked.origin() == null && !held.contains(write.session())) {
+                if (asked.own() != null && write.isAbandoned()) {
+                    rest.remove();
+                    pipeline.drop(asked.own());
+                } else if (fits && asked.origin() == null && !held.contains(write.session())) {
                     rest.remove();
                     prepare(asked);
                 } else {

@@ -202,7 +202,7 @@ public final class Pipeline {
 
     /** A purge keeps the log from the third newest snapshot on, and a witness may need it from the floor on. */
     private void snapshotIfDue() {
-        if (floor != Zxids.NONE && floor < lastSnapshotNear) {
+        if (floor != Zxids.NONE && floor < lastSnapshotNear && !log.needsSnapshot()) {
             journal.rollEvery(Long.MAX_VALUE);
         } else if (log.snapshotIfDue()) {
             lastSnapshotNear = gate.applied();

@@ -325,5 +325,10 @@ final class Server implements Host, Lane.Upstream {
 
         @Override
         public void roll() {}
+
+        @Override
+        public boolean needsSnapshot() {
+            return false;
+        }
     }
 }

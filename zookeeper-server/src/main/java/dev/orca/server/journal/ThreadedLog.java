@@ -111,7 +111,12 @@ public final class ThreadedLog implements Log {
 
     @Override
     public void roll() {
-        log.roll();
+        log.endFile();
+    }
+
+    @Override
+    public boolean needsSnapshot() {
+        return log.snapshotRequested();
     }
 
     /** Lets the writes under way finish. The engine must have stopped. */

@@ -118,7 +118,16 @@ public final class UpstreamPatches {
                             "poll",
                             new Variable(4, "L" + QUORUM + "SyncedLearnerTracker;")),
                     2),
-            // A witness wins no election.
+            // A witness wins no election, and shows nobody its empty tree.
+            new Patch(
+                    QUORUM + "QuorumPeer",
+                    "run",
+                    new Redirect(
+                            "getBoolean(",
+                            QUORUM + "OrcaPeer",
+                            "mayServeReadOnly",
+                            false,
+                            "L" + QUORUM + "QuorumPeer;")),
             new Patch(
                     QUORUM + "FastLeaderElection",
                     "getPeerEpoch",

@@ -39,6 +39,10 @@ public final class Borrower {
         wire.connect(witness);
     }
 
+    public boolean hasPlannedLoan() {
+        return planned.get() != null;
+    }
+
     /** Called by the peer's thread before a round of the election. A loan that fails is planned again by the next candidacy. */
     public void takePlannedLoan() throws IOException, InterruptedException {
         Long witness = planned.getAndSet(null);

@@ -58,9 +58,13 @@ public final class Lender {
     /** The newest zxid at or below this one that a record or a snapshot has; none if every snapshot is later. */
     public long lastThrough(long zxid) throws IOException {
         Long snapshot = storage.folder().snapshots().floorKey(zxid);
-        return snapshot == null
-                ? Zxids.NONE
-                : new LogScan(storage.folder(), snapshot, zxid).run().lastZxid();
+        if (snapshot == null) {
+            return Zxids.NONE;
+        }
+        Long file = storage.folder().logs().floorKey(zxid);
+        return new LogScan(storage.folder(), file == null ? snapshot : Math.max(snapshot, file - 1), zxid)
+                .run()
+                .lastZxid();
     }
 
     /** The newest good snapshot. */

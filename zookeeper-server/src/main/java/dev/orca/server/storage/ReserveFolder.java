@@ -49,14 +49,16 @@ public final class ReserveFolder {
                 storage.database().clear();
                 storage.database().setlastProcessedZxid(floor);
                 storage.installSnapshot(fit);
-            } else if (base() != floor || log.lastZxid() != floor) {
+                return;
+            }
+            if (base() != floor || log.lastZxid() != floor) {
                 log.closeFiles();
                 publishBase(floor);
                 // Or the loss of the snapshot would leave a folder that passes for one with the whole history.
                 storage.flushed().startAt(floor);
                 log.resumeAfter(floor, 0, 0);
-                deleteThrough(floor);
             }
+            deleteThrough(floor);
         }
     }
 
@@ -89,7 +91,9 @@ public final class ReserveFolder {
         for (Path snapshot : folder.snapshots().headMap(base).values()) {
             Files.delete(snapshot);
         }
-        folder.forceEntries();
+        if (freed > 0) {
+            folder.forceEntries();
+        }
         return freed;
     }
 }

@@ -221,7 +221,13 @@ public final class LogWriter {
         schedule.request();
     }
 
-    private synchronized void endFile() {
+    /** True if a repair needs a new snapshot. */
+    public synchronized boolean snapshotRequested() {
+        return schedule.requested();
+    }
+
+    /** Makes the next append start a new file. */
+    public synchronized void endFile() {
         queue.add(LogEntry.END_OF_FILE);
     }
 

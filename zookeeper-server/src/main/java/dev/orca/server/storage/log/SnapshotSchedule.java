@@ -12,12 +12,14 @@ final class SnapshotSchedule {
     private final long maxBytes = ZooKeeperServer.getSnapSizeInBytes();
     private long txnsLeft;
     private long bytesLeft;
+    private boolean requested;
 
     SnapshotSchedule() {
         restart();
     }
 
     void restart() {
+        requested = false;
         txnsLeft = upperHalfOf(maxTxns);
         bytesLeft = maxBytes > 0 ? upperHalfOf(maxBytes) : Long.MAX_VALUE;
     }
@@ -28,11 +30,15 @@ final class SnapshotSchedule {
     }
 
     void request() {
-        txnsLeft = -1;
+        requested = true;
+    }
+
+    boolean requested() {
+        return requested;
     }
 
     boolean due() {
-        return txnsLeft < 0 || bytesLeft < 0;
+        return requested || txnsLeft < 0 || bytesLeft < 0;
     }
 
     private static long upperHalfOf(long limit) {

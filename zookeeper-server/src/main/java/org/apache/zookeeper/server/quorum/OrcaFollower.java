@@ -39,6 +39,12 @@ final class OrcaFollower extends Follower implements Observers {
     @Override
     protected void startSendingThread() {}
 
+    /** A witness starts no server. */
+    @Override
+    public boolean isRunning() {
+        return ((OrcaPeer) self).isWitness() ? self.isRunning() : super.isRunning();
+    }
+
     @Override
     protected long registerWithLeader(int type) throws IOException {
         return connection.agreeOnEpoch(sock);

@@ -196,7 +196,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     /** A server that is not whole has nothing to offer read-only clients. */
     @Override
     public void setZooKeeperServer(@Nullable ZooKeeperServer server) {
-        if (!(server instanceof ReadOnlyZooKeeperServer && (abstains() || isWitness()))) {
+        if (!(server instanceof ReadOnlyZooKeeperServer && abstains())) {
             super.setZooKeeperServer(server);
         }
         if (server == null) {
@@ -218,8 +218,15 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     /** A witness has no tree for observers to copy, and as an observer it needs the leader itself. */
     @Override
-    public int getObserverMasterPort() {
-        return isWitness() ? 0 : super.getObserverMasterPort();
+    public void setObserverMasterPort(int port) {
+        super.setObserverMasterPort(isWitness() ? 0 : port);
+    }
+
+    /** Stands in for the look at {@code readonlymode.enabled} before each election. A loan changes the tree meanwhile. */
+    static boolean mayServeReadOnly(QuorumPeer peer) {
+        return Boolean.getBoolean("readonlymode.enabled")
+                && !(peer instanceof OrcaPeer orca
+                        && (orca.isWitness() || orca.healer().borrower().hasPlannedLoan()));
     }
 
     /** Stands in for the election's look at the current epoch. */
