@@ -173,7 +173,7 @@ sealed interface CallPatch {
      * Calls another static method with the same arguments.
      *
      * @param call the original's name and the start of its descriptor, such as {@code getProperty(Ljava}
-     * @param passed the descriptor of the patched method's first variable, to pass that as the only argument; or empty
+     * @param passed the descriptor of the patched method's first variable, to pass that as the last argument; or empty
      */
     record Redirect(String call, String targetClass, String target, boolean targetIsInterface, String passed)
             implements CallPatch {
@@ -190,7 +190,7 @@ sealed interface CallPatch {
                     if (!passed.isEmpty()) {
                         super.visitVarInsn(Opcodes.ALOAD, 0);
                     }
-                    String descriptor = type.replace("()", "(" + passed + ")");
+                    String descriptor = type.replace(")", passed + ")");
                     super.visitMethodInsn(opcode, targetClass, target, descriptor, targetIsInterface);
                 }
             };

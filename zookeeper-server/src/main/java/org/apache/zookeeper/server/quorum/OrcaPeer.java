@@ -223,8 +223,8 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     }
 
     /** Stands in for the look at {@code readonlymode.enabled} before each election. A loan changes the tree meanwhile. */
-    static boolean mayServeReadOnly(QuorumPeer peer) {
-        return Boolean.getBoolean("readonlymode.enabled")
+    static boolean mayServeReadOnly(String property, QuorumPeer peer) {
+        return Boolean.getBoolean(property)
                 && !(peer instanceof OrcaPeer orca
                         && (orca.isWitness() || orca.healer().borrower().hasPlannedLoan()));
     }
