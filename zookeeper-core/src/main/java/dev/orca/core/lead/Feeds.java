@@ -94,9 +94,12 @@ final class Feeds {
         }
     }
 
-    /** @param settled all through this zxid is applied and durable */
-    void trim(long settled) {
-        long needless = Long.MAX_VALUE;
+    /**
+     * @param settled all through this zxid is applied and durable
+     * @param floor a witness that is away will need what follows it, and this server's log may hang
+     */
+    void trim(long settled, long floor) {
+        long needless = floor;
         for (Feed feed : feeds) {
             needless = Math.min(needless, feed.cursor().zxid());
         }

@@ -136,7 +136,7 @@ public final class Leading implements ServingRole {
         for (Feed feed : epoch.feeds().all()) {
             if (feed.learner().isWitness()) {
                 countsOnWitness |= next.voters().contains(feed.server());
-            } else if (feed.isLive()) {
+            } else if (feed.isLive() && !feed.learner().isZooKeeperObserver()) {
                 trees.add(feed.server());
             }
         }
