@@ -36,6 +36,7 @@ public final class Oracle {
     private Entry acknowledged;
     private int fewestVoters;
     private boolean disksHarmed;
+    private boolean dataDisksHarmed;
     private boolean amnesia;
     private boolean consented;
 
@@ -79,8 +80,9 @@ public final class Oracle {
     }
 
     /** Copies can no longer be counted from outside. */
-    public void diskHarmed() {
+    public void diskHarmed(int server) {
         disksHarmed = true;
+        dataDisksHarmed |= !isWitness(server);
     }
 
     /** More is forgotten than any protocol could survive, so no promise binds from now on. Histories must still be kept. */
@@ -196,10 +198,12 @@ public final class Oracle {
 
     /** Call it whenever a disk has changed. */
     public void checkCopies() {
+        if (!dataDisksHarmed && !amnesia) {
+            checkWitnesses();
+        }
         if (disksHarmed || promised.zxid() == 0) {
             return;
         }
-        checkWitnesses();
         Set<Long> onDisk = new HashSet<>();
         int accountedFor = 0;
         for (long voter : voters().getVotingMembers().keySet()) {

@@ -85,7 +85,7 @@ final class Vandal {
     private void damage(Machine victim, String kind) {
         if (!victim.isPoweredOff()
                 && victim.process().map(RunningServer::hasStarted).orElse(true)) {
-            oracle.diskHarmed();
+            oracle.diskHarmed(victim.id());
             victim.harm().damage(kind).ifPresent(deed -> {
                 scene.say("  on " + victim + ": " + deed);
                 if (deed.endsWith("lineage")) {
@@ -98,7 +98,7 @@ final class Vandal {
     /** Enough empty servers start a new ensemble, since they cannot know of the old. */
     private void wipe(Machine victim, long until) {
         victim.kill();
-        oracle.diskHarmed();
+        oracle.diskHarmed(victim.id());
         victim.harm().wipe();
         victim.startAt(until);
         estrange(victim);
@@ -118,7 +118,7 @@ final class Vandal {
         scene.at(Math.min(time, scene.faultsEnd() - 1), () -> {
             scene.say("FAULT the volume of " + victim + " goes back");
             victim.cutPower();
-            oracle.diskHarmed();
+            oracle.diskHarmed(victim.id());
             oracle.forgetPromises();
             restore.run();
             victim.startAt(scene.now() + Dice.MS);

@@ -69,6 +69,11 @@ final class SiteLosses {
                     dice.percent(50) ? other : "" + witness,
                     "" + dice.between(1, 80));
         }
+        if (dice.percent(15)) {
+            int time = at + dice.between(0, length);
+            add(time, Action.DAMAGE, "" + witness, dice.oneOf(List.of("log", "snapshot", "snapshot", "side-file")));
+            add(time, dice.oneOf(List.of(Action.KILL, Action.CUT_POWER)), "" + witness, "" + dice.between(1, 80));
+        }
         if (dice.percent(20)) {
             add(at + length, Action.PURGE, "all", "");
         }

@@ -199,7 +199,10 @@ final class Broadcast {
         reserves.advance();
         Feeds feeds = epoch.feeds();
         feeds.pump(coordinator, epoch.around().self().roster(), pipeline.leaseTime());
-        feeds.trim(Math.min(gate().applied(), coordinator.durable()), epoch.membership().witnessVotes() ? epoch.floor().zxid() : Long.MAX_VALUE); if (handover != null && farewellDue) {
+        feeds.trim(
+                Math.min(gate().applied(), coordinator.durable()),
+                epoch.membership().witnessVotes() ? epoch.floor().zxid() : Long.MAX_VALUE);
+        if (handover != null && farewellDue) {
             handover.sayFarewell(this::carry);
         }
     }

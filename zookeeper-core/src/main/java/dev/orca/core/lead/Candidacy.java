@@ -69,6 +69,7 @@ final class Candidacy {
     private final ObjLongConsumer<LeaderStore.Serving> onServing;
     private final Map<Long, Answer> answers = new TreeMap<>();
     private final Lenders lenders;
+    private final Set<Long> dataVotersHere = new TreeSet<>();
 
     private Phase phase;
     private long epoch;
@@ -85,6 +86,7 @@ final class Candidacy {
         this.patienceNanos = settings.tick().toNanos() * settings.initTicks();
         this.own = new Position(past.currentEpoch(), shared.around().database().lastZxid());
         this.onServing = onServing;
+        this.dataVotersHere.add(self);
         this.lenders = new Lenders(own, settings.heartbeatNanos());
         this.epoch = Math.max(
                         past.acceptedEpoch(),
@@ -128,6 +130,9 @@ final class Candidacy {
     /** A server that votes, or soon may, has promised to ignore older leaders. */
     void promised(Introduction learner, Position position) {
         Hello hello = learner.hello();
+        if (!learner.isWitness()) {
+            dataVotersHere.add(learner.server());
+        }
         // An epoch of -1 means that it had promised this epoch before, perhaps to another would-be leader.
         if (position.currentEpoch() != -1 && position.zxid() != Zxids.NONE) {
             lenders.forget(learner.server());
@@ -232,6 +237,10 @@ final class Candidacy {
         waiting = verdict instanceof Verdict.TooFewIntact lack ? explain(lack) : null;
         if (verdict instanceof Verdict.TooFew) {
             waiting = lenders.outOfReach(rule.absent());
+            if (waiting != null && mayGiveUpReserve()) {
+                verdict = new Verdict.Establish(true);
+                withLoss = true;
+            }
         }
         shared.around().self().showWaiting(waiting);
         if (epochTooLow && (withLoss || waiting != null)) {
@@ -255,8 +264,7 @@ final class Candidacy {
     /** Call it if the data voters alone cannot go on without a loss. Returns true to wait a moment for more of them. */
     private boolean mustBorrow(EpochRule rule, long now) {
         Quorum quorum = shared.configurations().quorum();
-        Set<Long> answered = new TreeSet<>(answers.keySet());
-        answered.add(self);
+        Set<Long> answered = answered();
         OptionalLong lender = lenders.best(rule.absent());
         if (lender.isEmpty() || !quorum.reachedBy(answered)) {
             return false;
@@ -267,6 +275,20 @@ final class Candidacy {
         }
         shared.around().self().borrowFrom(lender.getAsLong());
         throw new StepDown("witness " + lender.getAsLong() + " has a more complete log, which this server must borrow");
+    }
+
+    /** With an operator's consent, and a quorum of data voters to start a new floor on, though some may be fenced. */
+    private boolean mayGiveUpReserve() {
+        Quorum quorum = shared.configurations().quorum();
+        return quorum.reachedBy(answered())
+                && quorum.reachedBy(dataVotersHere)
+                && (acceptsLoss || answers.values().stream().anyMatch(Answer::acceptsLoss));
+    }
+
+    private Set<Long> answered() {
+        Set<Long> answered = new TreeSet<>(answers.keySet());
+        answered.add(self);
+        return answered;
     }
 
     /** A witness that is ahead counts as absent. */

@@ -61,9 +61,10 @@ final class Lenders {
         return ahead.entrySet().stream()
                 .filter(witness ->
                         voters.contains(witness.getKey()) && !witness.getValue().canLend())
-                .map(witness -> "Waiting for a data voter that has "
-                        + Zxids.hex(witness.getValue().base()) + ". Witness " + witness.getKey()
-                        + " holds only what follows it, and this server lacks it")
+                .map(
+                        witness -> "Waiting for a data voter that has "
+                                + Zxids.hex(witness.getValue().base()) + ". Witness " + witness.getKey()
+                                + " holds only what follows it, and this server lacks it. If none is left, start enough data voters for a quorum, even empty, and run `orca recover --accept-loss`")
                 .findFirst()
                 .orElse(null);
     }

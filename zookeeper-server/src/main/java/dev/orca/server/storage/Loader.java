@@ -137,6 +137,15 @@ final class Loader {
         return rebuild.scan();
     }
 
+    /** The log reaches back to the empty tree. A witness's snapshot names its base, which must not pass the floor. */
+    static void writeFirstSnapshot(Storage storage) throws IOException {
+        long end = storage.database().getDataTreeLastProcessedZxid();
+        storage.database().setlastProcessedZxid(storage.folder().witness() ? 0 : end);
+        storage.writeSnapshot().publish();
+        storage.database().setlastProcessedZxid(end);
+        storage.log().roll();
+    }
+
     /** If an older snapshot gives a sound tree, sets the later ones aside. */
     private static boolean fallBack(DataFolder folder, SnapshotFile failed, long through, OrcaDatabase database)
             throws IOException {

@@ -233,7 +233,10 @@ final class OrcaDatabase extends ZKDatabase {
         List<Entry> entries = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
         try {
-            new LogScan(storage.folder(), zxid, storage.flushedZxid() > zxid ? storage.flushedZxid() : timedWrite.writtenOut())
+            new LogScan(
+                            storage.folder(),
+                            zxid,
+                            storage.flushedZxid() > zxid ? storage.flushedZxid() : timedWrite.writtenOut())
                     .run(
                             (record, predecessor) -> {
                                 long previous = entries.isEmpty()

@@ -395,8 +395,7 @@ public final class Storage implements Closeable {
             refusals.clear();
         }
         if (base == null) {
-            writeSnapshot().publish();
-            log.roll();
+            Loader.writeFirstSnapshot(this);
         } else {
             snapLog.noteSnapshot(base.zxid(), base.path());
         }
