@@ -24,4 +24,9 @@ public record Settings(
     public long heartbeatNanos() {
         return leaseTimes.heartbeat().toNanos();
     }
+
+    /** The longest that a leader with a witness leaves a voter without word of the floor. */
+    public long floorPeriodNanos() {
+        return 4 * heartbeatNanos();
+    }
 }

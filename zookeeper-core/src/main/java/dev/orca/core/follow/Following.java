@@ -49,6 +49,7 @@ public final class Following implements ServingRole, Link.Receiver {
 
     private @Nullable Runnable onServing;
     private long lastLogged;
+    private boolean hasWitness;
 
     /** What a role needs that exists only once its server has synced. */
     public record Parts(Link link, Log log, Lanes lanes, Observers observers) {}
@@ -101,7 +102,10 @@ public final class Following implements ServingRole, Link.Receiver {
             case Packet.PING -> answerPing(packet.zxid());
             case Packet.REVALIDATE -> forwarder.judged(packet);
             case Packet.ROSTER -> inflow.takeRoster(packet);
-            case Packet.FLOOR -> pipeline.floorIs(packet.zxid());
+            case Packet.FLOOR -> {
+                hasWitness = packet.zxid() != Zxids.NONE;
+                pipeline.floorIs(packet.zxid());
+            }
             case Packet.HOLD -> carrying.hold();
             case Packet.CARRY -> carrying.carry(packet);
             case Packet.CLAIM -> carrying.judged(packet);
@@ -190,6 +194,9 @@ public final class Following implements ServingRole, Link.Receiver {
     private void followUp(long now) {
         boolean paused = inflow.isStoring() || pipeline.isFull();
         link.pause(paused);
+        if (hasWitness && inflow.hasLostItsSite(paused, now)) {
+            stepDown("the leader has fallen silent");
+        }
         if (inflow.halfTickPassed(now)) {
             if (inflow.isSilent()) {
                 stepDown("nothing has come from the leader within syncLimit");

@@ -14,6 +14,8 @@ import java.util.function.Consumer;
 
 /** The leader's packets, each handled in its turn even if an earlier one has to wait for the disk. */
 final class Inflow<S extends LearnerStore> {
+    private static final int MAX_MISSED_FLOORS = 6;
+
     interface Handler {
         void handle(Packet packet) throws IOException;
     }
@@ -22,18 +24,21 @@ final class Inflow<S extends LearnerStore> {
     private final Disk<S> disk;
     private final Handler handler;
     private final Ticker ticker;
+    private final Ticker floorTicker;
 
     /** What came during a job. The link is paused meanwhile. */
     private final ArrayDeque<Packet> deferred = new ArrayDeque<>();
 
     private boolean storing;
     private int silentHalfTicks;
+    private int missedFloors;
 
     Inflow(Surroundings around, Disk<S> disk, Synced synced, Handler handler) throws IOException {
         this.around = around;
         this.disk = disk;
         this.handler = handler;
         this.ticker = new Ticker(around);
+        this.floorTicker = new Ticker(around.host(), around.settings().floorPeriodNanos());
         for (Packet packet : synced.putAside()) {
             deferred.addAll(packet.informs() ? packet.asProposalAndCommit() : List.of(packet));
         }
@@ -41,6 +46,7 @@ final class Inflow<S extends LearnerStore> {
 
     void receive(Packet packet) throws IOException {
         silentHalfTicks = 0;
+        missedFloors = 0;
         if (packet.informs()) {
             for (Packet part : packet.asProposalAndCommit()) {
                 receive(part);
@@ -91,9 +97,20 @@ final class Inflow<S extends LearnerStore> {
 
     /** Also makes sure of a burst for the next one. */
     boolean halfTickPassed(long now) {
-        boolean passed = ticker.halfTickPassed(now);
+        boolean passed = ticker.periodPassed(now);
         silentHalfTicks += passed ? 1 : 0;
         return passed;
+    }
+
+    /**
+     * For an ensemble with a witness, which is there to outlive a site. A site that is lost resets no connection, and
+     * {@code syncLimit} is usually ten seconds.
+     *
+     * @param paused the leader's packets lie unread
+     */
+    boolean hasLostItsSite(boolean paused, long now) {
+        missedFloors = paused ? 0 : missedFloors + (floorTicker.periodPassed(now) ? 1 : 0);
+        return missedFloors > MAX_MISSED_FLOORS;
     }
 
     boolean isSilent() {

@@ -150,14 +150,15 @@ public final class Witnessing implements Role, Link.Receiver {
         reporter.appended(journal.appended());
         reporter.report(progress, journal.eager(), now)
                 .ifPresent(report -> link.send(Packet.of(Packet.REPORT, 0, Control.encode(report))));
-        link.pause(inflow.isStoring() || journal.backlogFull());
         link.flush();
         followUp(progress, now);
     }
 
     private void followUp(Progress progress, long now) {
-        if (inflow.halfTickPassed(now) && inflow.isSilent()) {
-            throw new StepDown("nothing has come from the leader within syncLimit");
+        boolean paused = inflow.isStoring() || journal.backlogFull();
+        link.pause(paused);
+        if ((inflow.halfTickPassed(now) && inflow.isSilent()) || inflow.hasLostItsSite(paused, now)) {
+            throw new StepDown("the leader has fallen silent");
         }
         around.self().durableThrough(Math.min(gate.durable(), progress.persisted()));
         if (!discarding && !inflow.isStoring()) {

@@ -6,6 +6,7 @@ import dev.orca.cad.Roster;
 import dev.orca.core.Disk;
 import dev.orca.core.Host;
 import dev.orca.core.Proposal;
+import dev.orca.core.Settings;
 import dev.orca.core.Surroundings;
 import dev.orca.core.wire.Link;
 import java.util.List;
@@ -16,8 +17,7 @@ import java.util.stream.Stream;
 final class Feeds {
     private final Host host;
     private final Disk<LeaderStore> disk;
-    private final long windowBytes;
-    private final long heartbeatNanos;
+    private final Settings settings;
     private final Window window;
 
     /** Replaced on each change, so that one can be dropped while all are visited. */
@@ -27,10 +27,9 @@ final class Feeds {
 
     Feeds(Surroundings around, Disk<LeaderStore> disk, long lastLogged) {
         this.window = new Window(lastLogged);
-        this.heartbeatNanos = around.settings().heartbeatNanos();
+        this.settings = around.settings();
         this.host = around.host();
         this.disk = disk;
-        this.windowBytes = around.settings().windowBytes();
     }
 
     /**
@@ -81,7 +80,7 @@ final class Feeds {
             if (!fed && feed.cursor().zxid() < lastReconfig && lastReconfig <= floor) {
                 feed.drop("it would pass over a reconfig");
             } else {
-                feed.ration().set(fed, feed.learner().isWitness() ? floor : forVoters, host.nanos(), heartbeatNanos);
+                feed.ration().set(fed, feed.learner().isWitness() ? floor : forVoters, host.nanos(), settings);
             }
         }
     }
@@ -104,7 +103,9 @@ final class Feeds {
             needless = Math.min(needless, feed.cursor().zxid());
         }
         for (Window.Slot oldest = window.oldest();
-                oldest != null && oldest.zxid <= settled && (oldest.zxid <= needless || window.bytes() > windowBytes);
+                oldest != null
+                        && oldest.zxid <= settled
+                        && (oldest.zxid <= needless || window.bytes() > settings.windowBytes());
                 oldest = window.oldest()) {
             if (oldest.reconfig) {
                 dropThoseBefore(oldest.zxid);

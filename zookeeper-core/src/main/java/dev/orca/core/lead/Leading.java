@@ -75,7 +75,7 @@ public final class Leading implements ServingRole {
     @Override
     public void burst() {
         long now = host.nanos();
-        if (ticker.halfTickPassed(now)) {
+        if (ticker.periodPassed(now)) {
             halfTick();
         }
         if (broadcast.isPresent()) {

@@ -1,5 +1,6 @@
 package dev.orca.core.lead;
 
+import dev.orca.core.Settings;
 import dev.orca.core.Zxids;
 import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
@@ -21,14 +22,17 @@ final class Ration {
         this.listens = learner.hello().floor().isPresent() && (learner.isWitness() || !learner.observer());
     }
 
-    void set(boolean feeds, long floor, long now, long pauseNanos) {
+    void set(boolean feeds, long floor, long now, Settings settings) {
         if (!feeds) {
             passedOver |= cursor.skipTo(floor);
         } else if (passedOver) {
             passedOver = false;
             link.send(Packet.of(Packet.REBASE, cursor.zxid()));
         }
-        if (listens && (feeds != fed || (floor != toldFloor && now - toldAt >= pauseNanos))) {
+        boolean due = floor == toldFloor
+                ? floor != Zxids.NONE && now - toldAt >= settings.floorPeriodNanos()
+                : now - toldAt >= settings.heartbeatNanos();
+        if (listens && (feeds != fed || due)) {
             toldFloor = floor;
             toldAt = now;
             link.send(Packet.ofInt(Packet.FLOOR, floor, feeds ? 1 : 0));
