@@ -76,12 +76,12 @@ public final class Damage {
 
     /** Oldest first. */
     public List<Path> logs() {
-        return byZxid(list(server.dataLogDir().resolve("version-2"), "log."));
+        return byZxid(list(server.dataLogDir().resolve(filesFolder()), "log."));
     }
 
     /** Oldest first. */
     public List<Path> snapshots() {
-        return byZxid(list(server.dataDir().resolve("version-2"), "snapshot."));
+        return byZxid(list(server.dataDir().resolve(filesFolder()), "snapshot."));
     }
 
     /** Each log's records, up to the first that is bad. */
@@ -190,6 +190,8 @@ public final class Damage {
         for (Path dir : new TreeSet<>(List.of(
                 server.dataDir().resolve("version-2"),
                 server.dataLogDir().resolve("version-2"),
+                server.dataDir().resolve("witness"),
+                server.dataLogDir().resolve("witness"),
                 server.dataDir().resolve("orca")))) {
             files.addAll(list(dir, ""));
             files.add(dir);
@@ -222,7 +224,11 @@ public final class Damage {
     }
 
     private Path currentEpoch() {
-        return server.dataDir().resolve("version-2").resolve("currentEpoch");
+        return server.dataDir().resolve(filesFolder()).resolve("currentEpoch");
+    }
+
+    private String filesFolder() {
+        return server.isWitness() ? "witness" : "version-2";
     }
 
     private static List<Path> list(Path dir, String prefix) {

@@ -58,7 +58,7 @@ public final class Ensemble implements AutoCloseable {
         return folder;
     }
 
-    /** Voters, observers and spares, in order of id. */
+    /** Data voters, witnesses, observers and spares, in order of id. */
     public List<Server> servers() {
         return servers;
     }
@@ -70,9 +70,18 @@ public final class Ensemble implements AutoCloseable {
         return servers.get(id - 1);
     }
 
-    /** The voters of the first configuration. */
+    /** The voters of the first configuration, witnesses included. */
     public List<Server> voters() {
-        return where(server -> server.member().kind() == Member.Kind.VOTER);
+        return where(server -> server.member().kind() == Member.Kind.VOTER || server.member().kind() == Member.Kind.WITNESS);
+    }
+
+    /** Those of the {@link #voters} that hold the tree. */
+    public List<Server> dataVoters() {
+        return voters().stream().filter(server -> !server.isWitness()).toList();
+    }
+
+    public List<Server> witnesses() {
+        return where(Server::isWitness);
     }
 
     /** The observers of the first configuration. */
@@ -89,7 +98,7 @@ public final class Ensemble implements AutoCloseable {
         return where(Server::isRunning);
     }
 
-    /** The servers that follow a leader now. */
+    /** The data voters that follow a leader now. */
     public List<Server> followers() {
         return where(server -> server.role() == Role.FOLLOWER);
     }
@@ -99,12 +108,12 @@ public final class Ensemble implements AutoCloseable {
         return leaderAmong(servers);
     }
 
-    /** The addresses of the voters and observers. */
+    /** The addresses of the data voters and observers. */
     public String connectString() {
-        return members().stream().map(Server::address).collect(Collectors.joining(","));
+        return members().stream().filter(server -> !server.isWitness()).map(Server::address).collect(Collectors.joining(","));
     }
 
-    /** Opens a session that may use any voter or observer. The caller closes it. */
+    /** Opens a session that may use any data voter or observer. The caller closes it. */
     public ZooKeeperAdmin connect() {
         return connect(Clients.DEFAULT_SESSION_TIMEOUT, event -> {});
     }
@@ -200,7 +209,7 @@ public final class Ensemble implements AutoCloseable {
 
     /**
      * Waits until each server that {@link #awaitServing()} covers has this mode in force. With active-set reads it also
-     * waits until each voter among them is in the active set.
+     * waits until each data voter among them is in the active set.
      */
     public void awaitMode(Mode mode) {
         List<Server> targets = where(Server::isExpectedToAnswer);
@@ -216,6 +225,9 @@ public final class Ensemble implements AutoCloseable {
 
     private static boolean runs(Server server, Mode mode) {
         Map<String, String> mntr = server.mntr();
+        if (server.isWitness()) {
+            return server.role() == Role.WITNESS && mode.name().equals(mntr.get("zk_orca_mode"));
+        }
         boolean needsLease = mode.leased()
                 && server.member().kind() != Member.Kind.SPARE
                 && !"observer".equals(mntr.get("zk_server_state"));

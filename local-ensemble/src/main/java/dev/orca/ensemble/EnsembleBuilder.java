@@ -23,6 +23,7 @@ public final class EnsembleBuilder {
     private static final int MAX_OF_A_KIND = 7;
 
     private int voters = 3;
+    private int witnesses;
     private int observers;
     private int spares;
     private Flavor flavor = Flavor.orca(Mode.CAD);
@@ -40,9 +41,15 @@ public final class EnsembleBuilder {
 
     EnsembleBuilder() {}
 
-    /** From 1 to 7. */
+    /** The voters that hold the tree, from 1 to 7. */
     public EnsembleBuilder voters(int count) {
         voters = inRange("the number of servers", count, 1, MAX_OF_A_KIND);
+        return this;
+    }
+
+    /** Adds voters without a tree, numbered after the others: {@code voters(2).witnesses(1)} makes three servers. */
+    public EnsembleBuilder witnesses(int count) {
+        witnesses = inRange("the number of witnesses", count, 0, MAX_OF_A_KIND);
         return this;
     }
 
@@ -177,7 +184,14 @@ public final class EnsembleBuilder {
     }
 
     private void validate() {
-        inRange("the port", firstClientPort, 0, Ports.HIGHEST + 1 - voters - observers - spares);
+        inRange("the port", firstClientPort, 0, Ports.HIGHEST + 1 - voters - witnesses - observers - spares);
+        if (witnesses >= voters) {
+            throw new IllegalArgumentException("the servers with data must outnumber the witnesses, but there are "
+                    + voters + " and " + witnesses);
+        }
+        if (witnesses > 0 && !flavor.isOrca()) {
+            throw new IllegalArgumentException("ZooKeeper has no witnesses");
+        }
         if (allowed.containsAll(List.of(Fault.POWER_CUT, Fault.KERNEL_POWER_CUT))) {
             throw new IllegalArgumentException("allow the simulated power cut or the kernel's, not both");
         }
@@ -195,6 +209,7 @@ public final class EnsembleBuilder {
         Ports ports = new Ports();
         cleanup.add(ports::close);
         List<Member.Kind> kinds = new ArrayList<>(Collections.nCopies(voters, Member.Kind.VOTER));
+        kinds.addAll(Collections.nCopies(witnesses, Member.Kind.WITNESS));
         kinds.addAll(Collections.nCopies(observers, Member.Kind.OBSERVER));
         kinds.addAll(Collections.nCopies(spares, Member.Kind.SPARE));
         boolean reconfig = Boolean.parseBoolean(settings.get("reconfigEnabled"));
@@ -260,6 +275,9 @@ public final class EnsembleBuilder {
             own.put("preAllocSize", "256");
         }
         own.putAll(settings);
+        if (self.kind() == Member.Kind.WITNESS) {
+            own.put(Server.WITNESS_KEY, "true");
+        }
         List<String> membership = members.stream()
                 .filter(member -> member.kind() != Member.Kind.SPARE || member.equals(self))
                 .map(member -> member.spec(member.kind() == Member.Kind.OBSERVER))

@@ -87,11 +87,18 @@ final class EnsembleFolder implements AutoCloseable {
             throw new EnsembleException(path + " holds an ensemble of " + saved.getProperty("voters") + " servers, not "
                     + voters + "; ask for as many, or use another folder");
         }
+        String witnesses =
+                Long.toString(kinds.stream().filter(Member.Kind.WITNESS::equals).count());
+        if (!saved.isEmpty() && !saved.getProperty("witnesses", "0").equals(witnesses)) {
+            throw new EnsembleException(path + " holds an ensemble with " + saved.getProperty("witnesses", "0")
+                    + " witnesses, not " + witnesses + "; ask for as many, or use another folder");
+        }
         for (int i = 0; firstClientPort != 0 && i < kinds.size(); i++) {
             ports.reserve(firstClientPort + i);
         }
         List<Member> members = new ArrayList<>();
         StringBuilder text = new StringBuilder("version=" + FORMAT_VERSION + "\nvoters=" + voters + "\n");
+        text.append("witnesses=" + witnesses + "\n");
         for (int id = 1; id <= kinds.size(); id++) {
             int client = firstClientPort != 0
                     ? firstClientPort + id - 1

@@ -4,6 +4,7 @@ package dev.orca.ensemble;
 record Member(int id, Kind kind, int clientPort, int quorumPort, int electionPort) {
     enum Kind {
         VOTER,
+        WITNESS,
         OBSERVER,
         SPARE
     }

@@ -5,6 +5,8 @@ public enum Role {
     LEADER,
     FOLLOWER,
     OBSERVER,
+    /** A witness that is in step with a leader. It serves no clients. */
+    WITNESS,
     /** Cut off from a quorum, and in ZooKeeper's read-only mode. */
     READ_ONLY,
     /** It answers, but serves no clients. */
@@ -15,6 +17,11 @@ public enum Role {
     /** Whether it serves clients as part of a quorum. */
     public boolean isServing() {
         return this == LEADER || this == FOLLOWER || this == OBSERVER;
+    }
+
+    /** Whether it is in step with a leader, or is one. */
+    public boolean isReady() {
+        return isServing() || this == WITNESS;
     }
 
     static Role fromSrvr(String answer) {

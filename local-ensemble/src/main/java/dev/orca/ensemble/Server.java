@@ -18,6 +18,8 @@ public final class Server {
     private static final Duration COMMAND_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
+    static final String WITNESS_KEY = "orca.witness";
+
     private final Member member;
     private final ServerFiles files;
     private final ServerConfig config;
@@ -47,7 +49,7 @@ public final class Server {
         this.disk = new Disk(files, control, site.allowed(), volume, this::process);
     }
 
-    /** From 1: the voters, then the observers, then the spares. */
+    /** From 1: the data voters, then the witnesses, the observers and the spares. */
     public int id() {
         return member.id();
     }
@@ -107,6 +109,21 @@ public final class Server {
     public synchronized Server setFlavor(Flavor flavor) {
         config.flavor = flavor;
         return this;
+    }
+
+    /** Whether its zoo.cfg makes it a witness. */
+    public synchronized boolean isWitness() {
+        return config.flavor.isOrca() && Boolean.parseBoolean(config.settings.get(WITNESS_KEY));
+    }
+
+    /** Takes effect at the next start, which fails on a data folder of the other kind. */
+    public Server setWitness(boolean witness) {
+        return witness ? setConfig(WITNESS_KEY, true) : removeConfig(WITNESS_KEY);
+    }
+
+    /** Fixes the size of its heap from the next start on. */
+    public Server setHeapMb(int megabytes) {
+        return addJvmOptions("-Xms" + megabytes + "m", "-Xmx" + megabytes + "m");
     }
 
     /** Sets a key of zoo.cfg from the next start on. */
@@ -275,6 +292,11 @@ public final class Server {
     }
 
     public Role role() {
+        if (isWitness()) {
+            return probe("mntr")
+                    .map(answer -> answer.contains("zk_orca_witness_fed") ? Role.WITNESS : Role.LOOKING)
+                    .orElse(Role.UNREACHABLE);
+        }
         // Far cheaper for the server than mntr, which sorts the samples of every histogram.
         return probe("srvr").map(Role::fromSrvr).orElse(Role.UNREACHABLE);
     }
@@ -290,7 +312,7 @@ public final class Server {
         }
     }
 
-    /** Waits until it serves clients. Fails at once if the process has exited. */
+    /** Waits until it serves clients or, as a witness, is in step. Fails at once if the process has exited. */
     public Server awaitServing() {
         Waiting.until(site.timeout(), this::isServing, () -> this + " is not serving (see " + logFile() + ")");
         return this;
@@ -298,7 +320,7 @@ public final class Server {
 
     boolean isServing() {
         requireRunning();
-        return role().isServing();
+        return role().isReady();
     }
 
     /** Waits until it exits by itself, and returns the exit code. See {@link #failure}. */
