@@ -10,7 +10,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that add observers, or make servers run something other than this build. */
+/** The options that add witnesses or observers, or make servers run something other than this build. */
 final class LineupOptions {
     private static final int MAX_OBSERVERS = 2;
 
@@ -20,6 +20,12 @@ final class LineupOptions {
 
     @Option(names = "--upgrade", description = "With --release: each server runs this build from its first restart on.")
     boolean upgrade;
+
+    @Option(
+            names = "--witnesses",
+            paramLabel = "N",
+            description = "How many of the voters, the last ones, are witnesses; fewer than half (default: 0).")
+    int witnesses;
 
     @Option(names = "--observers", paramLabel = "N", description = "0 to 2, numbered after the voters (default: 0).")
     int observers;
@@ -38,12 +44,16 @@ final class LineupOptions {
         if (!mixedIn.isEmpty() && (target.upstream() || mixedIn.size() == servers)) {
             throw new BadInputException("--upstream needs a mode of Orca, and must leave a server to run it");
         }
+        Subcommand.inRange("--witnesses", witnesses, 0, (voters - 1) / 2);
+        if (witnesses > 0 && (target.upstream() || mixedIn.stream().anyMatch(server -> server <= voters))) {
+            throw new BadInputException("--witnesses needs Orca on every voter");
+        }
         if (release != null) {
             requireDistribution(target, release);
         } else if (upgrade) {
             throw new BadInputException("--upgrade needs --release, which names what to upgrade from");
         }
-        return new Lineup(Optional.ofNullable(release), upgrade, observers, mixedIn);
+        return new Lineup(Optional.ofNullable(release), upgrade, witnesses, observers, mixedIn);
     }
 
     private static void requireDistribution(Target target, Path folder) {

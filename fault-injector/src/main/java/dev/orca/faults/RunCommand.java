@@ -1,5 +1,6 @@
 package dev.orca.faults;
 
+import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.campaign.Aim;
 import dev.orca.faults.campaign.Archive;
 import dev.orca.faults.campaign.Campaign;
@@ -64,7 +65,7 @@ final class RunCommand extends Subcommand {
     @Nullable
     Path folder;
 
-    @Option(names = "--servers", paramLabel = "N", description = "3 to 7 (default: ${DEFAULT-VALUE}).")
+    @Option(names = "--servers", paramLabel = "N", description = "The voters, 3 to 7 (default: ${DEFAULT-VALUE}).")
     int servers = 5;
 
     @Option(names = "--schedule", paramLabel = "STEPS", description = "A typed schedule, such as '12345 345 45 1245'.")
@@ -140,12 +141,12 @@ final class RunCommand extends Subcommand {
         List<String> source = new ArrayList<>();
         Crash crash = new Crash(FaultKind.POWER_CUT, Objects.requireNonNullElse(gapMillis, Crash.DEFAULT.gapMillis()));
         List<Schedule> schedules =
-                typed.isEmpty() && scheduleFile == null ? draw(checks, source) : parse(crash, source);
+                typed.isEmpty() && scheduleFile == null ? draw(setup.layout(), checks, source) : parse(setup.layout(), crash, source);
         return new Plan(setup, checks, workloads, schedules, Plan.command(setup, checks, workloads, source));
     }
 
     /** Adds to {@code source} the options that give the same schedules again. */
-    private List<Schedule> draw(Set<Check> checks, List<String> source) {
+    private List<Schedule> draw(Layout layout, Set<Check> checks, List<String> source) {
         int count = inRange("--sequences", Objects.requireNonNullElse(sequences, DEFAULT_SEQUENCES), 1, MAX_SEQUENCES);
         Set<FaultKind> faults =
                 chosen(FaultKind.class, "fault", faultNames, Aim.at(checks).faults());
@@ -159,21 +160,21 @@ final class RunCommand extends Subcommand {
             source.addAll(List.of("--hold", holdMillis.toString()));
         }
         source.addAll(List.of("--sequences", Integer.toString(count), "--seed", Long.toString(seed)));
-        return new ScheduleGenerator(servers, faults, given(gapMillis), given(holdMillis)).campaign(seed, count);
+        return new ScheduleGenerator(layout, faults, given(gapMillis), given(holdMillis)).campaign(seed, count);
     }
 
     private static OptionalInt given(@Nullable Integer option) {
         return option == null ? OptionalInt.empty() : OptionalInt.of(option);
     }
 
-    private List<Schedule> parse(Crash crash, List<String> source) {
+    private List<Schedule> parse(Layout layout, Crash crash, List<String> source) {
         if (!faultNames.isEmpty()) {
             throw new BadInputException("--faults is for drawn schedules; a typed one names its own, as in 345+kill");
         }
         if (holdMillis != null) {
             throw new BadInputException("--hold is for drawn schedules; a typed step has its own, as in 345+hold:300");
         }
-        ScheduleParser parser = new ScheduleParser(servers, crash);
+        ScheduleParser parser = new ScheduleParser(layout, crash);
         List<Schedule> schedules =
                 new ArrayList<>(typed.stream().map(parser::parse).toList());
         if (scheduleFile != null) {

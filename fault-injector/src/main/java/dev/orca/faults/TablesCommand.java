@@ -1,5 +1,6 @@
 package dev.orca.faults;
 
+import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.campaign.Archive;
 import dev.orca.faults.campaign.Campaign;
 import dev.orca.faults.campaign.PaperTable;
@@ -127,7 +128,7 @@ final class TablesCommand extends Subcommand {
                 "--sequences", Integer.toString(count),
                 "--seed", Long.toString(seed));
         ScheduleGenerator generator = new ScheduleGenerator(
-                row.servers(), row.faults(), OptionalInt.of(row.gapMillis()), OptionalInt.of(PaperTable.HOLD_MILLIS));
+                new Layout(row.servers(), 0), row.faults(), OptionalInt.of(row.gapMillis()), OptionalInt.of(PaperTable.HOLD_MILLIS));
         return new Plan(
                 setup,
                 row.checks(),

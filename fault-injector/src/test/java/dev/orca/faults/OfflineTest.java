@@ -38,6 +38,17 @@ class OfflineTest {
     }
 
     @Test
+    void aSavedHistoryKeepsItsWitnessAndItsBorrows() throws IOException {
+        Story story = new Story("cad").witnessed();
+        story.event(Event.Type.BORROW, 1, "Borrowed 7 records from witness 3");
+
+        Run run = Run.of("check", save(story), "--out", folder);
+
+        assertThat(run.out()).contains("1 with a borrow from a witness");
+        assertThat(Files.readString(folder.resolve("report.html"))).contains(">witness 3<", "Borrowed 7 records");
+    }
+
+    @Test
     void tooFewOperationsAreNoPass() throws IOException {
         Run run = Run.of("check", save(new Story("cad")));
         assertThat(run.exitCode()).isEqualTo(1);
@@ -59,6 +70,9 @@ class OfflineTest {
             run --jobs 0                            | from 1 to 64
             run --release no-such-folder            | no unpacked Orca distribution
             run --upgrade                           | needs --release
+            run --witnesses 3                       | --witnesses must be from 0 to 2
+            run --witnesses 1 --mode zookeeper      | needs Orca on every voter
+            run --witnesses 1 --upstream 2          | needs Orca on every voter
             run --observers 3                       | from 0 to 2
             run --upstream 6                        | --upstream must be from 1 to 5
             run --upstream 1 --mode zookeeper       | needs a mode of Orca

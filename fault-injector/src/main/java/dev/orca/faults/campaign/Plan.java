@@ -18,7 +18,9 @@ import java.util.stream.Collectors;
  */
 public record Plan(Setup setup, Set<Check> checks, Set<Workload> workloads, List<Schedule> schedules, String command) {
     public String title() {
-        return setup.target().name() + " on " + setup.servers() + " servers";
+        int witnesses = setup.lineup().witnesses();
+        String among = witnesses == 1 ? ", of which one is a witness" : ", of which " + witnesses + " are witnesses";
+        return setup.target().name() + " on " + setup.servers() + " servers" + (witnesses == 0 ? "" : among);
     }
 
     public static Set<Check> promisedBy(Setup setup) {

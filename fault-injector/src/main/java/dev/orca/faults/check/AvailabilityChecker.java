@@ -1,5 +1,9 @@
 package dev.orca.faults.check;
 
+import java.util.HashSet;
+import java.util.Set;
+import dev.orca.faults.schedule.Schedule;
+import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.Names;
 import dev.orca.faults.Target;
 import dev.orca.faults.history.Event;
@@ -10,8 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * No server dies by itself, a healthy majority serves, and after healing every server takes a write and a read. A slow
- * reader keeps its session, and a hung one keeps nothing.
+ * No server dies by itself, a healthy majority serves, and after healing every server takes a write and a read, or as
+ * a witness is in step. A slow reader keeps its session, and a hung one keeps nothing.
  */
 final class AvailabilityChecker {
     /** Power cuts further apart than this leave the survivors ample time to flush. */
@@ -33,7 +37,7 @@ final class AvailabilityChecker {
         for (Event wait : history.events(Event.Type.WAIT)) {
             boolean fenced =
                     history.events(Event.Type.DAMAGE).stream().anyMatch(damage -> damage.atMicros() < wait.atMicros());
-            if (!fenced && !(target.mayWaitForOperator() && lostMemoryBefore(history, wait))) {
+            if (!fenced && !witnessMayWait(history, wait) && !(target.mayWaitForOperator() && lostMemoryBefore(history, wait))) {
                 violations.add(Violation.of("a majority waited with no cause: " + wait.text()));
             }
         }
@@ -47,8 +51,15 @@ final class AvailabilityChecker {
                 .map(Operation::server)
                 .toList();
         int servers = history.header().servers();
+        List<Integer> synced = history.events(Event.Type.WITNESS_SYNCED).stream()
+                .filter(event -> event.atMicros() >= healedMicros)
+                .map(Event::server)
+                .toList();
         for (int server = 1; server <= servers; server++) {
-            if (!served.contains(server)) {
+            boolean witness = history.header().layout().isWitness(server);
+            if (witness && !synced.contains(server)) {
+                violations.add(Violation.of("witness " + server + " did not sync after healing"));
+            } else if (!witness && !served.contains(server)) {
                 violations.add(Violation.of("server " + server + " did not serve after healing"));
             }
         }
@@ -61,6 +72,22 @@ final class AvailabilityChecker {
             return Finding.waited(waits.get(0).text());
         }
         return Finding.of(violations, servers, servers, "servers");
+    }
+
+    /** A witness may wait for a quorum of data voters only while there is none. */
+    private static boolean witnessMayWait(History history, Event wait) {
+        Layout layout = history.header().layout();
+        Set<Integer> running = new HashSet<>(Schedule.everyone(layout.voters()));
+        for (Event event : history.events()) {
+            if (event.atMicros() < wait.atMicros()) {
+                switch (event.type()) {
+                    case START -> running.add(event.server());
+                    case STOP, KILL, POWER_CUT, EXIT -> running.remove(event.server());
+                    default -> {}
+                }
+            }
+        }
+        return layout.witnesses() > 0 && wait.awaitsDataQuorum() && !layout.hasDataQuorum(List.copyOf(running));
     }
 
     private static boolean isFailedReader(Operation operation) {

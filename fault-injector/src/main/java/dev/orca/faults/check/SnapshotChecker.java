@@ -34,7 +34,7 @@ final class SnapshotChecker {
                 .map(Operation::server)
                 .distinct()
                 .count();
-        if (violations.isEmpty() && servers < history.header().servers()) {
+        if (violations.isEmpty() && servers < history.header().dataServers().size()) {
             return Finding.inconclusive("only " + servers + " servers could be read back at the end");
         }
         int changes = history.successful(Kind.RECREATE).size()

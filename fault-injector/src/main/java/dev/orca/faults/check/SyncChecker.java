@@ -57,9 +57,9 @@ final class SyncChecker {
                 .filter(sync -> sync.startMicros() > healed.get().atMicros())
                 .map(Operation::server)
                 .collect(Collectors.toSet());
-        return IntStream.rangeClosed(1, history.header().servers())
+        return history.header().dataServers().stream()
                 .filter(server -> !answered.contains(server))
-                .mapToObj(server -> Violation.of("server " + server + " answered no sync after healing"))
+                .map(server -> Violation.of("server " + server + " answered no sync after healing"))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.orca.faults.check;
 
+import java.util.function.Predicate;
 import dev.orca.faults.Names;
 import java.util.Arrays;
 import java.util.List;
@@ -40,13 +41,20 @@ public record Tally(List<SequenceResult> results) {
         return results.stream().filter(SequenceResult::cutInFastMode).count();
     }
 
-    /** As in "10 sequences: 9 pass, 1 violation". */
+    /** As in "10 sequences: 9 pass, 1 violation; 4 with a borrow from a witness". */
     public String summary() {
         String counts = Arrays.stream(Verdict.values())
                 .filter(verdict -> sequences(verdict) > 0)
                 .map(verdict -> sequences(verdict) + " " + Names.of(verdict))
                 .collect(Collectors.joining(", "));
-        return results.size() + (results.size() == 1 ? " sequence: " : " sequences: ") + counts;
+        return results.size() + (results.size() == 1 ? " sequence: " : " sequences: ") + counts
+                + remark(SequenceResult::borrowed, "with a borrow from a witness")
+                + remark(SequenceResult::witnessWaited, "in which a witness waited for data voters");
+    }
+
+    private String remark(Predicate<SequenceResult> applies, String words) {
+        long count = results.stream().filter(applies).count();
+        return count == 0 ? "" : "; " + count + " " + words;
     }
 
     private long sequences(Verdict verdict) {

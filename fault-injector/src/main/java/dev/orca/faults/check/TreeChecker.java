@@ -25,6 +25,6 @@ final class TreeChecker {
                     Violation.of("server " + mismatch.server() + " counts " + mismatch.text() + " digest mismatches"));
         }
         int servers = (int) trees.stream().map(Operation::server).distinct().count();
-        return Finding.of(violations, servers, history.header().servers(), "trees");
+        return Finding.of(violations, servers, history.header().dataServers().size(), "trees");
     }
 }

@@ -1,5 +1,6 @@
 package dev.orca.faults.cluster;
 
+import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Server;
 import dev.orca.faults.Names;
@@ -55,6 +56,7 @@ public final class Driver {
     private final Saboteur saboteur;
     private final Service service;
     private final Maintenance maintenance;
+    private final Borrows borrows;
     private final List<Integer> voters;
 
     private Driver(Ensemble ensemble, Setup setup, Recorder recorder, Monitor monitor, String root) {
@@ -66,8 +68,9 @@ public final class Driver {
         patience = new Patience(setup.patience());
         processes = new Processes(ensemble, recorder, monitor);
         saboteur = new Saboteur(ensemble, recorder, processes);
-        service = new Service(ensemble, recorder, monitor, processes, patience);
+        service = new Service(ensemble, setup.layout(), recorder, monitor, processes, patience);
         maintenance = new Maintenance(ensemble, recorder, processes, service, patience);
+        borrows = new Borrows(ensemble, recorder);
         voters = Schedule.everyone(setup.servers());
     }
 
@@ -119,6 +122,8 @@ public final class Driver {
                 auditQueries(inspector, answering);
             }
         }
+        awaitWitnesses();
+        borrows.note();
         processes.noteExits();
         noteDigestMismatches();
     }
@@ -163,12 +168,11 @@ public final class Driver {
         boolean damages = step.faults().stream().anyMatch(fault -> fault.kind() == FaultKind.DAMAGE);
         service.await(step.live(), damages ? STEADY_FINAL_WAIT : STEADY_WAIT);
 
+        borrows.note();
         int leader = monitor.leader();
         List<Integer> frozen = new ArrayList<>();
         for (Fault fault : step.faults()) {
-            List<Integer> victims = fault.victims().among(step.live(), leader).stream()
-                    .filter(id -> ensemble.server(id).isRunning())
-                    .toList();
+            List<Integer> victims = victims(fault, step.live(), leader);
             switch (fault.kind()) {
                 case ROLLING_RESTART -> maintenance.rollingRestart(victims, step.live());
                 case RECONFIG -> maintenance.removeAndAdd(victims, step.live(), step.holdMillis());
@@ -185,6 +189,15 @@ public final class Driver {
                     step.faults().size() == 1 && step.live().size() - frozen.size() > setup.servers() / 2;
             service.awaitDespiteFrozen(frozen, othersSuffice, scene);
         }
+    }
+
+    /** A witness has no clients, and does not stand in for a missing leader. */
+    private List<Integer> victims(Fault fault, List<Integer> live, int leader) {
+        List<Integer> withTree = setup.layout().withoutWitnesses(live);
+        int head = withTree.isEmpty() || withTree.contains(leader) ? leader : withTree.get(withTree.size() - 1);
+        return fault.victims().among(fault.kind().isReader() ? withTree : live, head).stream()
+                .filter(id -> ensemble.server(id).isRunning())
+                .toList();
     }
 
     private void tryReaders(FaultKind kind, List<Integer> victims) throws InterruptedException {
@@ -240,9 +253,8 @@ public final class Driver {
     /** Returns the servers that answered. */
     private List<Integer> readBack(Inspector inspector) throws InterruptedException {
         List<Integer> answering = new ArrayList<>();
-        for (int server : Schedule.everyone(monitor.count())) {
-            boolean worthWaiting = service.state() == Service.State.SERVING;
-            new Patience(worthWaiting ? setup.patience() : Duration.ZERO)
+        for (int server : monitor.ids()) {
+            patienceIfServing()
                     .until(() -> processes.supervise(List.of(server)).isEmpty()
                             || (inspector.probe(server) && answering.add(server)));
         }
@@ -250,6 +262,24 @@ public final class Driver {
             patience.until(() -> inspector.readBack(answering));
         }
         return answering;
+    }
+
+    private void awaitWitnesses() throws InterruptedException {
+        for (Server witness : ensemble.witnesses()) {
+            patienceIfServing().until(() -> processes.supervise(List.of(witness.id())).isEmpty() || noteIfSynced(witness));
+        }
+    }
+
+    private boolean noteIfSynced(Server witness) {
+        boolean synced = witness.role() == Role.WITNESS;
+        if (synced) {
+            recorder.event(Event.Type.WITNESS_SYNCED, witness.id(), "");
+        }
+        return synced;
+    }
+
+    private Patience patienceIfServing() {
+        return service.state() == Service.State.SERVING ? patience : new Patience(Duration.ZERO);
     }
 
     /** A server that has just started may still be building its index. */

@@ -12,11 +12,12 @@ import java.util.Optional;
  *
  * @param release the unpacked distribution that Orca's servers start from
  * @param upgrade whether each of them runs this build from its first restart on
+ * @param witnesses how many of the voters, the last ones, hold no tree
  * @param observers how many there are beside the voters, with the numbers after theirs
  * @param upstream the voters and observers that run unpatched ZooKeeper
  */
-public record Lineup(Optional<Path> release, boolean upgrade, int observers, List<Integer> upstream) {
-    public static final Lineup THIS_BUILD = new Lineup(Optional.empty(), false, 0, List.of());
+public record Lineup(Optional<Path> release, boolean upgrade, int witnesses, int observers, List<Integer> upstream) {
+    public static final Lineup THIS_BUILD = new Lineup(Optional.empty(), false, 0, 0, List.of());
 
     /** The options of {@code run} that give this lineup. */
     public List<String> options() {
@@ -24,6 +25,9 @@ public record Lineup(Optional<Path> release, boolean upgrade, int observers, Lis
         release.ifPresent(folder -> words.addAll(List.of("--release", folder.toString())));
         if (upgrade) {
             words.add("--upgrade");
+        }
+        if (witnesses > 0) {
+            words.addAll(List.of("--witnesses", Integer.toString(witnesses)));
         }
         if (observers > 0) {
             words.addAll(List.of("--observers", Integer.toString(observers)));

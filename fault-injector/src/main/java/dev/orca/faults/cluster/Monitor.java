@@ -1,5 +1,6 @@
 package dev.orca.faults.cluster;
 
+import java.util.List;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
@@ -28,6 +29,7 @@ final class Monitor implements Servers, AutoCloseable {
 
     private final Ensemble ensemble;
     private final Recorder recorder;
+    private final List<Integer> dataServers;
     private final ScheduledExecutorService pollers;
     private final Map<Integer, Role> roles = new ConcurrentHashMap<>();
     private final AtomicReference<String> mode = new AtomicReference<>("");
@@ -37,11 +39,12 @@ final class Monitor implements Servers, AutoCloseable {
     Monitor(Ensemble ensemble, Target target, Recorder recorder) {
         this.ensemble = ensemble;
         this.recorder = recorder;
+        dataServers = ensemble.servers().stream().filter(server -> !server.isWitness()).map(Server::id).toList();
         pollers = Executors.newScheduledThreadPool(ensemble.servers().size() + 1);
         for (Server server : ensemble.servers()) {
             AtomicInteger polls = new AtomicInteger();
             Runnable poll = () -> {
-                if (polls.incrementAndGet() % CALM_POLL_STRIDE == 0 || !serving(server.id()) || leader() == 0) {
+                if (polls.incrementAndGet() % CALM_POLL_STRIDE == 0 || !role(server.id()).isReady() || leader() == 0) {
                     pollRole(server);
                 }
             };
@@ -55,8 +58,8 @@ final class Monitor implements Servers, AutoCloseable {
     }
 
     @Override
-    public int count() {
-        return ensemble.servers().size();
+    public List<Integer> ids() {
+        return dataServers;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.orca.faults.cluster;
 
+import dev.orca.faults.schedule.Layout;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Role;
 import dev.orca.faults.history.Event;
@@ -25,6 +26,7 @@ final class Service {
     }
 
     private final Ensemble ensemble;
+    private final Layout layout;
     private final Recorder recorder;
     private final Monitor monitor;
     private final Processes processes;
@@ -34,8 +36,9 @@ final class Service {
     private long askedMicros;
     private long lastWithoutReasonMicros;
 
-    Service(Ensemble ensemble, Recorder recorder, Monitor monitor, Processes processes, Patience patience) {
+    Service(Ensemble ensemble, Layout layout, Recorder recorder, Monitor monitor, Processes processes, Patience patience) {
         this.ensemble = ensemble;
+        this.layout = layout;
         this.recorder = recorder;
         this.monitor = monitor;
         this.processes = processes;
@@ -109,7 +112,7 @@ final class Service {
             boolean started = running.stream().allMatch(server -> monitor.role(server) != Role.UNREACHABLE);
             return started ? Optional.of(State.NO_MAJORITY) : Optional.empty();
         }
-        if (running.stream().allMatch(monitor::serving) && answeredWritesSince(fromMicros) >= WRITES_PER_STEP) {
+        if (allAreReady(running) && answeredWritesSince(fromMicros) >= WRITES_PER_STEP) {
             return Optional.of(State.SERVING);
         }
         long nowMicros = recorder.nowMicros();
@@ -127,12 +130,26 @@ final class Service {
         return Optional.empty();
     }
 
+    /** Of several witnesses, one may wait for more data voters while another completes the majority. */
+    private boolean allAreReady(List<Integer> running) {
+        return layout.withoutWitnesses(running).stream().allMatch(monitor::serving)
+                && layout.witnessesAmong(running).stream()
+                        .allMatch(witness -> monitor.role(witness) == Role.WITNESS
+                                || (!layout.hasDataQuorum(running) && awaitsDataQuorum(waitsFor(witness))));
+    }
+
+    /** A witness's wait explains those of the others, so it comes first. */
     private String askWhy(List<Integer> running) {
-        return running.stream()
-                .map(server -> ensemble.server(server).mntr().get("zk_orca_waiting"))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse("");
+        List<String> reasons = running.stream().map(this::waitsFor).filter(why -> !why.isEmpty()).toList();
+        return reasons.stream().filter(Service::awaitsDataQuorum).findFirst().orElse(reasons.isEmpty() ? "" : reasons.get(0));
+    }
+
+    private String waitsFor(int server) {
+        return ensemble.server(server).mntr().getOrDefault("zk_orca_waiting", "");
+    }
+
+    private static boolean awaitsDataQuorum(String reason) {
+        return reason.contains(Event.AWAITS_DATA_QUORUM);
     }
 
     /** A write that is refused because its node was lost is service too; the loss is the durability check's matter. */

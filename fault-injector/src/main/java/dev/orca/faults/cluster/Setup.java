@@ -1,5 +1,6 @@
 package dev.orca.faults.cluster;
 
+import dev.orca.faults.schedule.Layout;
 import dev.orca.agent.ManagementHooks;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
@@ -17,7 +18,7 @@ import java.util.Set;
 /**
  * The ensemble that a campaign runs on.
  *
- * @param servers the voters
+ * @param servers the voters, witnesses included
  * @param kernelPowerCut whether the kernel cuts the power, on ext4 images, which needs root
  * @param patience how long a healthy ensemble may take to serve
  * @param config further zoo.cfg lines, as {@code key=value}
@@ -32,11 +33,15 @@ public record Setup(
     /** A snapshot every second or two, under the usual load. */
     private static final int FREQUENT_SNAP_COUNT = 600;
 
+    public Layout layout() {
+        return new Layout(servers, lineup.witnesses());
+    }
+
     /** How a sequence on this ensemble is described in its history. */
     public History.Header header(String schedule, List<String> checks, String replay) {
         int observers = lineup.observers();
         return new History.Header(
-                target.name(), servers + observers, observers, lineup.upstream(), schedule, checks, replay);
+                target.name(), servers + observers, lineup.witnesses(), observers, lineup.upstream(), schedule, checks, replay);
     }
 
     /** Whether some server is sure to, from start to end. Another release may be too old. */
@@ -47,7 +52,8 @@ public record Setup(
     /** Prepares only the faults that these schedules use, since each has a cost. */
     public Ensemble start(List<Schedule> schedules, Set<Workload> workloads) {
         EnsembleBuilder builder = Ensemble.builder()
-                .voters(servers)
+                .voters(servers - lineup.witnesses())
+.witnesses(lineup.witnesses())
                 .observers(lineup.observers())
                 .flavor(lineup.firstFlavor(target))
                 .eachServer(server -> {

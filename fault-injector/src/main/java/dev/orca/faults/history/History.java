@@ -1,5 +1,7 @@
 package dev.orca.faults.history;
 
+import dev.orca.faults.schedule.Schedule;
+import dev.orca.faults.schedule.Layout;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,7 @@ public record History(Header header, List<Operation> operations, List<Event> eve
      * How the sequence was run.
      *
      * @param servers the voters and the observers
+     * @param witnesses how many of the voters, the last ones, hold no tree
      * @param observers how many of the servers, the last ones, do not vote
      * @param upstream the servers that run unpatched ZooKeeper beside Orca
      * @param replay the command that runs the same schedule again
@@ -23,6 +26,7 @@ public record History(Header header, List<Operation> operations, List<Event> eve
     public record Header(
             String mode,
             int servers,
+            int witnesses,
             int observers,
             List<Integer> upstream,
             String schedule,
@@ -36,10 +40,22 @@ public record History(Header header, List<Operation> operations, List<Event> eve
             if (observers < 0 || observers >= servers) {
                 throw new IllegalArgumentException("the header needs fewer observers than servers");
             }
+            if (witnesses < 0 || witnesses > (servers - observers - 1) / 2) {
+                throw new IllegalArgumentException("the header needs fewer witnesses than other voters");
+            }
             upstream = List.copyOf(Objects.requireNonNullElse(upstream, List.of()));
             schedule = Objects.requireNonNullElse(schedule, "");
             checks = List.copyOf(Objects.requireNonNullElse(checks, List.of()));
             replay = Objects.requireNonNullElse(replay, "");
+        }
+
+        public Layout layout() {
+            return new Layout(servers - observers, witnesses);
+        }
+
+        /** The servers that hold a tree, and so serve clients. */
+        public List<Integer> dataServers() {
+            return layout().withoutWitnesses(Schedule.everyone(servers));
         }
 
         public boolean hasUpstreamVoter() {

@@ -90,7 +90,7 @@ final class Timeline {
 
     private void lane(int server) {
         int top = laneTop(server);
-        label("server " + server, top + 11);
+        label((history.header().layout().isWitness(server) ? "witness " : "server ") + server, top + 11);
         List<Event> own = history.events().stream()
                 .filter(event -> event.server() == server)
                 .toList();
@@ -106,7 +106,7 @@ final class Timeline {
         for (Event event : own) {
             if (event.type() == Event.Type.FAULT_BEGIN) {
                 open.add(event);
-            } else if (event.type() == Event.Type.DAMAGE) {
+            } else if (event.type() == Event.Type.DAMAGE || event.type() == Event.Type.BORROW) {
                 bar(
                         "fault",
                         event.atMicros(),
@@ -137,7 +137,11 @@ final class Timeline {
 
     private static String style(Event event) {
         return switch (event.type()) {
-            case ROLE -> event.text().equals("leader") || event.text().equals("follower") ? event.text() : "looking";
+            case ROLE -> switch (event.text()) {
+case "leader" -> "leader";
+case "follower", "witness" -> "follower";
+default -> "looking";
+};
             case START -> "looking";
             case STOP, KILL, POWER_CUT, EXIT -> "down";
             default -> "";

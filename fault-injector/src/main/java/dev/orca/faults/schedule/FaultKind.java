@@ -64,7 +64,7 @@ public enum FaultKind {
     }
 
     /** It lasts as long as the session's timeout makes it, so its step needs no hold. */
-    boolean isReader() {
+    public boolean isReader() {
         return this == SLOW_READER || this == HUNG_READER;
     }
 

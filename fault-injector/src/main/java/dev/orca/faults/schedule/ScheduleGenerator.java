@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * @param gapMillis the gap between crashes, or empty to vary it
  * @param holdMillis how long each step's faults last, or empty to vary it
  */
-public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt gapMillis, OptionalInt holdMillis) {
+public record ScheduleGenerator(Layout layout, Set<FaultKind> kinds, OptionalInt gapMillis, OptionalInt holdMillis) {
     private static final List<Integer> GAPS_MILLIS = List.of(0, 10, 50, 50);
     /** Within a lease; past the removal time; past the time in which ZooKeeper drops a follower or a leader. */
     private static final List<Integer> HOLDS_MILLIS = List.of(300, Step.DEFAULT_HOLD_MILLIS, 2500);
@@ -27,6 +27,7 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
 
     private static final int MIN_STEPS = 3;
     private static final int MAX_STEPS = 6;
+    private static final int STEPS_PER_SITE_LOSS = 5;
 
     public ScheduleGenerator {
         if (holdMillis.orElse(0) < 0 || holdMillis.orElse(0) > Step.MAX_HOLD_MILLIS) {
@@ -36,7 +37,7 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
     }
 
     public ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt gapMillis) {
-        this(servers, kinds, gapMillis, OptionalInt.empty());
+        this(new Layout(servers, 0), kinds, gapMillis, OptionalInt.empty());
     }
 
     /** A longer campaign with the same seed begins with the same schedules. */
@@ -59,26 +60,52 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
     private Schedule draw(Random random) {
         List<FaultKind> crashes =
                 kinds.stream().filter(FaultKind::isCrash).sorted().toList();
-        List<Step> steps = new ArrayList<>(List.of(Step.of(Schedule.everyone(servers))));
+        List<Step> steps = new ArrayList<>(List.of(Step.of(Schedule.everyone(layout.voters()))));
         int length = MIN_STEPS + random.nextInt(MAX_STEPS - MIN_STEPS + 1);
         while (steps.size() <= length) {
+            if (layout.witnesses() > 0 && random.nextInt(STEPS_PER_SITE_LOSS) == 0) {
+                loseSites(steps, crashes, random);
+                continue;
+            }
             List<Integer> before = steps.get(steps.size() - 1).live();
             boolean moves = !crashes.isEmpty() && (possibleFaults(before, steps).isEmpty() || random.nextInt(5) < 2);
             List<Integer> live = moves ? otherSubset(before, random) : before;
-            Crash crash = live.containsAll(before)
-                    ? Crash.DEFAULT
-                    : new Crash(pick(crashes, random), gapMillis.orElse(pick(GAPS_MILLIS, random)));
-            List<Fault> faults = moves && random.nextBoolean() ? List.of() : faults(live, steps, random);
-            int hold = Step.defaultHoldMillis(faults) == 0 ? 0 : holdMillis.orElse(pick(HOLDS_MILLIS, random));
-            steps.add(new Step(live, crash, faults, hold));
+            steps.add(step(live, moves, steps, crashes, random));
         }
-        return new Schedule(servers, steps);
+        return new Schedule(layout.voters(), steps);
+    }
+
+    private Step step(List<Integer> live, boolean moves, List<Step> earlier, List<FaultKind> crashes, Random random) {
+        Crash crash = live.containsAll(earlier.get(earlier.size() - 1).live())
+                ? Crash.DEFAULT
+                : new Crash(pick(crashes, random), gapMillis.orElse(pick(GAPS_MILLIS, random)));
+        List<Fault> faults = moves && random.nextBoolean() ? List.of() : faults(live, earlier, random);
+        int hold = Step.defaultHoldMillis(faults) == 0 ? 0 : holdMillis.orElse(pick(HOLDS_MILLIS, random));
+        return new Step(live, crash, faults, hold);
+    }
+
+    /**
+     * One site crashes or is cut off. Mostly the other crashes next, as the first returns: only a witness then has the
+     * newest records, and must lend them.
+     */
+    private void loseSites(List<Step> steps, List<FaultKind> crashes, Random random) {
+        boolean first = random.nextBoolean();
+        if (kinds.contains(FaultKind.HALVES) && (crashes.isEmpty() || random.nextInt(3) == 0)) {
+            Fault cut = new Fault(FaultKind.HALVES, new Victims.Numbered(layout.site(first)), 0);
+            int hold = holdMillis.orElse(pick(HOLDS_MILLIS, random));
+            steps.add(new Step(Schedule.everyone(layout.voters()), Crash.DEFAULT, List.of(cut), hold));
+        } else if (!crashes.isEmpty()) {
+            steps.add(step(layout.without(layout.site(first)), true, steps, crashes, random));
+        }
+        if (!crashes.isEmpty() && random.nextInt(3) > 0) {
+            steps.add(step(layout.without(layout.site(!first)), true, steps, crashes, random));
+        }
     }
 
     private List<Integer> otherSubset(List<Integer> before, Random random) {
         List<Integer> live = before;
         while (live.equals(before)) {
-            live = subset(Schedule.everyone(servers), random.nextInt(servers + 1), random);
+            live = subset(Schedule.everyone(layout.voters()), random.nextInt(layout.voters() + 1), random);
         }
         return live;
     }
@@ -92,11 +119,11 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
                 .flatMap(step -> step.faults().stream())
                 .filter(fault -> fault.kind() == FaultKind.DAMAGE)
                 .count();
-        boolean mayDamage = damages < (servers - 1) / 2 || kinds.stream().noneMatch(FaultKind::isCrash);
+        boolean mayDamage = damages < (layout.voters() - 1) / 2 || kinds.stream().noneMatch(FaultKind::isCrash);
         return kinds.stream()
-                .filter(kind -> !kind.isCrash() && live.size() > servers / 2)
+                .filter(kind -> !kind.isCrash() && live.size() > layout.voters() / 2)
                 .filter(kind -> kind != FaultKind.DAMAGE || mayDamage)
-                .filter(kind -> kind != FaultKind.RECONFIG || live.size() == servers)
+                .filter(kind -> kind != FaultKind.RECONFIG || live.size() == layout.voters())
                 .sorted()
                 .toList();
     }
@@ -115,10 +142,20 @@ public record ScheduleGenerator(int servers, Set<FaultKind> kinds, OptionalInt g
         return both ? List.of(first, second) : List.of(first);
     }
 
-    private static Fault fault(FaultKind kind, List<Integer> live, Random random) {
-        Victims one = pick(
-                List.of(Victims.Role.LEADER, Victims.Role.FOLLOWER, new Victims.Numbered(subset(live, 1, random))),
-                random);
+    private Victims victim(FaultKind kind, List<Integer> live, Random random) {
+        List<Integer> able = kind.isReader() ? layout.withoutWitnesses(live) : live;
+        List<Integer> witnesses = layout.witnessesAmong(able);
+        boolean onlyWitness = kind == FaultKind.RECONFIG && !layout.canDoWithout(List.of(1));
+        // Neither role is likely to mean a witness, so it gets a share of its own.
+        if (!witnesses.isEmpty() && (onlyWitness || random.nextInt(5) == 0)) {
+            return new Victims.Numbered(subset(witnesses, 1, random));
+        }
+        Victims any = new Victims.Numbered(subset(able, 1, random));
+        return able.size() == 1 ? any : pick(List.of(Victims.Role.LEADER, Victims.Role.FOLLOWER, any), random);
+    }
+
+    private Fault fault(FaultKind kind, List<Integer> live, Random random) {
+        Victims one = victim(kind, live, random);
         return switch (kind) {
             case HALVES -> new Fault(kind, new Victims.Numbered(subset(live, live.size() / 2, random)), 0);
             case DELAY, SLOW_DISK -> new Fault(kind, one, pick(DELAYS_MILLIS, random));

@@ -17,12 +17,14 @@ public final class ScheduleParser {
     private static final int MAX_STEPS = 1000;
     private static final long MAX_FILE_BYTES = 1 << 20;
 
+    private final Layout layout;
     private final int servers;
     private final Crash defaultCrash;
 
     /** A step that names no crash gets the default one. */
-    public ScheduleParser(int servers, Crash defaultCrash) {
-        this.servers = servers;
+    public ScheduleParser(Layout layout, Crash defaultCrash) {
+        this.layout = layout;
+        this.servers = layout.voters();
         this.defaultCrash = defaultCrash;
     }
 
@@ -104,12 +106,18 @@ public final class ScheduleParser {
             throw new BadInputException(name + " takes no amount");
         }
         Victims victims = fields.size() < 2 ? Victims.Role.ALL : victims(fields.get(1));
-        List<Integer> struck = victims.among(live, 0);
+        List<Integer> struck = victims.among(live, live.isEmpty() ? 0 : live.get(0));
         if (struck.isEmpty() || !live.containsAll(struck)) {
             throw new BadInputException(name + " must strike servers that are live in this step");
         }
         if (kind == FaultKind.RECONFIG && (live.size() < servers || servers - struck.size() < 2)) {
             throw new BadInputException("reconfig needs every server live, and must leave two voters");
+        }
+        if (kind == FaultKind.RECONFIG && !layout.canDoWithout(struck)) {
+            throw new BadInputException("reconfig must leave data voters that are a quorum");
+        }
+        if (kind.isReader() && victims != Victims.Role.ALL && !layout.witnessesAmong(struck).isEmpty()) {
+            throw new BadInputException(name + " cannot strike a witness, which has no clients");
         }
         if (kind == FaultKind.DAMAGE) {
             String how = String.join(":", fields.subList(2, fields.size()));

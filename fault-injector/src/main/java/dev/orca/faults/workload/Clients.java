@@ -38,7 +38,7 @@ public final class Clients implements AutoCloseable {
         Clients clients = new Clients(scene, leaderOnly, workloads.size() > FEW_WORKLOADS ? CROWD_SLOWDOWN : 1);
         for (Workload workload : workloads) {
             Pace pace = workload.showsProgress() ? clients.lingering : clients.ordinary;
-            for (Role role : workload.roles(scene.servers.count())) {
+            for (Role role : workload.roles(scene.servers.ids())) {
                 clients.add(own -> clients.play(role, own), pace);
             }
             workload.actors(scene).forEach(actor -> clients.add(actor, pace));

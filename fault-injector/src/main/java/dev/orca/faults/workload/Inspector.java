@@ -52,7 +52,7 @@ public final class Inspector implements AutoCloseable {
             if (session(1).link.zooKeeper.exists(scene.root, false) == null) {
                 session(1).link.zooKeeper.multi(creates);
             }
-            for (int server = 1; server <= scene.servers.count(); server++) {
+            for (int server : scene.servers.ids()) {
                 session(server).link.zooKeeper.sync(scene.root);
                 session(server).link.zooKeeper.getData(scene.root, false, null);
             }

@@ -67,7 +67,7 @@ final class JobBoard {
         createUnlessThere(zooKeeper, "/zookeeper/orca", new byte[0]);
         createUnlessThere(zooKeeper, INDEXES, new byte[0]);
         for (String field : FIELDS) {
-            int[] servers = IntStream.rangeClosed(1, scene.servers.count())
+            int[] servers = scene.servers.ids().stream().mapToInt(Integer::intValue)
                     .filter(server -> indexedOn(server).equals(field))
                     .toArray();
             JsonNode declaration = JSON.createObjectNode()

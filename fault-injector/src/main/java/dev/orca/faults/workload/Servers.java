@@ -1,12 +1,14 @@
 package dev.orca.faults.workload;
 
+import java.util.List;
 import java.net.InetSocketAddress;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /** What clients know of the servers, which are numbered from 1. Safe to call from any thread. */
 public interface Servers {
-    int count();
+    /** Those that take clients, which a witness never does. */
+    List<Integer> ids();
 
     InetSocketAddress address(int server);
 
@@ -15,7 +17,7 @@ public interface Servers {
 
     /** Any server that took clients a moment ago, and if possible not the given one. */
     default int anyServing(int avoided) {
-        int[] others = IntStream.rangeClosed(1, count())
+        int[] others = ids().stream().mapToInt(Integer::intValue)
                 .filter(server -> server != avoided && serving(server))
                 .toArray();
         return others.length == 0

@@ -94,18 +94,18 @@ public enum Workload {
         return this == CURATOR || this == LEDGERS || this == SYNCS;
     }
 
-    List<Role> roles(int servers) {
+    List<Role> roles(List<Integer> servers) {
         List<Role> roles = new ArrayList<>();
         switch (this) {
             case REGISTERS -> {
                 onEach(servers, roles, 40, session -> impatient(() -> session.read(anyKey())));
-                onEach(servers, roles, 20 * servers, session -> () -> update(session));
+                onEach(servers, roles, 20 * servers.size(), session -> () -> update(session));
                 roles.add(new Role(Role.ROAMS, 60, session -> () -> update(session)));
                 roles.add(new Role(Role.ROAMS, 200, session -> () -> pipeline(session)));
             }
             case SET -> {
-                onEach(servers, roles, 30 * servers, session -> impatient(() -> session.list(anyKey())));
-                onEach(servers, roles, 20 * servers, session -> () -> add(session));
+                onEach(servers, roles, 30 * servers.size(), session -> impatient(() -> session.list(anyKey())));
+                onEach(servers, roles, 20 * servers.size(), session -> () -> add(session));
                 roles.add(new Role(Role.ROAMS, 60, session -> () -> add(session)));
             }
             case WATCHES -> {
@@ -143,7 +143,7 @@ public enum Workload {
                 }
             }
             case QUERIES -> {
-                onEach(servers, roles, 30 * servers, Pager::client);
+                onEach(servers, roles, 30 * servers.size(), Pager::client);
                 roles.add(new Role(Role.ROAMS, 60, Pager::client));
                 roles.addAll(Collections.nCopies(2, new Role(Role.ROAMS, 60, JobWriter::new)));
             }
@@ -190,8 +190,8 @@ public enum Workload {
         }
     }
 
-    private static void onEach(int servers, List<Role> roles, int pauseMillis, Function<Session, Client> client) {
-        for (int server = 1; server <= servers; server++) {
+    private static void onEach(List<Integer> servers, List<Role> roles, int pauseMillis, Function<Session, Client> client) {
+        for (int server : servers) {
             roles.add(new Role(server, pauseMillis, client));
         }
     }

@@ -29,6 +29,26 @@ class AvailabilityCheckerTest extends CheckerTest {
     }
 
     @Test
+    void aWitnessMustSyncAfterHealingAndNeedNotServe() {
+        story.witnessed().event(Event.Type.WITNESS_SYNCED, 3, "").event(Event.Type.HEALED, 0, "");
+        story.op(Kind.PROBE, "").on(1);
+        story.op(Kind.PROBE, "").on(2);
+        rejects(story, "witness 3 did not sync");
+        story.event(Event.Type.WITNESS_SYNCED, 3, "");
+        assertThat(verdict(story)).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void aWitnessMayWaitOnlyForDataVotersThatAreDown() {
+        String why = "this witness " + Event.AWAITS_DATA_QUORUM;
+        Story down = new Story("cad").witnessed().event(Event.Type.KILL, 1, "").event(Event.Type.WAIT, 0, why);
+        allows(down);
+        rejects(down.event(Event.Type.START, 1, "").event(Event.Type.WAIT, 0, why), "waited with no cause");
+        Story other = new Story("cad").witnessed().event(Event.Type.KILL, 1, "");
+        rejects(other.event(Event.Type.WAIT, 0, "for another reason"), "waited with no cause");
+    }
+
+    @Test
     void rejectsAStallOrAnExitThoughAllEndsWell() {
         rejects(healed(new Story("cad").event(Event.Type.STALL, 0, "all looking")), "did not serve: all looking");
         rejects(healed(new Story("cad").event(Event.Type.EXIT, 2, "server 2 exited")), "server 2 exited");

@@ -45,7 +45,7 @@ class HistoryFileTest {
                 {"type":"HEALED","atMicros":5}
                 """);
         assertThat(HistoryFile.read(file).header())
-                .isEqualTo(new History.Header("cad", 3, 0, List.of(), "123", List.of("fifo"), "x"));
+                .isEqualTo(new History.Header("cad", 3, 0, 0, List.of(), "123", List.of("fifo"), "x"));
     }
 
     @ParameterizedTest

@@ -11,6 +11,7 @@ public final class Story {
     private final String mode;
     private final List<Draft> drafts = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
+    private int witnesses;
     private int observers;
     private List<Integer> upstream = List.of();
     private long now;
@@ -23,6 +24,12 @@ public final class Story {
     public Story mixed(boolean asObserver) {
         observers = asObserver ? 1 : 0;
         upstream = List.of(3);
+        return this;
+    }
+
+    /** Makes server 3 a witness. */
+    public Story witnessed() {
+        witnesses = 1;
         return this;
     }
 
@@ -72,7 +79,7 @@ public final class Story {
 
     public History history() {
         return new History(
-                new History.Header(mode, 3, observers, upstream, "123", List.of(), "orca faults run"),
+                new History.Header(mode, 3, witnesses, observers, upstream, "123", List.of(), "orca faults run"),
                 drafts.stream().map(Draft::operation).toList(),
                 events);
     }

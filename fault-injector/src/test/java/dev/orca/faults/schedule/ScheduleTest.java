@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScheduleTest {
-    private final ScheduleParser parser = new ScheduleParser(5, Crash.DEFAULT);
+    private final ScheduleParser parser = new ScheduleParser(new Layout(5, 0), Crash.DEFAULT);
 
     @TempDir
     Path folder;
@@ -96,7 +96,7 @@ class ScheduleTest {
     void aGivenHoldChangesNothingElse() {
         Set<FaultKind> kinds = Set.of(FaultKind.POWER_CUT, FaultKind.DELAY);
         OptionalInt gap = OptionalInt.of(50);
-        assertThat(new ScheduleGenerator(5, kinds, gap, OptionalInt.of(Step.DEFAULT_HOLD_MILLIS)).campaign(1, 20))
+        assertThat(new ScheduleGenerator(new Layout(5, 0), kinds, gap, OptionalInt.of(Step.DEFAULT_HOLD_MILLIS)).campaign(1, 20))
                 .extracting(Schedule::text)
                 .isEqualTo(new ScheduleGenerator(5, kinds, gap)
                         .campaign(1, 20).stream()
@@ -111,7 +111,7 @@ class ScheduleTest {
         ScheduleGenerator generator =
                 new ScheduleGenerator(servers, EnumSet.allOf(FaultKind.class), OptionalInt.empty());
         for (Schedule schedule : generator.campaign(servers, 500)) {
-            assertThat(new ScheduleParser(servers, Crash.DEFAULT).parse(schedule.text()))
+            assertThat(new ScheduleParser(new Layout(servers, 0), Crash.DEFAULT).parse(schedule.text()))
                     .isEqualTo(schedule);
             assertThat(schedule.kinds()).contains(FaultKind.DAMAGE);
             drawn.addAll(schedule.kinds());

@@ -30,7 +30,7 @@ class ClientsTest {
             await().during(Duration.ofMillis(200)).until(ClientsTest::aClientAwaitsAnAnswer);
         }
 
-        History history = recorder.history(new History.Header("stock", 1, 0, List.of(), "1", List.of(), ""));
+        History history = recorder.history(new History.Header("stock", 1, 0, 0, List.of(), "1", List.of(), ""));
         assertThat(history.events(Event.Type.STALL))
                 .anyMatch(stall -> stall.text().contains("never answered a request"));
     }
@@ -44,8 +44,8 @@ class ClientsTest {
 
     private record Only(Server server) implements Servers {
         @Override
-        public int count() {
-            return 1;
+        public List<Integer> ids() {
+            return List.of(1);
         }
 
         @Override
