@@ -353,7 +353,9 @@
                   <exclude>dev/orca/bench/QueryCostsTest.java</exclude>
                   <exclude>dev/orca/bench/StorageCostsTest.java</exclude>
                   <exclude>dev/orca/bench/StressTest.java</exclude>
+                  <exclude>dev/orca/cli/FullReserveTest.java</exclude>
                   <exclude>dev/orca/cli/MembersTest.java</exclude>
+                  <exclude>dev/orca/cli/WitnessCommandsTest.java</exclude>
                   <exclude>dev/orca/compat/AdminServerTest.java</exclude>
                   <exclude>dev/orca/compat/ClientFeaturesTest.java</exclude>
                   <exclude>dev/orca/compat/EdgeServersTest.java</exclude>
@@ -373,18 +375,22 @@
                   <exclude>dev/orca/system/ModeChangeTest.java</exclude>
                   <exclude>dev/orca/system/PausedFollowerTest.java</exclude>
                   <exclude>dev/orca/system/RemovalTimeTest.java</exclude>
+                  <exclude>dev/orca/system/SiteLossTest.java</exclude>
                   <exclude>dev/orca/system/SlowClientsTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>
                   <exclude>dev/orca/system/storage/EachVictimTest.java</exclude>
                   <exclude>dev/orca/system/storage/FailedEpochWriteTest.java</exclude>
                   <exclude>dev/orca/system/storage/FencingTest.java</exclude>
                   <exclude>dev/orca/system/storage/FuzzySyncTest.java</exclude>
+                  <exclude>dev/orca/system/storage/InterruptedBorrowTest.java</exclude>
                   <exclude>dev/orca/system/storage/InterruptedChangeTest.java</exclude>
                   <exclude>dev/orca/system/storage/MemoryFaultsTest.java</exclude>
                   <exclude>dev/orca/system/storage/RejoiningTest.java</exclude>
                   <exclude>dev/orca/system/storage/RunningServerTest.java</exclude>
                   <exclude>dev/orca/system/storage/ScaleOutTest.java</exclude>
                   <exclude>dev/orca/system/storage/SecuredRepairTest.java</exclude>
+                  <exclude>dev/orca/system/storage/WitnessFolderTest.java</exclude>
+                  <exclude>dev/orca/system/storage/WitnessSettingsTest.java</exclude>
                 </excludes>
               </configuration>
             </plugin>

@@ -19,19 +19,46 @@ groups:
           action: Run `orca status`, which gives the reason.
 
       - alert: OrcaServerNotServing
-        expr: up{job=~"orca.*"} unless on (job, instance) uptime
+        expr: up{job=~"orca.*"} unless on (job, instance) (uptime or orca_reserve_limit_bytes > 0)
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} is down, or up without serving."
 
       - alert: OrcaActiveSetShrunk
-        expr: (orca_active_set_size > 0) < on (job, instance) quorum_size
+        # A witness holds no lease, whether it is up or down.
+        expr: >-
+          (orca_active_set_size > 0) < on (job, instance)
+          (quorum_size - on (job) group_left sum by (job) (last_over_time(orca_witness[1d])))
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "Only {{ $value }} voters of {{ $labels.job }} answer reads locally."
           action: Look for a slow disk, long GC pauses or CPU throttling on the server that `orca status` shows as out.
+
+      - alert: OrcaNeedsItsWitness
+        expr: orca_witness_needed == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Too few data voters of {{ $labels.job }} are up, so writes fill the witness's reserve."
+          action: Bring a data voter back. `orca status` says how long the reserve lasts.
+
+      - alert: OrcaReserveRunsOut
+        expr: (orca_reserve_seconds > 0) < 3600 and orca_witness_needed == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "Writes to {{ $labels.job }} will stop in {{ $value | humanizeDuration }}."
+          action: Follow "A site is down for longer than the reserve" in docs/runbooks.md.
+
+      - alert: OrcaReserveIsFull
+        expr: orca_waiting == 1 and orca_witness_needed == 1
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "Writes to {{ $labels.job }} wait, and it depends on its witness."
+          action: Follow "A site is down for longer than the reserve" in docs/runbooks.md.
 
       - alert: OrcaModeNotAsConfigured
         expr: orca_mode_as_configured == 0

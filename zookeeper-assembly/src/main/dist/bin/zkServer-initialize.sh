@@ -41,6 +41,7 @@ for folder in "$ZOO_DATADIR" "$ZOO_DATALOGDIR"; do
   # The folder itself stays, with its owner, and may be a link or a mount point.
   mkdir -p -- "$folder/version-2"
   find "$(readlink -f -- "$folder/version-2")" -mindepth 1 -delete
+  rm -rf -- "$folder/witness"
   rm -f -- "$folder/myid"
 done
 # The side files describe the data that is gone.

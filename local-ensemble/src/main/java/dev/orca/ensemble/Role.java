@@ -33,6 +33,7 @@ public enum Role {
             case "leader", "standalone" -> LEADER;
             case "follower" -> FOLLOWER;
             case "observer" -> OBSERVER;
+            case "witness" -> WITNESS;
             case "read-only" -> READ_ONLY;
             default -> LOOKING;
         };

@@ -292,11 +292,6 @@ public final class Server {
     }
 
     public Role role() {
-        if (isWitness()) {
-            return probe("mntr")
-                    .map(answer -> answer.contains("zk_orca_witness_fed") ? Role.WITNESS : Role.LOOKING)
-                    .orElse(Role.UNREACHABLE);
-        }
         // Far cheaper for the server than mntr, which sorts the samples of every histogram.
         return probe("srvr").map(Role::fromSrvr).orElse(Role.UNREACHABLE);
     }

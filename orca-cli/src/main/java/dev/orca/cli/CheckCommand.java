@@ -7,7 +7,14 @@ import dev.orca.server.storage.verify.DataFolderCheck.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -22,8 +29,14 @@ import picocli.CommandLine.Spec;
         name = "check",
         description = "Say what a zoo.cfg promises, or look for damage in a data folder or a backup. Changes nothing.")
 final class CheckCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "ZOO_CFG|DATADIR|BACKUP", description = "The file or folder to check.")
+    @Parameters(index = "0", paramLabel = "ZOO_CFG|DATADIR|BACKUP", description = "The file or folder to check.")
     Path path = Path.of("");
+
+    @Parameters(index = "1..*", paramLabel = "ZOO_CFG", description = "Those of other servers, which say who is a witness.")
+    List<Path> others = new ArrayList<>();
+
+    @Option(names = "--witnesses", paramLabel = "ID", split = ",", description = "The servers that are witnesses.")
+    Set<Long> witnesses = new TreeSet<>();
 
     @Option(names = "--data-log-dir", paramLabel = "FOLDER", description = "The dataLogDir, if it is not the DATADIR.")
     @Nullable
@@ -37,17 +50,27 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (!Files.exists(path)) {
-            throw new IllegalArgumentException(path + ": no such file or folder");
+        for (Path named : paths()) {
+            if (!Files.exists(named)) {
+                throw new IllegalArgumentException(named + ": no such file or folder");
+            }
         }
         if (dataLogDir != null && !(Files.isDirectory(path) && Files.isDirectory(dataLogDir))) {
             throw new IllegalArgumentException(
                     "with --data-log-dir, both " + path + " and " + dataLogDir + " must be folders");
         }
+        boolean backup = Files.isRegularFile(path) && new BackupFile(path).looksLikeOne();
+        if ((backup || paths().stream().anyMatch(Files::isDirectory)) && !(others.isEmpty() && witnesses.isEmpty())) {
+            throw new IllegalArgumentException("check one folder or backup at a time, and without --witnesses");
+        }
         if (Files.isDirectory(path)) {
             return checkData();
         }
-        return Files.isRegularFile(path) && new BackupFile(path).looksLikeOne() ? checkBackup() : checkConfig();
+        return backup ? checkBackup() : checkConfig();
+    }
+
+    private List<Path> paths() {
+        return Stream.concat(Stream.of(path), others.stream()).distinct().toList();
     }
 
     private int checkBackup() throws IOException {
@@ -68,9 +91,12 @@ final class CheckCommand implements Callable<Integer> {
 
     private int checkConfig() {
         try {
-            new ConfigReport(ZooCfg.inspect(path))
-                    .lines()
-                    .forEach(spec.commandLine().getOut()::println);
+            List<ZooCfg> files = paths().stream().map(file -> apart(() -> ZooCfg.inspect(file))).toList();
+            Layout layout = Layout.of(files, witnesses);
+            layout.requireDataQuorum();
+            for (Path file : paths()) {
+                apart(() -> new ConfigReport(ZooCfg.inspect(file), layout).lines()).forEach(spec.commandLine().getOut()::println);
+            }
             return ExitCode.OK;
         } catch (ConfigMistake mistake) {
             // Bare, so that an editor can jump to the line.
@@ -81,6 +107,16 @@ final class CheckCommand implements Callable<Integer> {
                         .println(path + ": it is no backup either, since it does not begin as a snapshot");
             }
             return ExitCode.SOFTWARE;
+        }
+    }
+
+    /** Reading a zoo.cfg sets system properties, which the next must not find. */
+    private static <T> T apart(Supplier<T> reading) {
+        Properties before = (Properties) System.getProperties().clone();
+        try {
+            return reading.get();
+        } finally {
+            System.setProperties(before);
         }
     }
 }

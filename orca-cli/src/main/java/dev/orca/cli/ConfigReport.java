@@ -3,6 +3,7 @@ package dev.orca.cli;
 import dev.orca.cad.Mode;
 import dev.orca.cad.ReadRule;
 import dev.orca.cad.WriteRule;
+import dev.orca.cli.status.Table;
 import dev.orca.server.config.ZooCfg;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,9 +14,11 @@ final class ConfigReport {
     private final ZooCfg config;
     private final Mode named;
     private final Mode mode;
+    private final Layout layout;
     private final int voters;
 
-    ConfigReport(ZooCfg config) {
+    ConfigReport(ZooCfg config, Layout layout) {
+        this.layout = layout;
         this.config = config;
         this.named = config.orca().mode();
         // Whatever the mode's name, a standalone server forces each write and reads from the only tree.
@@ -30,6 +33,10 @@ final class ConfigReport {
         lines.add(config.getConfigFilename() + " is valid: " + shape() + ", mode " + named.name());
         lines.add("  writes:  acknowledged when " + acknowledgement());
         lines.add("  promise: " + promise());
+        if (config.orca().witness()) {
+            lines.add("  role:    a witness, with a reserve of " + Table.bytes(config.orca().reserveBytes()) + "; it takes no clients");
+        }
+        lines.addAll(layout.lines());
         prices().forEach(price -> lines.add("  price:   " + price));
         warnings().forEach(warning -> lines.add("warning: " + warning));
         return lines;

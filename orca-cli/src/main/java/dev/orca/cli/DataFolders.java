@@ -5,6 +5,7 @@ import dev.orca.server.config.ZooCfg;
 import dev.orca.server.recovery.MarkerFile;
 import dev.orca.server.recovery.StandingFiles;
 import dev.orca.server.storage.folder.Refusals;
+import dev.orca.server.storage.folder.DataFolder;
 import dev.orca.server.storage.verify.DataFolderCheck;
 import dev.orca.server.storage.verify.DataFolderCheck.Report;
 import java.io.IOException;
@@ -39,6 +40,9 @@ record DataFolders(Path dataDir, Path dataLogDir) {
             throw new Failure(e.getFile() + ": permission denied; run this as the server's user");
         }
         List<String> lines = new ArrayList<>();
+        if (DataFolder.asFound(dataDir, dataLogDir).witness()) {
+            lines.add("witness: this folder holds recent log records and no tree; its snapshots are empty");
+        }
         if (MarkerFile.inspect(dataDir) instanceof Found.Set) {
             lines.add("marker: set; the server is running, or was acknowledging from memory when it ended");
         }

@@ -123,6 +123,9 @@ final class IndexCommand {
                     .put("field", field.orElse(null))
                     .putObject("servers");
             survey.answers().forEach((id, server) -> {
+                if (server.isWitness()) {
+                    return;
+                }
                 String state = server.indexes().getOrDefault(index.getKey(), "unknown");
                 states.put(id.toString(), state);
                 table.add(index.getKey(), parent.orElse("-"), field.orElse("-"), id, state);

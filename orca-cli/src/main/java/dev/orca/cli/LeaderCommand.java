@@ -52,6 +52,9 @@ final class LeaderCommand implements Callable<Integer> {
         if (before.members().get(successor).type != QuorumPeer.LearnerType.PARTICIPANT) {
             throw new Failure("server " + successor + " is an observer, and cannot lead");
         }
+        if (before.witnesses().contains(successor)) {
+            throw new Failure("server " + successor + " is a witness, and cannot lead");
+        }
         before.requireServing(successor);
         long leader = before.requireLeader();
         if (leader == successor) {

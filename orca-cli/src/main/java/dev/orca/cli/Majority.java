@@ -1,27 +1,33 @@
 package dev.orca.cli;
 
+import dev.orca.cli.remote.Survey;
+import java.util.Collections;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** Whether some voters make a quorum, of which only those that serve now are counted on. */
-record Majority(Set<Long> voters, Set<Long> serving) {
+record Majority(Set<Long> voters, Set<Long> serving, Set<Long> witnesses) {
+    static Majority of(Survey survey) {
+        return new Majority(survey.members().voters(), survey.serving(), survey.witnesses());
+    }
+
     Majority with(long joining) {
         Set<Long> next = new TreeSet<>(voters);
         next.add(joining);
-        return new Majority(next, serving);
+        return new Majority(next, serving, witnesses);
     }
 
     Majority without(long leaving) {
         Set<Long> next = new TreeSet<>(voters);
         next.remove(leaving);
-        return new Majority(next, serving);
+        return new Majority(next, serving, witnesses);
     }
 
     /** For a server that has yet to start. */
     Majority countingOn(long server) {
         Set<Long> next = new TreeSet<>(serving);
         next.add(server);
-        return new Majority(voters, next);
+        return new Majority(voters, next, witnesses);
     }
 
     private long up() {
@@ -43,6 +49,29 @@ record Majority(Set<Long> voters, Set<Long> serving) {
                     "refused, since it would cost the quorum: %d of the voters %s would be serving, and %d must"
                             .formatted(up(), voters, needed()));
         }
+    }
+
+    private long trees() {
+        return voters.stream().filter(id -> serving.contains(id) && !witnesses.contains(id)).count();
+    }
+
+    boolean hasTrees() {
+        return Collections.disjoint(voters, witnesses) || trees() >= needed();
+    }
+
+    /** The voters that take over must not owe their quorum to a witness, which cannot give them a tree. */
+    void requireTrees() {
+        if (!hasTrees()) {
+            throw new Failure(
+                    "refused, since a witness holds no tree: %d of the voters %s would be serving with one, and %d must."
+                                    .formatted(trees(), voters, needed())
+                            + " Bring a data voter back, or use `orca member replace` with a new id");
+        }
+    }
+
+    /** A server that is to go stays a voter of the others until they restart. */
+    Majority servedOnlyBy(Set<Long> servers) {
+        return new Majority(voters, servers, witnesses);
     }
 
     String describe() {

@@ -67,7 +67,7 @@ final class MemberChange {
                 survey = reconfigure(survey, promotes ? joining : null, stillLeaving);
             }
         }
-        out.println(new Majority(survey.members().voters(), survey.serving()).describe());
+        out.println(Majority.of(survey).describe());
     }
 
     /** A replacement under the same id that has come this far has only the adding left to do. */
@@ -89,7 +89,7 @@ final class MemberChange {
             throw new Failure(
                     "this ensemble has groups, which a change of members must rewrite; use `orca cli reconfig -file`");
         }
-        Majority after = new Majority(members.voters(), survey.serving());
+        Majority after = Majority.of(survey);
         if (leaving != null) {
             members.get(leaving);
             after = after.without(leaving);
@@ -104,7 +104,14 @@ final class MemberChange {
                     ? after.with(joining.id).countingOn(joining.id)
                     : after;
         }
+        requireSafe(survey, after);
+    }
+
+    private static void requireSafe(Survey before, Majority after) {
         after.require();
+        if (!after.voters().equals(before.members().voters())) {
+            after.requireTrees();
+        }
     }
 
     private static void checkLine(Members members, QuorumServer joining, boolean reusesId) {
@@ -156,7 +163,7 @@ final class MemberChange {
             survey = servers.again(survey);
             if (survey.leader().isPresent()
                     && survey.serving().contains(joining.id)
-                    && survey.zxidOf(joining.id) >= target) {
+                    && (survey.witnesses().contains(joining.id) || survey.zxidOf(joining.id) >= target)) {
                 requireSameMode(survey, joining);
                 out.println("Server " + joining.id + " has caught up.");
                 return survey;
@@ -185,10 +192,10 @@ final class MemberChange {
 
     private Survey reconfigure(Survey checked, @Nullable QuorumServer joining, @Nullable Long leaving)
             throws IOException, InterruptedException {
-        Majority after = new Majority(checked.members().voters(), checked.serving());
+        Majority after = Majority.of(checked);
         after = leaving == null ? after : after.without(leaving);
         after = joining != null && joining.type == LearnerType.PARTICIPANT ? after.with(joining.id) : after;
-        after.require();
+        requireSafe(checked, after);
         long leader = leaving != null && leaving == checked.requireLeader()
                 ? takeLeadFrom(checked, leaving)
                 : checked.requireLeader();
@@ -207,15 +214,15 @@ final class MemberChange {
                     + (joining.type == LearnerType.PARTICIPANT ? "a voter." : "an observer."));
         }
         if (leaving != null) {
-            out.println("Server " + leaving + " is no member. Stop it: until then it still serves clients.");
+            out.println("Server " + leaving + " is no member. Stop it" + (checked.witnesses().contains(leaving) ? "." : ": until then it still serves clients."));
         }
         return survey;
     }
 
     private long takeLeadFrom(Survey survey, long leaving) throws IOException, InterruptedException {
-        Majority others = new Majority(survey.members().voters(), survey.serving());
+        Majority others = Majority.of(survey);
         Optional<Long> successor = others.voters().stream()
-                .filter(id -> id != leaving && others.serving().contains(id))
+                .filter(id -> id != leaving && others.serving().contains(id) && !others.witnesses().contains(id))
                 .findFirst();
         try {
             return successor.isEmpty() ? leaving : LeaderCommand.handOver(servers, survey, successor.get());

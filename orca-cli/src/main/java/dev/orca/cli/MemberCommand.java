@@ -51,25 +51,26 @@ final class MemberCommand {
         for (QuorumServer member : members.byId().values()) {
             Optional<ServerStatus> answer = survey.answer(member.id);
             String kind = member.type == LearnerType.PARTICIPANT ? "voter" : "observer";
+            boolean witness = survey.witnesses().contains(member.id);
             String role = answer.map(ServerStatus::role).orElse("down");
             Optional<Long> lag = answer.flatMap(survey.status()::lag);
             Optional<String> address = answer.map(one -> one.endpoint().toString());
             table.add(
                     member.id,
-                    kind,
+                    kind + (witness ? ", witness" : ""),
                     role,
                     lag.map(String::valueOf).orElse("-"),
                     address.orElse("-"),
                     Members.line(member));
             rows.addObject()
                     .put("id", member.id)
-                    .put("kind", kind)
+                    .put("kind", kind).put("witness", witness)
                     .put("role", role)
                     .put("lag", lag.orElse(null))
                     .put("address", address.orElse(null))
                     .put("line", Members.line(member));
         }
-        String margin = members.weighted() ? "" : "\n" + new Majority(members.voters(), survey.serving()).describe();
+        String margin = members.weighted() ? "" : "\n" + Majority.of(survey).describe();
         out().println(json ? root.toString() : (table + margin).stripTrailing());
         return ExitCode.OK;
     }

@@ -5,6 +5,7 @@ import dev.orca.cli.remote.OperatorSession.DisconnectedException;
 import dev.orca.cli.remote.Servers;
 import dev.orca.cli.remote.Survey;
 import dev.orca.cli.status.Endpoint;
+import dev.orca.cli.status.ReserveStatus;
 import dev.orca.cli.status.ServerStatus;
 import dev.orca.cli.status.Table;
 import dev.orca.core.Zxids;
@@ -96,6 +97,9 @@ final class RestoreCommand implements Callable<Integer> {
         if (!Files.exists(server)) {
             throw new IllegalArgumentException(server + ": no such file or folder");
         }
+        if (!Files.isDirectory(server) && ZooCfg.inspect(server).orca().witness()) {
+            throw new Failure("nothing was changed: a witness holds no tree; seed the others, and start it empty");
+        }
         DataFolders named =
                 Files.isDirectory(server) ? new DataFolders(server, server) : DataFolders.of(ZooCfg.inspect(server));
         DataFolder folder = new DataFolder(named.dataDir(), named.dataLogDir());
@@ -158,7 +162,7 @@ final class RestoreCommand implements Callable<Integer> {
 
     /** By epoch, since writes went on in the old tree after it was shown. */
     private static boolean servesNewTree(Survey survey, long server, Contents replaced) {
-        return survey.serving().contains(server) && survey.epochOf(server) > Zxids.epoch(replaced.zxid());
+        return survey.serving().contains(server) && (survey.witnesses().contains(server) || survey.epochOf(server) > Zxids.epoch(replaced.zxid()));
     }
 
     private void show(Contents replaced, Survey ensemble) {
@@ -168,9 +172,12 @@ final class RestoreCommand implements Callable<Integer> {
                         "nothing was changed: " + server.endpoint() + " runs ZooKeeper; swap it for Orca first");
             }
         }
+        if (ensemble.status().leader().flatMap(ServerStatus::reserve).filter(ReserveStatus::needed).isPresent()) {
+            throw new Failure("nothing was changed: a witness holds no tree, so a quorum of data voters must be up");
+        }
         out().println("It replaces:   " + BackupFile.describe(replaced));
         out().println("On:            "
-                + ensemble.answers().values().stream()
+                + ensemble.answers().values().stream().filter(one -> !one.isWitness())
                         .map(one -> one.endpoint().toString())
                         .collect(Collectors.joining(", ")));
         out().println(CONSEQUENCES);

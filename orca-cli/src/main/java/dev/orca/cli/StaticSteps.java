@@ -25,7 +25,7 @@ final class StaticSteps {
 
     private StaticSteps(Survey survey) throws IOException {
         members = new TreeMap<>(survey.members().byId());
-        majority = new Majority(survey.members().voters(), survey.serving());
+        majority = Majority.of(survey);
         leader = survey.requireLeader();
     }
 
@@ -75,7 +75,7 @@ final class StaticSteps {
         members.remove(leaving);
         if (leader == leaving) {
             leader = majority.voters().stream()
-                    .filter(id -> id != leaving && majority.serving().contains(id))
+                    .filter(id -> id != leaving && majority.serving().contains(id) && !majority.witnesses().contains(id))
                     .findFirst()
                     .orElse(leader);
             steps.add("Run: orca leader --to " + leader);
@@ -84,7 +84,11 @@ final class StaticSteps {
         Majority before = majority;
         majority = majority.without(leaving);
         if (!idIsReused) {
-            interrupts |= new Majority(before.voters(), majority.voters()).margin() < 1;
+            if (!majority.hasTrees()) {
+                throw new Failure("refused: without reconfigEnabled=true, a step would leave the data voters no quorum."
+                        + " Give the new machine the id " + leaving + " and an empty data folder");
+            }
+            interrupts |= before.servedOnlyBy(majority.voters()).margin() < 1;
             roll("take the line server." + leaving + " out of zoo.cfg", leaving);
         }
     }

@@ -45,7 +45,7 @@ final class StatusCommand implements Callable<Integer> {
     @Option(names = "--alive", description = "Probe: does each server answer, with or without a quorum?")
     boolean alive;
 
-    @Option(names = "--ready", description = "Probe: does each server take clients?")
+    @Option(names = "--ready", description = "Probe: does each server take clients or, as a witness, follow a leader?")
     boolean ready;
 
     @Option(

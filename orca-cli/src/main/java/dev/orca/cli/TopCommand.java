@@ -97,6 +97,7 @@ final class TopCommand implements Callable<Integer> {
         List<String> notes = new ArrayList<>();
         Set<Long> all = new TreeSet<>(survey.members().byId().keySet());
         all.addAll(survey.answers().keySet());
+        all.removeAll(survey.witnesses());
         if (!sessions.keySet().containsAll(all)) {
             Survey now = servers.again(survey);
             for (long id : all) {

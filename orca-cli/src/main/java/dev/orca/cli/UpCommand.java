@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -33,11 +34,15 @@ final class UpCommand implements Callable<Integer> {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final List<String> RESERVED_KEYS =
-            List.of("orca.mode", "orca.writes", "orca.reads", "clientPort", "dataDir", "dataLogDir");
+            List.of("orca.mode", "orca.writes", "orca.reads", "orca.witness", "clientPort", "dataDir", "dataLogDir");
 
-    @Option(names = "--servers", paramLabel = "N", description = "1 to 7. Default: 3, or as many as the folder holds.")
+    @Option(names = "--servers", paramLabel = "N", description = "1 to 7, with the witnesses. Default: 3, or as many as the folder holds.")
     @Nullable
     Integer servers;
+
+    @Option(names = "--witnesses", paramLabel = "N", description = "How many of the servers, the last ones, vote without a tree. Default: 0, or as in the folder.")
+    @Nullable
+    Integer witnesses;
 
     @Option(
             names = "--mode",
@@ -94,15 +99,21 @@ final class UpCommand implements Callable<Integer> {
     private EnsembleBuilder describe(Flavor flavor, UpFolder folder) {
         for (String key : settings.keySet()) {
             if (RESERVED_KEYS.contains(key)) {
-                throw new IllegalArgumentException("--set cannot change " + key + "; see --mode, --port and --dir");
+                throw new IllegalArgumentException("--set cannot change " + key + "; see --mode, --witnesses, --port and --dir");
             }
         }
         ZooCfg.checkSettings("--set", settings);
         int voters = servers != null
                 ? servers
                 : folder.holdsEnsemble() ? folder.endpoints().size() : DEFAULT_SERVERS;
+        int treeless = witnesses != null ? witnesses : folder.holdsEnsemble() ? folder.witnesses() : 0;
+        if (treeless != 0 && (treeless < 0 || 2 * treeless >= voters)) {
+            throw new IllegalArgumentException("--witnesses must be from 0 to " + (voters - 1) / 2 + " with " + voters
+                    + " servers, so that those with a tree are a majority");
+        }
         EnsembleBuilder builder = Ensemble.builder()
-                .voters(voters)
+                .voters(voters - treeless)
+                .witnesses(treeless)
                 .flavor(flavor)
                 .firstClientPort(port)
                 .folder(folder.path())
@@ -126,7 +137,7 @@ final class UpCommand implements Callable<Integer> {
             }
             List<Map<String, String>> answers =
                     ensemble.servers().stream().map(Server::mntr).toList();
-            if (answers.stream().allMatch(mntr -> mntr.containsKey("zk_server_state"))) {
+            if (answers.stream().allMatch(mntr -> mntr.containsKey("zk_server_state") || mntr.containsKey("zk_orca_witness_fed"))) {
                 return;
             }
             boolean waiting = answers.stream().allMatch(mntr -> mntr.containsKey("zk_orca_waiting"));
@@ -140,13 +151,13 @@ final class UpCommand implements Callable<Integer> {
     }
 
     private void welcome(Ensemble ensemble, Flavor flavor) {
-        String target = dir == null ? "" : " --server " + ensemble.connectString();
+        String target = dir == null ? "" : " --server " + ensemble.servers().stream().map(Server::address).collect(Collectors.joining(","));
         PrintWriter out = out();
         out.printf("%nOrca is up: %s in mode %s.%n", count(ensemble), flavor.name());
         out.printf("Connect string: %s%n", ensemble.connectString());
         out.printf("Data and logs:  %s%n%n", ensemble.folder());
         for (Server server : ensemble.servers()) {
-            out.printf("  server %d  %s  process %d%n", server.id(), server.address(), server.pid());
+            out.printf("  server %d  %s  process %d%s%n", server.id(), server.address(), server.pid(), server.isWitness() ? "  witness" : "");
         }
         String path = System.getProperty("orca.invokedAs", "orca");
         String orca = path.matches("[\\w./-]+") ? path : "'" + path.replace("'", "'\\''") + "'";

@@ -32,6 +32,15 @@ record UpFolder(Path path) {
         return Endpoint.parseAll(read("servers"));
     }
 
+    /** They come last among the {@link #endpoints}. */
+    int witnesses() {
+        String count = load().getProperty("witnesses", "0");
+        if (!count.matches("\\d")) {
+            throw damaged();
+        }
+        return Integer.parseInt(count);
+    }
+
     /** In the order of {@link #endpoints}. */
     List<Path> dataDirs() {
         return Arrays.stream(read("dataDirs").split(",")).map(path::resolve).toList();
@@ -40,7 +49,8 @@ record UpFolder(Path path) {
     void remember(Ensemble ensemble) throws IOException {
         Properties properties = new Properties();
         properties.setProperty("version", FORMAT_VERSION);
-        properties.setProperty("servers", ensemble.connectString());
+        properties.setProperty("servers", ensemble.servers().stream().map(Server::address).collect(Collectors.joining(",")));
+        properties.setProperty("witnesses", Integer.toString(ensemble.witnesses().size()));
         properties.setProperty(
                 "dataDirs",
                 ensemble.servers().stream()
@@ -55,6 +65,15 @@ record UpFolder(Path path) {
     }
 
     private String read(String key) {
+        Properties properties = load();
+        String value = properties.getProperty(key);
+        if (value == null || !FORMAT_VERSION.equals(properties.getProperty("version"))) {
+            throw damaged();
+        }
+        return value;
+    }
+
+    private Properties load() {
         if (!holdsEnsemble()) {
             throw new IllegalArgumentException(path + " holds no ensemble of `orca up`");
         }
@@ -64,11 +83,11 @@ record UpFolder(Path path) {
         } catch (IOException e) {
             throw new Failure("cannot read " + note());
         }
-        String value = properties.getProperty(key);
-        if (value == null || !FORMAT_VERSION.equals(properties.getProperty("version"))) {
-            throw new Failure(note() + " is damaged or from another version; delete it, and `orca up` writes it again");
-        }
-        return value;
+        return properties;
+    }
+
+    private Failure damaged() {
+        return new Failure(note() + " is damaged or from another version; delete it, and `orca up` writes it again");
     }
 
     private Path note() {

@@ -54,6 +54,30 @@ class CheckCommandTest {
     }
 
     @Test
+    void saysWhatALayoutSurvivesAndRefusesOneWithoutADataQuorum() throws IOException {
+        String common = """
+                dataDir=%s
+                initLimit=10
+                syncLimit=5
+                server.1=127.0.0.1:2881:3881;2181
+                server.2=127.0.0.1:2882:3882;2182
+                server.3=127.0.0.1:2883:3883;2183
+                """.formatted(dir.resolve("elsewhere"));
+        Path voter = Files.writeString(dir.resolve("voter.cfg"), common);
+        Path witness = Files.writeString(dir.resolve("witness.cfg"), common + "orca.witness=true");
+        Path second = Files.writeString(dir.resolve("second.cfg"), common + "orca.witness=true");
+
+        assertThat(Orca.run("check", voter, "--witnesses", 3).assertExit(0))
+                .contains("2 data voters and 1 witness [3]", "survives the loss of any 1", "as long as the reserve");
+        assertThat(Orca.run("check", witness, voter).assertExit(0))
+                .contains("2 data voters and 1 witness")
+                .containsOnlyOnce("a witness, with a reserve of 1.0 GB");
+        assertThat(Orca.run("check", voter, "--witnesses", "2,3").assertExit(1)).contains("only 1 of 3 voters");
+        assertThat(Orca.run("check", witness, second).assertExit(1)).contains("only 1 of 3 voters");
+        assertThat(Orca.run("check", voter, "--witnesses", 4).assertExit(2)).contains("[1, 2, 3]");
+    }
+
+    @Test
     void findsAFlippedByteInTheLogOfAStoppedServer() throws Exception {
         try (Ensemble ensemble =
                 Ensemble.builder().voters(1).mode(Mode.STOCK).separateLogDir().start()) {

@@ -268,7 +268,7 @@ class ServerScriptsTest {
                 .map(query -> query.group(1).replaceAll("\\{.*?}|\\[.*?]|\\w*\\s*\\b(by|on) \\(.*?\\)|\\w+\\(", " "))
                 .flatMap(query -> Pattern.compile("\\b[a-z_]+").matcher(query).results())
                 .map(MatchResult::group)
-                .filter(word -> !List.of("up", "unless", "offset").contains(word))
+                .filter(word -> !List.of("up", "unless", "offset", "and", "or").contains(word))
                 .toList();
         assertThat(metrics).contains("orca_repairs");
         return metrics;

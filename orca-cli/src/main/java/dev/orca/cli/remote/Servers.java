@@ -52,19 +52,23 @@ public final class Servers {
         this.tls = tls;
     }
 
-    /** With a server that serves: one on this machine, if there is one. */
+    /** With a server that serves: one on this machine, if there is one. Beside a full reserve only the leader will do. */
     public OperatorSession openAny() throws IOException, InterruptedException {
         for (Endpoint own : dataDirs.keySet()) {
-            if (statusOf(own).ready()) {
-                return open(own);
+            ServerStatus status = statusOf(own);
+            if (status.takesClients()) {
+                boolean mayBeStalled = status.role().equals("follower") && !status.votingWitnesses().isEmpty();
+                return open(mayBeStalled ? stalledLeader(reader.read(named)).orElse(own) : own);
             }
         }
         EnsembleStatus status = reader.read(named);
-        return open(status.servers().stream()
-                .filter(ServerStatus::ready)
-                .findFirst()
-                .orElseThrow(() -> new IOException(status.ready().reason()))
-                .endpoint());
+        return open(stalledLeader(status)
+                .or(() -> status.servers().stream().filter(ServerStatus::takesClients).map(ServerStatus::endpoint).findFirst())
+                .orElseThrow(() -> new IOException(status.whyNoneTakesClients())));
+    }
+
+    private static Optional<Endpoint> stalledLeader(EnsembleStatus status) {
+        return status.leader().filter(leader -> leader.waiting().isPresent()).map(ServerStatus::endpoint);
     }
 
     /** With the server that takes writes. */
@@ -107,7 +111,7 @@ public final class Servers {
 
     private void getVouchedFor(OperatorSession session) throws IOException, InterruptedException {
         Endpoint own = reader.read(List.copyOf(dataDirs.keySet())).servers().stream()
-                .filter(ServerStatus::ready)
+                .filter(ServerStatus::takesClients)
                 .findFirst()
                 .orElseThrow(() -> new IOException("its server is not serving"))
                 .endpoint();
@@ -146,7 +150,7 @@ public final class Servers {
         NavigableMap<Long, ServerStatus> answers = new TreeMap<>();
         for (ServerStatus status : reader.read(endpoints).servers()) {
             Optional<Long> id = status.alive() ? status.id() : Optional.empty();
-            if (id.isEmpty() && status.ready()) {
+            if (id.isEmpty() && status.takesClients()) {
                 id = idAt(status.endpoint());
             }
             id.ifPresent(known -> answers.putIfAbsent(known, status));

@@ -26,6 +26,20 @@ public record Survey(Members members, List<Endpoint> asked, NavigableMap<Long, S
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
+    /** Those that say so, and those with a vote that the others know of. */
+    public Set<Long> witnesses() {
+        Set<Long> witnesses = new TreeSet<>();
+        answers.values().forEach(answer -> witnesses.addAll(answer.votingWitnesses()));
+        answers.forEach((id, answer) -> {
+            if (answer.isWitness()) {
+                witnesses.add(id);
+            } else {
+                witnesses.remove(id);
+            }
+        });
+        return witnesses;
+    }
+
     public EnsembleStatus status() {
         return new EnsembleStatus(List.copyOf(answers.values()));
     }

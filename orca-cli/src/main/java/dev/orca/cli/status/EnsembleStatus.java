@@ -50,6 +50,10 @@ public record EnsembleStatus(List<ServerStatus> servers) {
         return all(ServerStatus::ready, "ready");
     }
 
+    public String whyNoneTakesClients() {
+        return ready().yes() ? "a witness takes no clients; name a server that holds the tree" : ready().reason();
+    }
+
     /** Ready, and with no tree that is known to differ from the others. */
     public Verdict healthy() {
         return servers.stream()
@@ -78,21 +82,26 @@ public record EnsembleStatus(List<ServerStatus> servers) {
         if (voters.isEmpty() || followers.isEmpty()) {
             return new Verdict(false, "not safe to stop: the leader does not say how many vote; " + WHITELIST_ADVICE);
         }
-        long seen = servers.stream()
-                .filter(server -> server.votes() && !server.recovering() && !isSame(server, target))
-                .map(server -> server.id()
-                        .map(String::valueOf)
-                        .orElse(server.endpoint().toString()))
-                .distinct()
-                .count();
+        Predicate<ServerStatus> stays = server -> server.votes() && !server.recovering() && !isSame(server, target);
+        long seen = count(stays);
         // A follower can still answer after the leader has given it up, and one server can be named twice.
         long remaining = Math.min(seen, followers.get() + (target.votes() ? 0 : 1));
         long majority = voters.get() / 2 + 1;
         boolean safe = remaining >= majority;
+        boolean onReserve = safe && count(stays.and(server -> !server.isWitness())) < majority;
         return new Verdict(
                 safe,
                 "%s to stop %s: %d of %d voters would go on serving, and %d must"
-                        .formatted(safe ? "safe" : "not safe", target.endpoint(), remaining, voters.get(), majority));
+                        .formatted(safe ? "safe" : "not safe", target.endpoint(), remaining, voters.get(), majority)
+                        + (onReserve ? "; writes would go on only while the witness's reserve lasts" : ""));
+    }
+
+    private long count(Predicate<ServerStatus> test) {
+        return servers.stream()
+                .filter(test)
+                .map(server -> server.id().map(String::valueOf).orElse(server.endpoint().toString()))
+                .distinct()
+                .count();
     }
 
     private static boolean isSame(ServerStatus one, ServerStatus other) {
@@ -107,9 +116,9 @@ public record EnsembleStatus(List<ServerStatus> servers) {
                 .max(Comparator.comparing(server -> server.appliedZxid().orElse(0L)));
     }
 
-    /** Transactions behind the leader. Zxids of different epochs have no distance. */
+    /** Transactions behind the leader. Zxids of different epochs have no distance, and a witness applies nothing. */
     public Optional<Long> lag(ServerStatus server) {
-        return leader().flatMap(ServerStatus::appliedZxid)
+        return leader().filter(any -> !server.isWitness()).flatMap(ServerStatus::appliedZxid)
                 .flatMap(ahead -> server.appliedZxid()
                         .filter(own -> own >> EPOCH_SHIFT == ahead >> EPOCH_SHIFT)
                         .map(own -> Math.max(0, ahead - own)));
@@ -127,6 +136,7 @@ public record EnsembleStatus(List<ServerStatus> servers) {
             server.text("orca_mode_reason")
                     .ifPresent(reason -> notes.add(prefix + "configured as "
                             + server.text("orca_configured_mode").orElse("another mode") + ", but " + reason));
+            server.reserve().filter(any -> server.isWitness()).ifPresent(reserve -> notes.add(prefix + "witness, " + reserve.describe()));
             server.waiting().ifPresent(sentence -> notes.add(prefix + sentence));
             server.text("orca_diverged").ifPresent(sentence -> notes.add(prefix + sentence));
             if (server.number("orca_indexes_failing").orElse(0L) > 0) {
@@ -138,6 +148,10 @@ public record EnsembleStatus(List<ServerStatus> servers) {
             }
             server.text("orca_last_repair").ifPresent(sentence -> notes.add(prefix + "last repair: " + sentence));
         }
+        leader().flatMap(leader -> leader.number("orca_floor_zxid"))
+                .filter(floor -> floor >= 0)
+                .ifPresent(floor -> notes.add("The floor is 0x" + Long.toHexString(floor) + ": a quorum of data voters has all up to there on disk."));
+        leader().flatMap(ServerStatus::reserve).flatMap(ReserveStatus::outlook).ifPresent(notes::add);
         leader().flatMap(leader -> leader.text("orca_saucr_state"))
                 .ifPresent(state -> notes.add(
                         state.equals("fast")

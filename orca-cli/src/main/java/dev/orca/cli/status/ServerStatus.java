@@ -7,6 +7,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What one server said about itself. An upstream server leaves Orca's values empty.
@@ -16,6 +19,7 @@ import java.util.Set;
  */
 public record ServerStatus(
         Endpoint endpoint, Map<String, String> values, boolean mntrRefused, Optional<String> failure) {
+    private static final String WITNESS = "witness";
     private static final Set<String> SERVING_ROLES = Set.of("leader", "follower", "observer", "standalone");
 
     public static ServerStatus down(Endpoint endpoint, String failure) {
@@ -46,17 +50,43 @@ public record ServerStatus(
         return failure.isEmpty();
     }
 
-    /** It belongs to a working ensemble and takes clients. */
+    /** It belongs to a working ensemble and, unless it is a witness, takes clients. */
     public boolean ready() {
+        return takesClients() || role().equals(WITNESS);
+    }
+
+    public boolean takesClients() {
         return SERVING_ROLES.contains(role());
     }
 
+    /** Whether or not it has a leader. */
+    public boolean isWitness() {
+        return flag("orca_witness").orElse(false) || text("Mode").equals(Optional.of(WITNESS));
+    }
+
+    /** The witnesses with a vote, as far as this server knows them. */
+    public Set<Long> votingWitnesses() {
+        return text("orca_witnesses").stream()
+                .flatMap(ids -> Stream.of(ids.split(",")))
+                .filter(id -> id.matches("\\d{1,18}"))
+                .map(Long::valueOf)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** A witness's own, or a leader's fullest witness's. */
+    public Optional<ReserveStatus> reserve() {
+        return ReserveStatus.of(this);
+    }
+
     public String role() {
+        if (isWitness() && reserve().isPresent()) {
+            return WITNESS;
+        }
         return text("server_state").or(() -> text("Mode")).orElse(alive() ? "not serving" : "down");
     }
 
     public boolean votes() {
-        return role().equals("leader") || role().equals("follower");
+        return role().equals("leader") || role().equals("follower") || (ready() && id().filter(votingWitnesses()::contains).isPresent());
     }
 
     public Optional<Long> id() {

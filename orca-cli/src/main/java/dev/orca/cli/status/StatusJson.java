@@ -14,7 +14,7 @@ public final class StatusJson {
                 JsonNodeFactory.instance.objectNode().put("ok", verdict.yes()).put("reason", verdict.reason());
         ArrayNode servers = root.putArray("servers");
         for (ServerStatus server : ensemble.servers()) {
-            servers.addObject()
+            ObjectNode row = servers.addObject()
                     .put("address", server.endpoint().toString())
                     .put("id", server.id().orElse(null))
                     .put("alive", server.alive())
@@ -34,9 +34,21 @@ public final class StatusJson {
                     .put("recovering", server.flag("orca_recovering").orElse(null))
                     .put("waiting", server.waiting().orElse(null))
                     .put("error", server.failure().orElse(null));
+            putWitnessing(row, server);
         }
         ensemble.notes().forEach(root.putArray("notes")::add);
         return root.toString();
+    }
+
+    private static void putWitnessing(ObjectNode row, ServerStatus server) {
+        Optional<ReserveStatus> reserve = server.reserve();
+        row.put("witness", server.isWitness())
+                .put("floorZxid", hex(server.number("orca_floor_zxid")).orElse(null))
+                .put("witnessFed", reserve.map(ReserveStatus::fed).orElse(null))
+                .put("witnessNeeded", server.flag("orca_witness_needed").orElse(null))
+                .put("reserveUsedBytes", reserve.map(ReserveStatus::usedBytes).orElse(null))
+                .put("reserveLimitBytes", reserve.map(ReserveStatus::limitBytes).orElse(null))
+                .put("reserveSeconds", reserve.flatMap(ReserveStatus::seconds).orElse(null));
     }
 
     /** As text, because many JSON readers round a 64-bit number. */

@@ -27,7 +27,7 @@ public final class StatusTable {
                 server.role() + (server.recovering() ? ", recovering" : ""),
                 server.text("orca_mode").orElse(UNKNOWN),
                 activeSet(server),
-                hex(server.appliedZxid()),
+                server.isWitness() ? UNKNOWN : hex(server.appliedZxid()),
                 hex(server.number("orca_persisted_zxid")),
                 hex(server.number("orca_durable_zxid")),
                 ensemble.lag(server).map(String::valueOf).orElse(UNKNOWN));
@@ -42,7 +42,7 @@ public final class StatusTable {
         boolean hasActiveSet = server.text("orca_mode")
                 .filter(mode -> mode.matches("cad|cad-async|linearizable|.*\\+active-set"))
                 .isPresent();
-        return hasActiveSet && server.ready() ? "out" : UNKNOWN;
+        return hasActiveSet && server.takesClients() ? "out" : UNKNOWN;
     }
 
     private static String hex(Optional<Long> zxid) {

@@ -48,9 +48,7 @@ final class Ledger {
                 zxids.add(stat.getCzxid());
             }
         }
-        for (Server server : ensemble.running()) {
-            assertHeldBy(server);
-        }
+        assertHeldByRunning();
         return zxids;
     }
 
@@ -60,8 +58,14 @@ final class Ledger {
 
     void assertHeldByAll() throws KeeperException, InterruptedException {
         ensemble.awaitServing();
+        assertHeldByRunning();
+    }
+
+    private void assertHeldByRunning() throws KeeperException, InterruptedException {
         for (Server server : ensemble.running()) {
-            assertHeldBy(server);
+            if (!server.isWitness()) {
+                assertHeldBy(server);
+            }
         }
     }
 

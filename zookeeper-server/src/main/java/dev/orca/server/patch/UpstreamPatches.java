@@ -225,6 +225,11 @@ public final class UpstreamPatches {
                     SERVER + "command/CommandExecutor",
                     "getCommand",
                     new Construct(SERVER + "command/MonitorCommand", SERVER + "command/OrcaMonitorCommand")),
+            // srvr and stat know a witness.
+            new Patch(
+                    SERVER + "command/CommandExecutor",
+                    "getCommand",
+                    new Construct(SERVER + "command/StatCommand", SERVER + "command/OrcaStatCommand")),
             // A snapshot or a restore that fails says why.
             new Patch(
                     SERVER + "admin/Commands",
