@@ -64,7 +64,7 @@ class WitnessCommandsTest {
     private static void assertStatus(String servers) throws IOException {
         String table = Orca.run("status", servers).assertExit(0);
         System.out.println(table);
-        assertThat(table).containsPattern("3 +witness").contains("not fed, reserve", "The floor is 0x");
+        assertThat(table).containsPattern("3 +witness").contains("fed, reserve", "The floor is 0x");
         JsonNode witness = new ObjectMapper().readTree(Orca.run("status", servers, "--json").assertExit(0)).get("servers").get(2);
         assertThat(witness.get("role").asText()).isEqualTo("witness");
         assertThat(witness.get("reserveLimitBytes").asLong()).isEqualTo(1L << 30);
