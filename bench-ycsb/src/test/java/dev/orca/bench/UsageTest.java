@@ -29,6 +29,9 @@ class UsageTest {
             --connect 127.0.0.1:port --servers 3         | no meaning with --connect
             --connect 127.0.0.1:port --measure failover  | only throughput
             query --parts speed                          | unknown part 'speed'
+            witness --parts speed                        | unknown part 'speed'
+            witness --mode fast                          | unknown mode 'fast'
+            witness --znodes 10                          | --znodes must be
             query --jobs 10                              | --jobs must be
             query --duration 0                           | more than 0
             """)

@@ -9,6 +9,7 @@ final class Links {
     static final class Link {
         boolean blocked;
         long delayNanos;
+        long deliveredBytes;
     }
 
     private final Map<List<Integer>, Link> links = new HashMap<>();

@@ -87,7 +87,7 @@ final class Pipe {
                 finished = true;
                 sink.shutdownOutput();
             } else if (!sinkBroken) {
-                sink.write(bytes);
+                link.deliveredBytes += sink.write(bytes);
                 return !bytes.hasRemaining();
             }
         } catch (IOException gone) {

@@ -60,6 +60,10 @@ final class Switchboard implements AutoCloseable {
         }
     }
 
+    synchronized long deliveredBytes(int fromId, int toId) {
+        return links.between(fromId, toId).deliveredBytes;
+    }
+
     private void run() {
         try (selector) {
             for (long waitNanos = round(); waitNanos >= 0; waitNanos = round()) {

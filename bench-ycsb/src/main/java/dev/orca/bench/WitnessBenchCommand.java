@@ -1,0 +1,128 @@
+package dev.orca.bench;
+
+import dev.orca.bench.system.Contender;
+import dev.orca.bench.system.Software;
+import dev.orca.bench.witness.WitnessBench;
+import dev.orca.bench.witness.WitnessPlan;
+import dev.orca.bench.witness.WitnessPlan.Part;
+import dev.orca.ensemble.EnsembleException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code orca bench witness}. Tables go to standard output, and progress to standard error. */
+@Command(
+        name = "witness",
+        description = "Measures a witness at a third site, beside a full server there and beside ZooKeeper.",
+        sortOptions = false)
+final class WitnessBenchCommand implements Callable<Integer> {
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    private CommandSpec spec;
+
+    @Option(names = "--parts", split = ",", paramLabel = "NAME", description = "Of traffic, loss and memory. Default: all.")
+    List<String> parts = Stream.of(Part.values()).map(Part::name).toList();
+
+    @Option(names = "--mode", paramLabel = "MODE", description = "Orca's. Default: linearizable.")
+    String mode = "linearizable";
+
+    @Option(names = "--znodes", paramLabel = "N", description = "Beside which the heap is measured. Default: 1000000.")
+    int znodes = 1_000_000;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Of each loss, and at each distance. Default: 3.")
+    int runs = 3;
+
+    @Option(names = "--duration", paramLabel = "TIME", converter = BenchOptions.Time.class, description = "Of one run of writes. Default: 1s.")
+    Duration duration = Duration.ofSeconds(1);
+
+    @Option(names = "--warm-up", paramLabel = "TIME", converter = BenchOptions.Time.class, description = "Before the runs of traffic. Default: 10s.")
+    Duration warmUp = Duration.ofSeconds(10);
+
+    @Option(names = "--far-ms", paramLabel = "MS", description = "The round trip to the third site. Default: 50.")
+    int farMs = 50;
+
+    @Option(names = "--tick-ms", paramLabel = "MS", description = "tickTime, on every side. Default: 200.")
+    int tickMs = 200;
+
+    @Option(names = "--sync-limit", paramLabel = "TICKS", description = "syncLimit, on every side. Default: 10.")
+    int syncLimit = 10;
+
+    @Option(names = "--jvm-option", paramLabel = "OPTION", description = "For every server. May repeat.")
+    List<String> jvmOptions = new ArrayList<>();
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    @Override
+    public Integer call() {
+        WitnessPlan plan;
+        try {
+            plan = plan();
+        } catch (IllegalArgumentException e) {
+            return fail(ExitCode.USAGE, e.getMessage());
+        }
+        StopSignal signal = new StopSignal();
+        try {
+            new WitnessBench(plan, this::print, this::say).run();
+            return ExitCode.OK;
+        } catch (IOException | EnsembleException e) {
+            return fail(ExitCode.SOFTWARE, e.getMessage());
+        } catch (InterruptedException e) {
+            return fail(ExitCode.SOFTWARE, "interrupted");
+        } finally {
+            signal.release();
+        }
+    }
+
+    private WitnessPlan plan() {
+        Planner.range("--znodes", znodes, 1000, 2_000_000);
+        Planner.range("--runs", runs, 1, 100);
+        Planner.range("--far-ms", farMs, 2, 500);
+        Planner.range("--tick-ms", tickMs, 100, 3000);
+        Planner.range("--sync-limit", syncLimit, 2, 10);
+        if (duration.isZero()) {
+            throw new IllegalArgumentException("--duration must be more than 0");
+        }
+        return new WitnessPlan(
+                parts.stream().map(WitnessBenchCommand::part).collect(Collectors.toSet()),
+                ((Software.ZooKeeper) Contender.orca(mode).software()).flavor(),
+                znodes, runs, duration, warmUp, Duration.ofMillis(farMs), tickMs, syncLimit, jvmOptions);
+    }
+
+    private static Part part(String name) {
+        return Stream.of(Part.values())
+                .filter(part -> part.name().equalsIgnoreCase(name.strip()))
+                .findAny()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "unknown part '" + name + "': use traffic, loss or memory"));
+    }
+
+    private void print(List<String> lines) {
+        PrintWriter out = spec.commandLine().getOut();
+        lines.forEach(out::println);
+        out.println();
+        out.flush();
+    }
+
+    private int fail(int exitCode, @Nullable String cause) {
+        say("orca bench witness: " + cause);
+        return exitCode;
+    }
+
+    private void say(String line) {
+        PrintWriter err = spec.commandLine().getErr();
+        err.println(line.replaceAll("\\p{Cc}", "?"));
+        err.flush();
+    }
+}
