@@ -28,7 +28,6 @@ final class ArchiveTraining {
             Server trainee = ensemble.server(2).addJvmOptions(archiveOption);
             Server lower = ensemble.server(1);
             Server higher = ensemble.server(3);
-            List.of(lower, trainee).forEach(ArchiveTraining::letFoundWithoutTheThird);
             initialize(lower);
             initialize(trainee);
             // Among equals, the higher id leads.
@@ -40,15 +39,6 @@ final class ArchiveTraining {
             higher.start();
             serve(trainee);
             trainee.stop();
-        }
-    }
-
-    /** Empty servers otherwise wait for every voter. */
-    private static void letFoundWithoutTheThird(Server server) {
-        try {
-            Files.createFile(server.dataDir().resolve("initialize"));
-        } catch (IOException e) {
-            throw EnsembleException.cannot("prepare " + server, e);
         }
     }
 
