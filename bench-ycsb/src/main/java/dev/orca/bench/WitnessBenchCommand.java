@@ -40,8 +40,11 @@ final class WitnessBenchCommand implements Callable<Integer> {
     @Option(names = "--znodes", paramLabel = "N", description = "Beside which the heap is measured. Default: 1000000.")
     int znodes = 1_000_000;
 
-    @Option(names = "--runs", paramLabel = "N", description = "Of each loss, and at each distance. Default: 3.")
+    @Option(names = "--runs", paramLabel = "N", description = "Of writes, at each distance. Default: 3.")
     int runs = 3;
+
+    @Option(names = "--losses", paramLabel = "N", description = "How often each kind of loss is timed. Default: 1.")
+    int losses = 1;
 
     @Option(names = "--duration", paramLabel = "TIME", converter = BenchOptions.Time.class, description = "Of one run of writes. Default: 1s.")
     Duration duration = Duration.ofSeconds(1);
@@ -88,6 +91,7 @@ final class WitnessBenchCommand implements Callable<Integer> {
     private WitnessPlan plan() {
         Planner.range("--znodes", znodes, 1000, 2_000_000);
         Planner.range("--runs", runs, 1, 100);
+        Planner.range("--losses", losses, 1, 100);
         Planner.range("--far-ms", farMs, 2, 500);
         Planner.range("--tick-ms", tickMs, 100, 3000);
         Planner.range("--sync-limit", syncLimit, 2, 10);
@@ -97,7 +101,7 @@ final class WitnessBenchCommand implements Callable<Integer> {
         return new WitnessPlan(
                 parts.stream().map(WitnessBenchCommand::part).collect(Collectors.toSet()),
                 ((Software.ZooKeeper) Contender.orca(mode).software()).flavor(),
-                znodes, runs, duration, warmUp, Duration.ofMillis(farMs), tickMs, syncLimit, jvmOptions);
+                znodes, runs, losses, duration, warmUp, Duration.ofMillis(farMs), tickMs, syncLimit, jvmOptions);
     }
 
     private static Part part(String name) {

@@ -2,6 +2,7 @@ package dev.orca.ensemble;
 
 import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
 
+import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -57,6 +58,17 @@ final class ArchiveTraining {
                 Op.delete(node, -1),
                 Op.create(node, new byte[0], OPEN_ACL_UNSAFE, CreateMode.PERSISTENT)));
         client.delete(node, -1);
+        declareIndex(client);
+    }
+
+    /** A server that finds a declaration loads a JSON library at each start. */
+    private static void declareIndex(ZooKeeper client) throws KeeperException, InterruptedException {
+        byte[] json = "{\"parent\": \"/jobs\", \"field\": \"parent\"}".getBytes(StandardCharsets.UTF_8);
+        for (String path : List.of("/jobs", "/jobs/1", "/zookeeper/orca", "/zookeeper/orca/indexes", "/zookeeper/orca/indexes/jobs")) {
+            if (client.exists(path, false) == null) {
+                client.create(path, json, OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+            }
+        }
     }
 
     /** Lets an empty server found the ensemble without waiting for every voter. */

@@ -21,7 +21,7 @@ record SiteLoss(WitnessPlan plan, Sites sites) {
     }
 
     private String row(String label, boolean leaders, boolean silently) throws IOException, InterruptedException {
-        double[] millis = new double[plan.runs()];
+        double[] millis = new double[plan.losses()];
         for (int run = 0; run < millis.length; run++) {
             sites.restore(plan.farRoundTrip());
             millis[run] = lose(sites.site(leaders), sites.site(!leaders).get(0), silently);
