@@ -84,14 +84,21 @@ final class EnsembleFolder implements AutoCloseable {
         String voters =
                 Long.toString(kinds.stream().filter(Member.Kind.VOTER::equals).count());
         if (!saved.getProperty("voters", voters).equals(voters)) {
-            throw new EnsembleException(path + " holds an ensemble of " + saved.getProperty("voters") + " servers, not "
+            throw new EnsembleException(path + " holds an ensemble of " + saved.getProperty("voters") + (saved.getProperty("witnesses", "0").equals("0") ? " servers" : " data voters") + ", not "
                     + voters + "; ask for as many, or use another folder");
+        }
+        String witnesses =
+                Long.toString(kinds.stream().filter(Member.Kind.WITNESS::equals).count());
+        if (!saved.isEmpty() && !saved.getProperty("witnesses", "0").equals(witnesses)) {
+            throw new EnsembleException(path + " holds an ensemble with " + saved.getProperty("witnesses", "0")
+                    + " witnesses, not " + witnesses + "; ask for as many, or use another folder");
         }
         for (int i = 0; firstClientPort != 0 && i < kinds.size(); i++) {
             ports.reserve(firstClientPort + i);
         }
         List<Member> members = new ArrayList<>();
         StringBuilder text = new StringBuilder("version=" + FORMAT_VERSION + "\nvoters=" + voters + "\n");
+        text.append("witnesses=" + witnesses + "\n");
         for (int id = 1; id <= kinds.size(); id++) {
             int client = firstClientPort != 0
                     ? firstClientPort + id - 1

@@ -5,6 +5,8 @@ public enum Role {
     LEADER,
     FOLLOWER,
     OBSERVER,
+    /** A witness that is in step with a leader. It serves no clients. */
+    WITNESS,
     /** Cut off from a quorum, and in ZooKeeper's read-only mode. */
     READ_ONLY,
     /** It answers, but serves no clients. */
@@ -17,6 +19,11 @@ public enum Role {
         return this == LEADER || this == FOLLOWER || this == OBSERVER;
     }
 
+    /** Whether it is in step with a leader, or is one. */
+    public boolean isReady() {
+        return isServing() || this == WITNESS;
+    }
+
     static Role fromSrvr(String answer) {
         String mode = answer.lines()
                 .filter(line -> line.startsWith("Mode: "))
@@ -26,6 +33,7 @@ public enum Role {
             case "leader", "standalone" -> LEADER;
             case "follower" -> FOLLOWER;
             case "observer" -> OBSERVER;
+            case "witness" -> WITNESS;
             case "read-only" -> READ_ONLY;
             default -> LOOKING;
         };
