@@ -55,11 +55,9 @@ final class WitnessBenchCommand implements Callable<Integer> {
     @Option(names = "--far-ms", paramLabel = "MS", description = "The round trip to the third site. Default: 50.")
     int farMs = 50;
 
-    @Option(names = "--tick-ms", paramLabel = "MS", description = "tickTime, on every side. Default: 200.")
-    int tickMs = 200;
+    @Option(names = "--tick-ms", paramLabel = "MS", description = "tickTime, on every side. Default: 2000.") int tickMs = 2000;
 
-    @Option(names = "--sync-limit", paramLabel = "TICKS", description = "syncLimit, on every side. Default: 10.")
-    int syncLimit = 10;
+    @Option(names = "--sync-limit", paramLabel = "TICKS", description = "syncLimit, on every side. Default: 5.") int syncLimit = 5;
 
     @Option(names = "--jvm-option", paramLabel = "OPTION", description = "For every server. May repeat.")
     List<String> jvmOptions = new ArrayList<>();

@@ -77,6 +77,6 @@ public final class WitnessBench {
                 machine.cores() + " cores, " + machine.os() + ", " + machine.java(),
                 "Orca in " + plan.orca().mode().orElseThrow().name() + ", ZooKeeper with its defaults, " + Sites.FSYNC_MS + " ms added to each fsync, a witness with -Xmx" + Sites.WITNESS_HEAP_MB + "m",
                 "Round trips: " + Sites.NEAR_ROUND_TRIP.toMillis() + " ms between the two sites, and " + plan.farRoundTrip().toMillis() + " ms to the third unless it is near",
-                "tickTime=" + plan.tickMs() + " and syncLimit=" + plan.syncLimit() + " on every side: silence is given up on after " + plan.tickMs() * plan.syncLimit() + " ms");
+                "tickTime=" + plan.tickMs() + " and syncLimit=" + plan.syncLimit()  + " on every side");
     }
 }

@@ -8,8 +8,9 @@ public final class WitnessVote {
         return ~currentEpoch;
     }
 
-    /** Of any vote. A server that cannot stand at all shows the lowest number, which stays. */
-    static long trueEpoch(long shown) {
-        return shown < 0 && shown != Long.MIN_VALUE ? ~shown : shown;
+    /** Whether a vote with this epoch is for a witness. A server that cannot stand at all shows the lowest number. */
+ static boolean isOwn(long shown) { return shown < 0 && shown != Long.MIN_VALUE; }
+
+ static long trueEpoch(long shown) { return isOwn(shown) ? ~shown : shown;
     }
 }
