@@ -72,7 +72,8 @@ public final class Ensemble implements AutoCloseable {
 
     /** The voters of the first configuration, witnesses included. */
     public List<Server> voters() {
-        return where(server -> server.member().kind() == Member.Kind.VOTER || server.member().kind() == Member.Kind.WITNESS);
+        return where(server ->
+                server.member().kind() == Member.Kind.VOTER || server.member().kind() == Member.Kind.WITNESS);
     }
 
     /** Those of the {@link #voters} that hold the tree. */
@@ -110,7 +111,10 @@ public final class Ensemble implements AutoCloseable {
 
     /** The addresses of the data voters and observers. */
     public String connectString() {
-        return members().stream().filter(server -> !server.isWitness()).map(Server::address).collect(Collectors.joining(","));
+        return members().stream()
+                .filter(server -> !server.isWitness())
+                .map(Server::address)
+                .collect(Collectors.joining(","));
     }
 
     /** Opens a session that may use any data voter or observer. The caller closes it. */

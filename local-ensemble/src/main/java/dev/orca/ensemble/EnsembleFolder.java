@@ -84,7 +84,8 @@ final class EnsembleFolder implements AutoCloseable {
         String voters =
                 Long.toString(kinds.stream().filter(Member.Kind.VOTER::equals).count());
         if (!saved.getProperty("voters", voters).equals(voters)) {
-            throw new EnsembleException(path + " holds an ensemble of " + saved.getProperty("voters") + (saved.getProperty("witnesses", "0").equals("0") ? " servers" : " data voters") + ", not "
+            throw new EnsembleException(path + " holds an ensemble of " + saved.getProperty("voters")
+                    + (saved.getProperty("witnesses", "0").equals("0") ? " servers" : " data voters") + ", not "
                     + voters + "; ask for as many, or use another folder");
         }
         String witnesses =

@@ -32,7 +32,10 @@ final class CheckCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "ZOO_CFG|DATADIR|BACKUP", description = "The file or folder to check.")
     Path path = Path.of("");
 
-    @Parameters(index = "1..*", paramLabel = "ZOO_CFG", description = "Those of other servers, which say who is a witness.")
+    @Parameters(
+            index = "1..*",
+            paramLabel = "ZOO_CFG",
+            description = "Those of other servers, which say who is a witness.")
     List<Path> others = new ArrayList<>();
 
     @Option(names = "--witnesses", paramLabel = "ID", split = ",", description = "The servers that are witnesses.")
@@ -91,11 +94,14 @@ final class CheckCommand implements Callable<Integer> {
 
     private int checkConfig() {
         try {
-            List<ZooCfg> files = paths().stream().map(file -> apart(() -> ZooCfg.inspect(file))).toList();
+            List<ZooCfg> files = paths().stream()
+                    .map(file -> apart(() -> ZooCfg.inspect(file)))
+                    .toList();
             Layout layout = Layout.of(files, witnesses);
             layout.requireDataQuorum();
             for (Path file : paths()) {
-                apart(() -> new ConfigReport(ZooCfg.inspect(file), layout).lines()).forEach(spec.commandLine().getOut()::println);
+                apart(() -> new ConfigReport(ZooCfg.inspect(file), layout).lines())
+                        .forEach(spec.commandLine().getOut()::println);
             }
             return ExitCode.OK;
         } catch (ConfigMistake mistake) {

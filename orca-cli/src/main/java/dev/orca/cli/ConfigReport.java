@@ -34,7 +34,8 @@ final class ConfigReport {
         lines.add("  writes:  acknowledged when " + acknowledgement());
         lines.add("  promise: " + promise());
         if (config.orca().witness()) {
-            lines.add("  role:    a witness, with a reserve of " + Table.bytes(config.orca().reserveBytes()) + "; it takes no clients");
+            lines.add("  role:    a witness, with a reserve of "
+                    + Table.bytes(config.orca().reserveBytes()) + "; it takes no clients");
         }
         lines.addAll(layout.lines());
         prices().forEach(price -> lines.add("  price:   " + price));

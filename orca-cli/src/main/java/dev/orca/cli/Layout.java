@@ -24,12 +24,14 @@ record Layout(QuorumVerifier quorum, Set<Long> named, int witnesses) {
         Set<Long> voters = quorum.getVotingMembers().keySet();
         Set<Long> named = new TreeSet<>(declared);
         if (!quorum.getAllMembers().keySet().containsAll(declared)) {
-            throw new IllegalArgumentException("--witnesses must name some of the servers " + new TreeSet<>(quorum.getAllMembers().keySet()));
+            throw new IllegalArgumentException("--witnesses must name some of the servers "
+                    + new TreeSet<>(quorum.getAllMembers().keySet()));
         }
         int withoutId = 0;
         for (ZooCfg file : files) {
             if (!file.getQuorumVerifier().getVotingMembers().keySet().equals(voters)) {
-                throw new Failure(file.getConfigFilename() + " lists other voters than " + files.get(0).getConfigFilename());
+                throw new Failure(file.getConfigFilename() + " lists other voters than "
+                        + files.get(0).getConfigFilename());
             }
             boolean witness = file.orca().witness();
             if (!Files.exists(file.getDataDir().toPath().resolve("myid"))) {
@@ -37,7 +39,8 @@ record Layout(QuorumVerifier quorum, Set<Long> named, int witnesses) {
             } else if (witness) {
                 named.add(file.getServerId());
             } else if (declared.contains(file.getServerId())) {
-                throw new Failure(file.getConfigFilename() + " is server " + file.getServerId() + "'s, and lacks orca.witness=true");
+                throw new Failure(file.getConfigFilename() + " is server " + file.getServerId()
+                        + "'s, and lacks orca.witness=true");
             }
         }
         named.retainAll(voters);
@@ -61,8 +64,9 @@ record Layout(QuorumVerifier quorum, Set<Long> named, int witnesses) {
         Set<Long> dataVoters = new HashSet<>(quorum.getVotingMembers().keySet());
         dataVoters.removeAll(named);
         if (witnesses > 0 && !(weighted() ? quorum.containsQuorum(dataVoters) : voters() - witnesses >= majority())) {
-            throw new Failure("the data voters must be a quorum without the witnesses, but only %d of %d voters hold the tree"
-                    .formatted(voters() - witnesses, voters()));
+            throw new Failure(
+                    "the data voters must be a quorum without the witnesses, but only %d of %d voters hold the tree"
+                            .formatted(voters() - witnesses, voters()));
         }
     }
 
@@ -72,14 +76,22 @@ record Layout(QuorumVerifier quorum, Set<Long> named, int witnesses) {
             return List.of();
         }
         String layout = "  layout:  %d data voters and %d %s%s"
-                .formatted(voters() - witnesses, witnesses, witnesses == 1 ? "witness" : "witnesses", named.size() == witnesses ? " " + named : "");
+                .formatted(
+                        voters() - witnesses,
+                        witnesses,
+                        witnesses == 1 ? "witness" : "witnesses",
+                        named.size() == witnesses ? " " + named : "");
         if (weighted()) {
-            return List.of(layout, "  price:   while the data voters that are up are no quorum, writes last as long as the reserve");
+            return List.of(
+                    layout,
+                    "  price:   while the data voters that are up are no quorum, writes last as long as the reserve");
         }
         int mayFail = voters() - majority();
         return List.of(
                 layout,
-                "           survives the loss of any %d of the voters, and so of a site that has no more".formatted(mayFail),
-                "  price:   with fewer than %d data voters up, writes last as long as the reserve".formatted(majority()));
+                "           survives the loss of any %d of the voters, and so of a site that has no more"
+                        .formatted(mayFail),
+                "  price:   with fewer than %d data voters up, writes last as long as the reserve"
+                        .formatted(majority()));
     }
 }

@@ -52,7 +52,9 @@ record Majority(Set<Long> voters, Set<Long> serving, Set<Long> witnesses) {
     }
 
     private long trees() {
-        return voters.stream().filter(id -> serving.contains(id) && !witnesses.contains(id)).count();
+        return voters.stream()
+                .filter(id -> serving.contains(id) && !witnesses.contains(id))
+                .count();
     }
 
     boolean hasTrees() {

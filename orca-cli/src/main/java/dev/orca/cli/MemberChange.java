@@ -214,7 +214,8 @@ final class MemberChange {
                     + (joining.type == LearnerType.PARTICIPANT ? "a voter." : "an observer."));
         }
         if (leaving != null) {
-            out.println("Server " + leaving + " is no member. Stop it" + (checked.witnesses().contains(leaving) ? "." : ": until then it still serves clients."));
+            out.println("Server " + leaving + " is no member. Stop it"
+                    + (checked.witnesses().contains(leaving) ? "." : ": until then it still serves clients."));
         }
         return survey;
     }
@@ -222,7 +223,9 @@ final class MemberChange {
     private long takeLeadFrom(Survey survey, long leaving) throws IOException, InterruptedException {
         Majority others = Majority.of(survey);
         Optional<Long> successor = others.voters().stream()
-                .filter(id -> id != leaving && others.serving().contains(id) && !others.witnesses().contains(id))
+                .filter(id -> id != leaving
+                        && others.serving().contains(id)
+                        && !others.witnesses().contains(id))
                 .findFirst();
         try {
             return successor.isEmpty() ? leaving : LeaderCommand.handOver(servers, survey, successor.get());

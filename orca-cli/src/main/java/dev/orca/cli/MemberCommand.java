@@ -64,7 +64,8 @@ final class MemberCommand {
                     Members.line(member));
             rows.addObject()
                     .put("id", member.id)
-                    .put("kind", kind).put("witness", witness)
+                    .put("kind", kind)
+                    .put("witness", witness)
                     .put("role", role)
                     .put("lag", lag.orElse(null))
                     .put("address", address.orElse(null))

@@ -162,7 +162,8 @@ final class RestoreCommand implements Callable<Integer> {
 
     /** By epoch, since writes went on in the old tree after it was shown. */
     private static boolean servesNewTree(Survey survey, long server, Contents replaced) {
-        return survey.serving().contains(server) && (survey.witnesses().contains(server) || survey.epochOf(server) > Zxids.epoch(replaced.zxid()));
+        return survey.serving().contains(server)
+                && (survey.witnesses().contains(server) || survey.epochOf(server) > Zxids.epoch(replaced.zxid()));
     }
 
     private void show(Contents replaced, Survey ensemble) {
@@ -172,12 +173,17 @@ final class RestoreCommand implements Callable<Integer> {
                         "nothing was changed: " + server.endpoint() + " runs ZooKeeper; swap it for Orca first");
             }
         }
-        if (ensemble.status().leader().flatMap(ServerStatus::reserve).filter(ReserveStatus::needed).isPresent()) {
+        if (ensemble.status()
+                .leader()
+                .flatMap(ServerStatus::reserve)
+                .filter(ReserveStatus::needed)
+                .isPresent()) {
             throw new Failure("nothing was changed: a witness holds no tree, so a quorum of data voters must be up");
         }
         out().println("It replaces:   " + BackupFile.describe(replaced));
         out().println("On:            "
-                + ensemble.answers().values().stream().filter(one -> !one.isWitness())
+                + ensemble.answers().values().stream()
+                        .filter(one -> !one.isWitness())
                         .map(one -> one.endpoint().toString())
                         .collect(Collectors.joining(", ")));
         out().println(CONSEQUENCES);

@@ -32,12 +32,17 @@ final class ShellCommand implements Callable<Integer> {
         // Left to itself, the shell would retry in silence.
         EnsembleStatus status = servers.reader().read(endpoints);
         if (status.servers().stream().noneMatch(this::wouldServe)) {
-            throw new Failure(status.whyNoneTakesClients() + (servers.given() ? "" : "; start an ensemble with `orca up`"));
+            throw new Failure(
+                    status.whyNoneTakesClients() + (servers.given() ? "" : "; start an ensemble with `orca up`"));
         }
 
         List<String> args = new ArrayList<>(List.of(
                 "-server",
-                status.servers().stream().filter(server -> !server.isWitness()).map(server -> server.endpoint().toString()).collect(Collectors.joining(",")) + servers.chroot()));
+                status.servers().stream()
+                                .filter(server -> !server.isWitness())
+                                .map(server -> server.endpoint().toString())
+                                .collect(Collectors.joining(","))
+                        + servers.chroot()));
         if (!readOnly()) {
             // Keeps the report of the connection out of the middle of the command's output.
             args.add("-waitforconnection");

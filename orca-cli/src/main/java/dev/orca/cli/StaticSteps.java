@@ -75,7 +75,9 @@ final class StaticSteps {
         members.remove(leaving);
         if (leader == leaving) {
             leader = majority.voters().stream()
-                    .filter(id -> id != leaving && majority.serving().contains(id) && !majority.witnesses().contains(id))
+                    .filter(id -> id != leaving
+                            && majority.serving().contains(id)
+                            && !majority.witnesses().contains(id))
                     .findFirst()
                     .orElse(leader);
             steps.add("Run: orca leader --to " + leader);

@@ -36,11 +36,18 @@ final class UpCommand implements Callable<Integer> {
     private static final List<String> RESERVED_KEYS =
             List.of("orca.mode", "orca.writes", "orca.reads", "orca.witness", "clientPort", "dataDir", "dataLogDir");
 
-    @Option(names = "--servers", paramLabel = "N", description = "1 to 7, with the witnesses. Default: 3, or as many as the folder holds.")
+    @Option(
+            names = "--servers",
+            paramLabel = "N",
+            description = "1 to 7, with the witnesses. Default: 3, or as many as the folder holds.")
     @Nullable
     Integer servers;
 
-    @Option(names = "--witnesses", paramLabel = "N", description = "How many of the servers, the last ones, vote without a tree. Default: 0, or as in the folder.")
+    @Option(
+            names = "--witnesses",
+            paramLabel = "N",
+            description =
+                    "How many of the servers, the last ones, vote without a tree. Default: 0, or as in the folder.")
     @Nullable
     Integer witnesses;
 
@@ -99,7 +106,8 @@ final class UpCommand implements Callable<Integer> {
     private EnsembleBuilder describe(Flavor flavor, UpFolder folder) {
         for (String key : settings.keySet()) {
             if (RESERVED_KEYS.contains(key)) {
-                throw new IllegalArgumentException("--set cannot change " + key + "; see --mode, --witnesses, --port and --dir");
+                throw new IllegalArgumentException(
+                        "--set cannot change " + key + "; see --mode, --witnesses, --port and --dir");
             }
         }
         ZooCfg.checkSettings("--set", settings);
@@ -137,7 +145,8 @@ final class UpCommand implements Callable<Integer> {
             }
             List<Map<String, String>> answers =
                     ensemble.servers().stream().map(Server::mntr).toList();
-            if (answers.stream().allMatch(mntr -> mntr.containsKey("zk_server_state") || mntr.containsKey("zk_orca_witness_fed"))) {
+            if (answers.stream()
+                    .allMatch(mntr -> mntr.containsKey("zk_server_state") || mntr.containsKey("zk_orca_witness_fed"))) {
                 return;
             }
             boolean waiting = answers.stream().allMatch(mntr -> mntr.containsKey("zk_orca_waiting"));
@@ -151,13 +160,18 @@ final class UpCommand implements Callable<Integer> {
     }
 
     private void welcome(Ensemble ensemble, Flavor flavor) {
-        String target = dir == null ? "" : " --server " + ensemble.servers().stream().map(Server::address).collect(Collectors.joining(","));
+        String target = dir == null
+                ? ""
+                : " --server "
+                        + ensemble.servers().stream().map(Server::address).collect(Collectors.joining(","));
         PrintWriter out = out();
         out.printf("%nOrca is up: %s in mode %s.%n", count(ensemble), flavor.name());
         out.printf("Connect string: %s%n", ensemble.connectString());
         out.printf("Data and logs:  %s%n%n", ensemble.folder());
         for (Server server : ensemble.servers()) {
-            out.printf("  server %d  %s  process %d%s%n", server.id(), server.address(), server.pid(), server.isWitness() ? "  witness" : "");
+            out.printf(
+                    "  server %d  %s  process %d%s%n",
+                    server.id(), server.address(), server.pid(), server.isWitness() ? "  witness" : "");
         }
         String path = System.getProperty("orca.invokedAs", "orca");
         String orca = path.matches("[\\w./-]+") ? path : "'" + path.replace("'", "'\\''") + "'";

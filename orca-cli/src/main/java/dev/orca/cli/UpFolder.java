@@ -49,8 +49,10 @@ record UpFolder(Path path) {
     void remember(Ensemble ensemble) throws IOException {
         Properties properties = new Properties();
         properties.setProperty("version", FORMAT_VERSION);
-        properties.setProperty("servers", ensemble.servers().stream().map(Server::address).collect(Collectors.joining(",")));
-        properties.setProperty("witnesses", Integer.toString(ensemble.witnesses().size()));
+        properties.setProperty(
+                "servers", ensemble.servers().stream().map(Server::address).collect(Collectors.joining(",")));
+        properties.setProperty(
+                "witnesses", Integer.toString(ensemble.witnesses().size()));
         properties.setProperty(
                 "dataDirs",
                 ensemble.servers().stream()

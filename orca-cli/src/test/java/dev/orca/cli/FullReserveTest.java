@@ -49,14 +49,24 @@ class FullReserveTest {
         }
 
         assertThat(Orca.run("status", leader.address(), witness.address()).output())
-                .contains("reserve of witness 3 is full", "Bring a data voter back", "orca member replace", "orca.witnessReserveMb");
+                .contains(
+                        "reserve of witness 3 is full",
+                        "Bring a data voter back",
+                        "orca member replace",
+                        "orca.witnessReserveMb");
         assertThat(acknowledged).hasSizeGreaterThan(30);
         assertAllKeptOn(leader);
     }
 
     private boolean writeUnlessFull(String name) {
         CompletableFuture<Integer> reply = new CompletableFuture<>();
-        writer.create("/" + name, VALUE, Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT, (code, a, b, c) -> reply.complete(code), null);
+        writer.create(
+                "/" + name,
+                VALUE,
+                Ids.OPEN_ACL_UNSAFE,
+                CreateMode.PERSISTENT,
+                (code, a, b, c) -> reply.complete(code),
+                null);
         await().atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(10))
                 .until(() -> reply.isDone() || leader.mntr().containsKey("zk_orca_waiting"));
@@ -90,7 +100,8 @@ class FullReserveTest {
         assertThat(Orca.run("member", "remove", lost.id(), local).assertExit(1)).contains("a witness holds no tree");
         Server spare = ensemble.server(4).start();
 
-        Orca.run("member", "replace", lost.id(), spare.voterSpec(), local, "--wait=60").assertExit(0);
+        Orca.run("member", "replace", lost.id(), spare.voterSpec(), local, "--wait=60")
+                .assertExit(0);
 
         assertWritesGoOn(spare);
         leader.kill();

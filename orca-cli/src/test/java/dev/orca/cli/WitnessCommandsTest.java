@@ -35,27 +35,39 @@ class WitnessCommandsTest {
                 writer.assertKeptOn(ensemble.server(2));
                 assertStatus(local);
                 Orca.run("status", "--ready", witness.address()).assertExit(0);
-                assertThat(Orca.run("status", local, "--safe-to-stop", 1).assertExit(0)).contains("reserve lasts");
-                assertThat(Orca.run("status", local, "--safe-to-stop", 3).assertExit(0)).doesNotContain("reserve");
-                assertThat(Orca.run("member", "list", local).assertExit(0)).contains("voter, witness", "1 more may fail");
+                assertThat(Orca.run("status", local, "--safe-to-stop", 1).assertExit(0))
+                        .contains("reserve lasts");
+                assertThat(Orca.run("status", local, "--safe-to-stop", 3).assertExit(0))
+                        .doesNotContain("reserve");
+                assertThat(Orca.run("member", "list", local).assertExit(0))
+                        .contains("voter, witness", "1 more may fail");
                 assertThat(Orca.run("leader", "--to", 3, local).assertExit(1)).contains("is a witness");
-                Orca.run("leader", "--to", ensemble.followers().get(0).id(), local).assertExit(0);
+                Orca.run("leader", "--to", ensemble.followers().get(0).id(), local)
+                        .assertExit(0);
                 Orca.run("top", "--once", "--interval=1", local).assertExit(0);
-                assertThat(Orca.run("du", "--server", witness.address()).assertExit(1)).contains("a witness takes no clients");
+                assertThat(Orca.run("du", "--server", witness.address()).assertExit(1))
+                        .contains("a witness takes no clients");
                 Orca.run("backup", backup, local).assertExit(0);
             }
-            assertThat(Orca.run("restore", backup, "--yes", local).assertExit(0)).contains("Restored.").doesNotContain("when they return");
-            assertThat(Orca.run("restore", backup, "--into", witness.configFile()).assertExit(1)).contains("holds no tree");
+            assertThat(Orca.run("restore", backup, "--yes", local).assertExit(0))
+                    .contains("Restored.")
+                    .doesNotContain("when they return");
+            assertThat(Orca.run("restore", backup, "--into", witness.configFile())
+                            .assertExit(1))
+                    .contains("holds no tree");
 
             ensemble.awaitServing();
             ensemble.server(2).stop();
-            await().atMost(PATIENCE).until(() -> Orca.run("status", local).output().contains("every write needs a witness"));
+            await().atMost(PATIENCE)
+                    .until(() -> Orca.run("status", local).output().contains("every write needs a witness"));
             Orca.run("status", local, "--safe-to-stop", 3).assertExit(1);
-            assertThat(Orca.run("restore", backup, "--yes", local).assertExit(1)).contains("nothing was changed");
+            assertThat(Orca.run("restore", backup, "--yes", local).assertExit(1))
+                    .contains("nothing was changed");
 
             witness.stop();
             assertThat(Orca.run("check", witness.dataDir()).assertExit(0)).contains("witness: ", "whole: no damage");
-            assertThat(Orca.run("check", ensemble.server(1).configFile(), witness.configFile()).assertExit(0))
+            assertThat(Orca.run("check", ensemble.server(1).configFile(), witness.configFile())
+                            .assertExit(0))
                     .contains("2 data voters and 1 witness [3]")
                     .containsOnlyOnce("role:");
         }
@@ -65,7 +77,10 @@ class WitnessCommandsTest {
         String table = Orca.run("status", servers).assertExit(0);
         System.out.println(table);
         assertThat(table).containsPattern("3 +witness").contains("fed, reserve", "The floor is 0x");
-        JsonNode witness = new ObjectMapper().readTree(Orca.run("status", servers, "--json").assertExit(0)).get("servers").get(2);
+        JsonNode witness = new ObjectMapper()
+                .readTree(Orca.run("status", servers, "--json").assertExit(0))
+                .get("servers")
+                .get(2);
         assertThat(witness.get("role").asText()).isEqualTo("witness");
         assertThat(witness.get("reserveLimitBytes").asLong()).isEqualTo(1L << 30);
     }
@@ -77,7 +92,8 @@ class WitnessCommandsTest {
             Server witness = ensemble.server(3).setWitness(true).start();
             String local = "--config=" + ensemble.server(1).configFile();
 
-            assertThat(Orca.run("member", "add", witness.voterSpec(), local, "--wait=60").assertExit(0))
+            assertThat(Orca.run("member", "add", witness.voterSpec(), local, "--wait=60")
+                            .assertExit(0))
                     .containsSubsequence("3 is an observer", "3 has caught up", "3 is a voter", "1 more may fail");
 
             ensemble.server(2).kill();
@@ -95,7 +111,9 @@ class WitnessCommandsTest {
             new Damage(third).emptyVolume();
             third.setWitness(false).start().awaitServing();
             writer.assertKeptOn(third);
-            await().atMost(PATIENCE).until(() -> ensemble.servers().stream().noneMatch(server -> server.mntr().containsKey("zk_orca_witnesses")));
+            await().atMost(PATIENCE)
+                    .until(() -> ensemble.servers().stream()
+                            .noneMatch(server -> server.mntr().containsKey("zk_orca_witnesses")));
 
             for (Server server : ensemble.servers()) {
                 server.setFlavor(Flavor.ZOOKEEPER).restart();

@@ -33,7 +33,10 @@ class SiteLossTest {
     @ParameterizedTest
     @CsvSource({"1, linearizable", "1, cad", "2, linearizable", "2, cad"})
     void noPromisedWriteIsLost(int perSite, String mode) throws Exception {
-        try (Cluster cluster = new Cluster("site-loss-" + perSite, Flavor.named(mode), builder -> builder.voters(2 * perSite).witnesses(1))) {
+        try (Cluster cluster = new Cluster(
+                "site-loss-" + perSite,
+                Flavor.named(mode),
+                builder -> builder.voters(2 * perSite).witnesses(1))) {
             Ensemble ensemble = cluster.ensemble;
             List<Server> east = ensemble.dataVoters().subList(0, perSite);
             List<Server> west = ensemble.dataVoters().subList(perSite, 2 * perSite);
@@ -91,7 +94,8 @@ class SiteLossTest {
     private void assertHeldBy(Cluster cluster, List<Server> servers) {
         for (Server server : servers) {
             Set<String> missing = new TreeSet<>(promised);
-            missing.removeAll(Set.of(cluster.newClient(server).children("/").ok().split(",")));
+            missing.removeAll(
+                    Set.of(cluster.newClient(server).children("/").ok().split(",")));
             assertThat(missing).as("writes that %s lacks", server).isEmpty();
         }
     }

@@ -57,13 +57,17 @@ public final class Servers {
         for (Endpoint own : dataDirs.keySet()) {
             ServerStatus status = statusOf(own);
             if (status.takesClients()) {
-                boolean mayBeStalled = status.role().equals("follower") && !status.votingWitnesses().isEmpty();
+                boolean mayBeStalled = status.role().equals("follower")
+                        && !status.votingWitnesses().isEmpty();
                 return open(mayBeStalled ? stalledLeader(reader.read(named)).orElse(own) : own);
             }
         }
         EnsembleStatus status = reader.read(named);
         return open(stalledLeader(status)
-                .or(() -> status.servers().stream().filter(ServerStatus::takesClients).map(ServerStatus::endpoint).findFirst())
+                .or(() -> status.servers().stream()
+                        .filter(ServerStatus::takesClients)
+                        .map(ServerStatus::endpoint)
+                        .findFirst())
                 .orElseThrow(() -> new IOException(status.whyNoneTakesClients())));
     }
 

@@ -92,14 +92,21 @@ public record EnsembleStatus(List<ServerStatus> servers) {
         return new Verdict(
                 safe,
                 "%s to stop %s: %d of %d voters would go on serving, and %d must"
-                        .formatted(safe ? "safe" : "not safe", target.endpoint(), remaining, voters.get(), majority)
+                                .formatted(
+                                        safe ? "safe" : "not safe",
+                                        target.endpoint(),
+                                        remaining,
+                                        voters.get(),
+                                        majority)
                         + (onReserve ? "; writes would go on only while the witness's reserve lasts" : ""));
     }
 
     private long count(Predicate<ServerStatus> test) {
         return servers.stream()
                 .filter(test)
-                .map(server -> server.id().map(String::valueOf).orElse(server.endpoint().toString()))
+                .map(server -> server.id()
+                        .map(String::valueOf)
+                        .orElse(server.endpoint().toString()))
                 .distinct()
                 .count();
     }
@@ -118,7 +125,8 @@ public record EnsembleStatus(List<ServerStatus> servers) {
 
     /** Transactions behind the leader. Zxids of different epochs have no distance, and a witness applies nothing. */
     public Optional<Long> lag(ServerStatus server) {
-        return leader().filter(any -> !server.isWitness()).flatMap(ServerStatus::appliedZxid)
+        return leader().filter(any -> !server.isWitness())
+                .flatMap(ServerStatus::appliedZxid)
                 .flatMap(ahead -> server.appliedZxid()
                         .filter(own -> own >> EPOCH_SHIFT == ahead >> EPOCH_SHIFT)
                         .map(own -> Math.max(0, ahead - own)));
@@ -136,7 +144,9 @@ public record EnsembleStatus(List<ServerStatus> servers) {
             server.text("orca_mode_reason")
                     .ifPresent(reason -> notes.add(prefix + "configured as "
                             + server.text("orca_configured_mode").orElse("another mode") + ", but " + reason));
-            server.reserve().filter(any -> server.isWitness()).ifPresent(reserve -> notes.add(prefix + "witness, " + reserve.describe()));
+            server.reserve()
+                    .filter(any -> server.isWitness())
+                    .ifPresent(reserve -> notes.add(prefix + "witness, " + reserve.describe()));
             server.waiting().ifPresent(sentence -> notes.add(prefix + sentence));
             server.text("orca_diverged").ifPresent(sentence -> notes.add(prefix + sentence));
             if (server.number("orca_indexes_failing").orElse(0L) > 0) {
@@ -150,7 +160,8 @@ public record EnsembleStatus(List<ServerStatus> servers) {
         }
         leader().flatMap(leader -> leader.number("orca_floor_zxid"))
                 .filter(floor -> floor >= 0)
-                .ifPresent(floor -> notes.add("The floor is 0x" + Long.toHexString(floor) + ": a quorum of data voters has all up to there on disk."));
+                .ifPresent(floor -> notes.add("The floor is 0x" + Long.toHexString(floor)
+                        + ": a quorum of data voters has all up to there on disk."));
         leader().flatMap(ServerStatus::reserve).flatMap(ReserveStatus::outlook).ifPresent(notes::add);
         leader().flatMap(leader -> leader.text("orca_saucr_state"))
                 .ifPresent(state -> notes.add(

@@ -86,7 +86,9 @@ public record ServerStatus(
     }
 
     public boolean votes() {
-        return role().equals("leader") || role().equals("follower") || (ready() && id().filter(votingWitnesses()::contains).isPresent());
+        return role().equals("leader")
+                || role().equals("follower")
+                || (ready() && id().filter(votingWitnesses()::contains).isPresent());
     }
 
     public Optional<Long> id() {

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Cuts the borrower's power at the first fsync of its start, then at the second, and so on to the first after the borrow.
+ * Cuts the borrower's power at the first fsync of its candidacy, then at the second, and so on to the first after the borrow.
  * The other data voter stays down, since it would make up for whatever a cut had spoilt.
  */
 class InterruptedBorrowTest {
@@ -83,7 +83,8 @@ class InterruptedBorrowTest {
             sites.other(leader).pause();
             sites.witness.pause();
             int logged = files.records().size();
-            session.client().create("/nLost", null, Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT, (a, b, c, d) -> {}, null);
+            session.client()
+                    .create("/nLost", null, Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT, (a, b, c, d) -> {}, null);
             await().atMost(Ledger.PATIENCE).until(() -> files.records().size() > logged);
             sites.ensemble.kill(sites.ensemble.servers());
         }
@@ -104,8 +105,9 @@ class InterruptedBorrowTest {
                 Volumes.putBack(saved(server), server);
                 server.disk().sync();
             }
+            Ledger.awaitElection(borrower.start());
             borrower.disk().dieAtFsync(fsync);
-            sites.ensemble.launch(pair);
+            sites.witness.start();
             borrower.awaitExit();
             borrowed = borrower.log().contains("records from witness");
             borrower.powerCut();

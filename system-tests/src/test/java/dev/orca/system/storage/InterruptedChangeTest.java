@@ -1,7 +1,5 @@
 package dev.orca.system.storage;
 
-import dev.orca.server.storage.folder.DataFolder;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +11,7 @@ import dev.orca.ensemble.Fault;
 import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
 import dev.orca.server.storage.Storage;
+import dev.orca.server.storage.folder.DataFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

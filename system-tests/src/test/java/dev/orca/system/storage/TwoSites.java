@@ -54,7 +54,8 @@ final class TwoSites implements AutoCloseable {
     /** The witness closes the connection without a byte in reply. */
     void assertTurnsAway(boolean readOnly) throws IOException {
         ByteArrayOutputStream request = new ByteArrayOutputStream();
-        new ConnectRequest(0, 0, 30_000, 0, new byte[16], readOnly).serialize(BinaryOutputArchive.getArchive(request), "");
+        new ConnectRequest(0, 0, 30_000, 0, new byte[16], readOnly)
+                .serialize(BinaryOutputArchive.getArchive(request), "");
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), witness.clientPort())) {
             socket.setSoTimeout((int) Ledger.PATIENCE.toMillis());
             DataOutputStream out = new DataOutputStream(socket.getOutputStream());

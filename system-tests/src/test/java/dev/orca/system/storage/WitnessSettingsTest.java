@@ -36,8 +36,10 @@ class WitnessSettingsTest {
             // A client shuffles its servers, so it takes a few to be sure that one has tried the witness first.
             String mostlyWitness = (sites.witness.address() + ",").repeat(3) + survivor.address();
             for (int i = 0; i < 3; i++) {
-                try (Ledger.Session session = new Ledger.Session(new ZooKeeper(mostlyWitness, 30_000, event -> {}, true))) {
-                    await().atMost(Ledger.PATIENCE).until(() -> session.client().getState().isConnected());
+                try (Ledger.Session session =
+                        new Ledger.Session(new ZooKeeper(mostlyWitness, 30_000, event -> {}, true))) {
+                    await().atMost(Ledger.PATIENCE)
+                            .until(() -> session.client().getState().isConnected());
                     assertThat(session.client().exists("/n0", false)).isNotNull();
                 }
             }
@@ -94,14 +96,21 @@ class WitnessSettingsTest {
 
     @Test
     void followsNoZooKeeperLeader() throws Exception {
-        try (Ensemble ensemble = Ensemble.builder().mode(Mode.STOCK).voters(2).witnesses(1).timeout(Ledger.PATIENCE).build()) {
+        try (Ensemble ensemble = Ensemble.builder()
+                .mode(Mode.STOCK)
+                .voters(2)
+                .witnesses(1)
+                .timeout(Ledger.PATIENCE)
+                .build()) {
             List<Server> upstream = ensemble.dataVoters();
             upstream.forEach(server -> server.setFlavor(Flavor.ZOOKEEPER).start());
             ensemble.awaitServing();
             Server leader = ensemble.awaitLeader();
             Server witness = ensemble.server(3).start();
 
-            await().atMost(Ledger.PATIENCE).until(() -> witness.mntr().getOrDefault("zk_orca_waiting", "").contains("the leader runs ZooKeeper"));
+            await().atMost(Ledger.PATIENCE)
+                    .until(() ->
+                            witness.mntr().getOrDefault("zk_orca_waiting", "").contains("the leader runs ZooKeeper"));
 
             new Ledger(ensemble).write(leader, 3);
             assertThat(witness.role()).isEqualTo(Role.LOOKING);

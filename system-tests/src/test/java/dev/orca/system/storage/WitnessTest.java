@@ -12,12 +12,15 @@ class WitnessTest {
     void takesNoClientAndLendsWhatOnlyItHolds() throws Exception {
         try (TwoSites sites = new TwoSites(Ensemble.builder().mode(Mode.LINEARIZABLE))) {
             assertThat(sites.witness.command("stat")).contains("Mode: witness");
-            assertThat(sites.witness.mntr()).containsEntry("zk_orca_witness", "1").containsEntry("zk_orca_witnesses", "3");
+            assertThat(sites.witness.mntr())
+                    .containsEntry("zk_orca_witness", "1")
+                    .containsEntry("zk_orca_witnesses", "3");
             sites.assertTurnsAway(false);
 
             sites.assertBorrows();
 
-            assertThat(sites.ensemble.awaitLeader().metric("zk_orca_witness_needed")).isOne();
+            assertThat(sites.ensemble.awaitLeader().metric("zk_orca_witness_needed"))
+                    .isOne();
         }
     }
 }
