@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
@@ -49,7 +50,9 @@ class WitnessSettingsTest {
             await().atMost(Ledger.PATIENCE).until(() -> survivor.role() == Role.READ_ONLY);
             survivor.kill();
             sites.witness.start();
-            await().atMost(Ledger.PATIENCE).until(() -> sites.witness.log().contains("Read-only server started"));
+            Ledger.awaitElection(sites.witness);
+            // Any other server turns read-only after one tick, which is two seconds here.
+            await().during(Duration.ofSeconds(4)).atMost(Ledger.PATIENCE).until(() -> sites.witness.role() == Role.LOOKING);
 
             sites.assertTurnsAway(true);
             assertThat(sites.witness.command("isro")).isEqualTo("null");
