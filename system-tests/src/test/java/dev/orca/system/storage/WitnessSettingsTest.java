@@ -52,7 +52,9 @@ class WitnessSettingsTest {
             sites.witness.start();
             Ledger.awaitElection(sites.witness);
             // Any other server turns read-only after one tick, which is two seconds here.
-            await().during(Duration.ofSeconds(4)).atMost(Ledger.PATIENCE).until(() -> sites.witness.role() == Role.LOOKING);
+            await().during(Duration.ofSeconds(4))
+                    .atMost(Ledger.PATIENCE)
+                    .until(() -> sites.witness.role() == Role.LOOKING);
 
             sites.assertTurnsAway(true);
             assertThat(sites.witness.command("isro")).isEqualTo("null");
