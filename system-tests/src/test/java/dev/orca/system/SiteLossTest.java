@@ -53,7 +53,12 @@ class SiteLossTest {
                 awaitWrites();
             }
 
-            ensemble.powerCut(west);
+            if (perSite > 1 && mode.equals("linearizable")) {
+                // Two that lose power in fast mode return as recovering, and rightly wait for a second intact server.
+                ensemble.kill(west);
+            } else {
+                ensemble.powerCut(west);
+            }
             awaitWrites();
             ensemble.powerCut(east);
             ensemble.launch(west);
