@@ -27,6 +27,8 @@ final class OrcaStatCommand extends StatCommand {
 
     private boolean isWitnessInStep() {
         Replica replica = factory instanceof OrcaFactory orca ? orca.replica() : null;
-        return replica != null && replica.config().witness() && Vitals.of(replica).containsKey("orca_witness_fed");
+        return replica != null
+                && replica.config().witness()
+                && Vitals.of(replica).containsKey("orca_witness_fed");
     }
 }
