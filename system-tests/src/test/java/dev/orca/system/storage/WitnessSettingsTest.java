@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.zookeeper.ZooKeeper;
 import org.junit.jupiter.api.Test;
@@ -36,8 +37,10 @@ class WitnessSettingsTest {
             // A client shuffles its servers, so it takes a few to be sure that one has tried the witness first.
             String mostlyWitness = (sites.witness.address() + ",").repeat(3) + survivor.address();
             for (int i = 0; i < 3; i++) {
-                try (Ledger.Session session = new Ledger.Session(new ZooKeeper(mostlyWitness, 30_000, event -> {}, true))) {
-                    await().atMost(Ledger.PATIENCE).until(() -> session.client().getState().isConnected());
+                try (Ledger.Session session =
+                        new Ledger.Session(new ZooKeeper(mostlyWitness, 30_000, event -> {}, true))) {
+                    await().atMost(Ledger.PATIENCE)
+                            .until(() -> session.client().getState().isConnected());
                     assertThat(session.client().exists("/n0", false)).isNotNull();
                 }
             }
@@ -47,7 +50,11 @@ class WitnessSettingsTest {
             await().atMost(Ledger.PATIENCE).until(() -> survivor.role() == Role.READ_ONLY);
             survivor.kill();
             sites.witness.start();
-            await().atMost(Ledger.PATIENCE).until(() -> sites.witness.log().contains("Read-only server started"));
+            Ledger.awaitElection(sites.witness);
+            // Any other server turns read-only after one tick, which is two seconds here.
+            await().during(Duration.ofSeconds(4))
+                    .atMost(Ledger.PATIENCE)
+                    .until(() -> sites.witness.role() == Role.LOOKING);
 
             sites.assertTurnsAway(true);
             assertThat(sites.witness.command("isro")).isEqualTo("null");
@@ -94,14 +101,21 @@ class WitnessSettingsTest {
 
     @Test
     void followsNoZooKeeperLeader() throws Exception {
-        try (Ensemble ensemble = Ensemble.builder().mode(Mode.STOCK).voters(2).witnesses(1).timeout(Ledger.PATIENCE).build()) {
+        try (Ensemble ensemble = Ensemble.builder()
+                .mode(Mode.STOCK)
+                .voters(2)
+                .witnesses(1)
+                .timeout(Ledger.PATIENCE)
+                .build()) {
             List<Server> upstream = ensemble.dataVoters();
             upstream.forEach(server -> server.setFlavor(Flavor.ZOOKEEPER).start());
             ensemble.awaitServing();
             Server leader = ensemble.awaitLeader();
             Server witness = ensemble.server(3).start();
 
-            await().atMost(Ledger.PATIENCE).until(() -> witness.mntr().getOrDefault("zk_orca_waiting", "").contains("the leader runs ZooKeeper"));
+            await().atMost(Ledger.PATIENCE)
+                    .until(() ->
+                            witness.mntr().getOrDefault("zk_orca_waiting", "").contains("the leader runs ZooKeeper"));
 
             new Ledger(ensemble).write(leader, 3);
             assertThat(witness.role()).isEqualTo(Role.LOOKING);
