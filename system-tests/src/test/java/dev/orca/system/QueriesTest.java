@@ -71,15 +71,7 @@ class QueriesTest {
             }
             try (OrcaClient reader = OrcaClient.connect(ensemble.server(2).address() + "/app", PATIENCE)) {
                 refusesWhatItMust(reader);
-                for (String path : List.of(
-                        "/app/zookeeper",
-                        "/app/zookeeper/orca",
-                        "/app/zookeeper/orca/query",
-                        "/app" + Query.childrenOf("/"))) {
-                    create(writer, path, "{\"children\":[]}");
-                }
-                assertThatThrownBy(() -> reader.query(Query.childrenOf("/")))
-                        .hasMessageContaining("has created a znode");
+                seesThroughAForgedReply(writer, reader);
                 byte[] large = new byte[1_000_000];
                 writer.create("/app/jobs/large", large, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
                 Child found = reader.query(
@@ -100,6 +92,14 @@ class QueriesTest {
                         .isZero();
             }
         }
+    }
+
+    private static void seesThroughAForgedReply(ZooKeeper writer, OrcaClient reader) throws Exception {
+        for (String path : List.of(
+                "/app/zookeeper", "/app/zookeeper/orca", "/app/zookeeper/orca/query", "/app" + Query.childrenOf("/"))) {
+            create(writer, path, "{\"children\":[]}");
+        }
+        assertThatThrownBy(() -> reader.query(Query.childrenOf("/"))).hasMessageContaining("has created a znode");
     }
 
     private static void refusesWhatItMust(OrcaClient reader) {
