@@ -31,7 +31,11 @@ final class WitnessBenchCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     private CommandSpec spec;
 
-    @Option(names = "--parts", split = ",", paramLabel = "NAME", description = "Of traffic, loss and memory. Default: all.")
+    @Option(
+            names = "--parts",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Of traffic, loss and memory. Default: all.")
     List<String> parts = Stream.of(Part.values()).map(Part::name).toList();
 
     @Option(names = "--mode", paramLabel = "MODE", description = "Orca's. Default: linearizable.")
@@ -46,23 +50,36 @@ final class WitnessBenchCommand implements Callable<Integer> {
     @Option(names = "--losses", paramLabel = "N", description = "How often each kind of loss is timed. Default: 1.")
     int losses = 1;
 
-    @Option(names = "--duration", paramLabel = "TIME", converter = BenchOptions.Time.class, description = "Of one run of writes. Default: 1s.")
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            converter = BenchOptions.Time.class,
+            description = "Of one run of writes. Default: 1s.")
     Duration duration = Duration.ofSeconds(1);
 
-    @Option(names = "--warm-up", paramLabel = "TIME", converter = BenchOptions.Time.class, description = "Before the runs of traffic. Default: 10s.")
+    @Option(
+            names = "--warm-up",
+            paramLabel = "TIME",
+            converter = BenchOptions.Time.class,
+            description = "Before the runs of traffic. Default: 10s.")
     Duration warmUp = Duration.ofSeconds(10);
 
     @Option(names = "--far-ms", paramLabel = "MS", description = "The round trip to the third site. Default: 50.")
     int farMs = 50;
 
-    @Option(names = "--tick-ms", paramLabel = "MS", description = "tickTime, on every side. Default: 2000.") int tickMs = 2000;
+    @Option(names = "--tick-ms", paramLabel = "MS", description = "tickTime, on every side. Default: 2000.")
+    int tickMs = 2000;
 
-    @Option(names = "--sync-limit", paramLabel = "TICKS", description = "syncLimit, on every side. Default: 5.") int syncLimit = 5;
+    @Option(names = "--sync-limit", paramLabel = "TICKS", description = "syncLimit, on every side. Default: 5.")
+    int syncLimit = 5;
 
     @Option(names = "--jvm-option", paramLabel = "OPTION", description = "For every server. May repeat.")
     List<String> jvmOptions = new ArrayList<>();
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     @Override
@@ -99,15 +116,23 @@ final class WitnessBenchCommand implements Callable<Integer> {
         return new WitnessPlan(
                 parts.stream().map(WitnessBenchCommand::part).collect(Collectors.toSet()),
                 ((Software.ZooKeeper) Contender.orca(mode).software()).flavor(),
-                znodes, runs, losses, duration, warmUp, Duration.ofMillis(farMs), tickMs, syncLimit, jvmOptions);
+                znodes,
+                runs,
+                losses,
+                duration,
+                warmUp,
+                Duration.ofMillis(farMs),
+                tickMs,
+                syncLimit,
+                jvmOptions);
     }
 
     private static Part part(String name) {
         return Stream.of(Part.values())
                 .filter(part -> part.name().equalsIgnoreCase(name.strip()))
                 .findAny()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "unknown part '" + name + "': use traffic, loss or memory"));
+                .orElseThrow(
+                        () -> new IllegalArgumentException("unknown part '" + name + "': use traffic, loss or memory"));
     }
 
     private void print(List<String> lines) {

@@ -1,6 +1,5 @@
 package dev.orca.faults;
 
-import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.campaign.Aim;
 import dev.orca.faults.campaign.Archive;
 import dev.orca.faults.campaign.Campaign;
@@ -9,6 +8,7 @@ import dev.orca.faults.check.Check;
 import dev.orca.faults.cluster.Setup;
 import dev.orca.faults.schedule.Crash;
 import dev.orca.faults.schedule.FaultKind;
+import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.schedule.Schedule;
 import dev.orca.faults.schedule.ScheduleGenerator;
 import dev.orca.faults.schedule.ScheduleParser;
@@ -140,8 +140,9 @@ final class RunCommand extends Subcommand {
         }
         List<String> source = new ArrayList<>();
         Crash crash = new Crash(FaultKind.POWER_CUT, Objects.requireNonNullElse(gapMillis, Crash.DEFAULT.gapMillis()));
-        List<Schedule> schedules =
-                typed.isEmpty() && scheduleFile == null ? draw(setup.layout(), checks, source) : parse(setup.layout(), crash, source);
+        List<Schedule> schedules = typed.isEmpty() && scheduleFile == null
+                ? draw(setup.layout(), checks, source)
+                : parse(setup.layout(), crash, source);
         return new Plan(setup, checks, workloads, schedules, Plan.command(setup, checks, workloads, source));
     }
 

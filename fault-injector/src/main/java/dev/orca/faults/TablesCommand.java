@@ -1,6 +1,5 @@
 package dev.orca.faults;
 
-import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.campaign.Archive;
 import dev.orca.faults.campaign.Campaign;
 import dev.orca.faults.campaign.PaperTable;
@@ -8,6 +7,7 @@ import dev.orca.faults.campaign.Plan;
 import dev.orca.faults.check.Tally;
 import dev.orca.faults.cluster.Lineup;
 import dev.orca.faults.cluster.Setup;
+import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.schedule.ScheduleGenerator;
 import dev.orca.faults.workload.Workload;
 import java.io.IOException;
@@ -128,7 +128,10 @@ final class TablesCommand extends Subcommand {
                 "--sequences", Integer.toString(count),
                 "--seed", Long.toString(seed));
         ScheduleGenerator generator = new ScheduleGenerator(
-                new Layout(row.servers(), 0), row.faults(), OptionalInt.of(row.gapMillis()), OptionalInt.of(PaperTable.HOLD_MILLIS));
+                new Layout(row.servers(), 0),
+                row.faults(),
+                OptionalInt.of(row.gapMillis()),
+                OptionalInt.of(PaperTable.HOLD_MILLIS));
         return new Plan(
                 setup,
                 row.checks(),

@@ -2,8 +2,8 @@ package dev.orca.ensemble;
 
 import static org.apache.zookeeper.ZooDefs.Ids.OPEN_ACL_UNSAFE;
 
-import java.nio.charset.StandardCharsets;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -64,7 +64,8 @@ final class ArchiveTraining {
     /** A server that finds a declaration loads a JSON library at each start. */
     private static void declareIndex(ZooKeeper client) throws KeeperException, InterruptedException {
         byte[] json = "{\"parent\": \"/jobs\", \"field\": \"parent\"}".getBytes(StandardCharsets.UTF_8);
-        for (String path : List.of("/jobs", "/jobs/1", "/zookeeper/orca", "/zookeeper/orca/indexes", "/zookeeper/orca/indexes/jobs")) {
+        for (String path : List.of(
+                "/jobs", "/jobs/1", "/zookeeper/orca", "/zookeeper/orca/indexes", "/zookeeper/orca/indexes/jobs")) {
             if (client.exists(path, false) == null) {
                 client.create(path, json, OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
             }

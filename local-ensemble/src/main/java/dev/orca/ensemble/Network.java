@@ -67,7 +67,9 @@ public final class Network {
 
     /** All that the other servers have ever sent it and that has arrived, without TCP's headers. */
     public long bytesReceivedBy(Server server) {
-        return servers.stream().mapToLong(from -> switchboard.deliveredBytes(from.id(), server.id())).sum();
+        return servers.stream()
+                .mapToLong(from -> switchboard.deliveredBytes(from.id(), server.id()))
+                .sum();
     }
 
     /** Ends every partition and delay. */

@@ -49,7 +49,9 @@ final class Attempts implements AutoCloseable {
     private void attempt() {
         String key = "resumed-" + UUID.randomUUID();
         try (Store client = ZooKeeperStore.connect(server.address(), "", Sites.PATIENCE)) {
-            if (Store.await(reply -> client.insert(key, new byte[1], reply)).status().isOk()
+            if (Store.await(reply -> client.insert(key, new byte[1], reply))
+                            .status()
+                            .isOk()
                     && Store.await(reply -> client.read(key, reply)).status().isOk()) {
                 succeededAt.complete(System.nanoTime());
             }

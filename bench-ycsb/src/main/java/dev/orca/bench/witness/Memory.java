@@ -18,7 +18,8 @@ record Memory(WitnessPlan plan, Sites sites) {
     List<String> measure() throws IOException, InterruptedException {
         byte[] value = new byte[VALUE_BYTES];
         new Random(1).nextBytes(value);
-        try (Clients loaders = Sites.connect(sites.atBothSites(), sites.atBothSites().size())) {
+        try (Clients loaders =
+                Sites.connect(sites.atBothSites(), sites.atBothSites().size())) {
             Loader.insertAll(plan.znodes(), number -> "n" + number, number -> value, loaders.active());
         }
         Server tieBreaker = sites.tieBreaker();
@@ -35,7 +36,9 @@ record Memory(WitnessPlan plan, Sites sites) {
                 if (tieBreaker.metric("zk_orca_witness_fed") != 1) {
                     throw new IOException("the witness is not fed, though a site is lost");
                 }
-                lines.add(megabytes("its reserve on disk by then, MB", tieBreaker.metric("zk_orca_reserve_used_bytes") / (double) (1 << 20)));
+                lines.add(megabytes(
+                        "its reserve on disk by then, MB",
+                        tieBreaker.metric("zk_orca_reserve_used_bytes") / (double) (1 << 20)));
             }
         }
         sites.requireNoExit();

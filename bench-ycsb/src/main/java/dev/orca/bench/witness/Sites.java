@@ -96,7 +96,11 @@ final class Sites implements AutoCloseable {
 
     /** They take turns over these servers. */
     static Clients connect(List<Server> servers, int count) throws IOException, InterruptedException {
-        return Clients.open(index -> ZooKeeperStore.connect(servers.get(index % servers.size()).address(), "", PATIENCE), count, 0);
+        return Clients.open(
+                index -> ZooKeeperStore.connect(
+                        servers.get(index % servers.size()).address(), "", PATIENCE),
+                count,
+                0);
     }
 
     void requireNoExit() throws IOException {

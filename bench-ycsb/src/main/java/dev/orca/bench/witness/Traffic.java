@@ -30,11 +30,22 @@ record Traffic(WitnessPlan plan, Sites sites) {
                 row("bytes it receives, % of a follower's, far", far, Run::bytesPercent),
                 row("median write, ms, near", near, run -> run.writes().medianMs()),
                 row("median write, ms, far", far, run -> run.writes().medianMs()),
-                Figures.row("added by the distance, ms", Figures.spread("%,.2f", IntStream.range(0, plan.runs())
-                        .mapToDouble(pair -> far.get(pair).writes().medianMs() - near.get(pair).writes().medianMs()))),
+                Figures.row(
+                        "added by the distance, ms",
+                        Figures.spread(
+                                "%,.2f",
+                                IntStream.range(0, plan.runs())
+                                        .mapToDouble(pair -> far.get(pair)
+                                                        .writes()
+                                                        .medianMs()
+                                                - near.get(pair).writes().medianMs()))),
                 row("99th percentile, ms, near", near, run -> run.writes().p99Ms()),
                 row("99th percentile, ms, far", far, run -> run.writes().p99Ms()),
-                Figures.row("writes a second, far", Figures.spread("%,.0f", far.stream().mapToDouble(run -> run.writes().perSecond()))));
+                Figures.row(
+                        "writes a second, far",
+                        Figures.spread(
+                                "%,.0f",
+                                far.stream().mapToDouble(run -> run.writes().perSecond()))));
     }
 
     private Run run(Writers writers, Duration roundTrip) throws IOException, InterruptedException {

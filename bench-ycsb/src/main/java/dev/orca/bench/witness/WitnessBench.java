@@ -62,21 +62,25 @@ public final class WitnessBench {
         progress.accept("starting and loading " + lineup.name());
         Map<String, Integer> config = Map.of("tickTime", 2000, "syncLimit", 5, "initLimit", 10);
         try (Sites sites = Sites.start(lineup, plan, SMALL_HEAP_MB + plan.znodes() / ZNODES_PER_HEAP_MB, config)) {
-            String title = String.format(Locale.ROOT, "the fifth voter beside %,d znodes of %d bytes", plan.znodes(), Memory.VALUE_BYTES);
+            String title = String.format(
+                    Locale.ROOT, "the fifth voter beside %,d znodes of %d bytes", plan.znodes(), Memory.VALUE_BYTES);
             print(lineup, title, new Memory(plan, sites).measure());
         }
     }
 
     private void print(Lineup lineup, String title, List<String> rows) {
-        report.accept(Stream.concat(Stream.of(lineup.name() + ": " + title), rows.stream()).toList());
+        report.accept(Stream.concat(Stream.of(lineup.name() + ": " + title), rows.stream())
+                .toList());
     }
 
     private List<String> setup() {
         Machine machine = Machine.current();
         return List.of(
                 machine.cores() + " cores, " + machine.os() + ", " + machine.java(),
-                "Orca in " + plan.orca().mode().orElseThrow().name() + ", ZooKeeper with its defaults, " + Sites.FSYNC_MS + " ms added to each fsync, a witness with -Xmx" + Sites.WITNESS_HEAP_MB + "m",
-                "Round trips: " + Sites.NEAR_ROUND_TRIP.toMillis() + " ms between the two sites, and " + plan.farRoundTrip().toMillis() + " ms to the third unless it is near",
-                "tickTime=" + plan.tickMs() + " and syncLimit=" + plan.syncLimit()  + " on every side");
+                "Orca in " + plan.orca().mode().orElseThrow().name() + ", ZooKeeper with its defaults, "
+                        + Sites.FSYNC_MS + " ms added to each fsync, a witness with -Xmx" + Sites.WITNESS_HEAP_MB + "m",
+                "Round trips: " + Sites.NEAR_ROUND_TRIP.toMillis() + " ms between the two sites, and "
+                        + plan.farRoundTrip().toMillis() + " ms to the third unless it is near",
+                "tickTime=" + plan.tickMs() + " and syncLimit=" + plan.syncLimit() + " on every side");
     }
 }

@@ -10,8 +10,18 @@ import java.util.Set;
  *
  * @param farRoundTrip between the third site and the two others
  */
-public record WitnessPlan(Set<Part> parts, Flavor orca, int znodes, int runs, int losses, Duration duration, Duration warmUp,
-        Duration farRoundTrip, int tickMs, int syncLimit, List<String> jvmOptions) {
+public record WitnessPlan(
+        Set<Part> parts,
+        Flavor orca,
+        int znodes,
+        int runs,
+        int losses,
+        Duration duration,
+        Duration warmUp,
+        Duration farRoundTrip,
+        int tickMs,
+        int syncLimit,
+        List<String> jvmOptions) {
     /** The experiments. */
     public enum Part {
         TRAFFIC,

@@ -36,7 +36,9 @@ final class Writers implements AutoCloseable {
         Writers writers = new Writers(Sites.connect(servers, sessions));
         for (Store client : writers.clients.active()) {
             String key = "writer-" + UUID.randomUUID();
-            if (!Store.await(reply -> client.insert(key, writers.value, reply)).status().isOk()) {
+            if (!Store.await(reply -> client.insert(key, writers.value, reply))
+                    .status()
+                    .isOk()) {
                 writers.close();
                 throw new IOException("cannot create " + key);
             }
@@ -57,7 +59,10 @@ final class Writers implements AutoCloseable {
             throw new IOException(failures.get() + " writes failed");
         }
         Collections.sort(sorted);
-        return new Sample(sorted.size() / seconds, sorted.get(sorted.size() / 2) / 1e6, sorted.get((int) (sorted.size() * 0.99)) / 1e6);
+        return new Sample(
+                sorted.size() / seconds,
+                sorted.get(sorted.size() / 2) / 1e6,
+                sorted.get((int) (sorted.size() * 0.99)) / 1e6);
     }
 
     private void write(Store client, String key) {

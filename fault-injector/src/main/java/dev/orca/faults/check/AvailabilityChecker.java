@@ -1,17 +1,17 @@
 package dev.orca.faults.check;
 
-import java.util.HashSet;
-import java.util.Set;
-import dev.orca.faults.schedule.Schedule;
-import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.Names;
 import dev.orca.faults.Target;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.History;
 import dev.orca.faults.history.Operation;
 import dev.orca.faults.schedule.FaultKind;
+import dev.orca.faults.schedule.Layout;
+import dev.orca.faults.schedule.Schedule;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * No server dies by itself, a healthy majority serves, and after healing every server takes a write and a read, or as
@@ -37,7 +37,9 @@ final class AvailabilityChecker {
         for (Event wait : history.events(Event.Type.WAIT)) {
             boolean fenced =
                     history.events(Event.Type.DAMAGE).stream().anyMatch(damage -> damage.atMicros() < wait.atMicros());
-            if (!fenced && !witnessMayWait(history, wait) && !(target.mayWaitForOperator() && lostMemoryBefore(history, wait))) {
+            if (!fenced
+                    && !witnessMayWait(history, wait)
+                    && !(target.mayWaitForOperator() && lostMemoryBefore(history, wait))) {
                 violations.add(Violation.of("a majority waited with no cause: " + wait.text()));
             }
         }

@@ -42,7 +42,8 @@ final class QueryChecker {
         asked.stream()
                 .filter(server -> !indexed.contains(server))
                 .forEach(server -> violations.add(Violation.of("the index of server " + server + " never answered")));
-        if (violations.isEmpty() && asked.size() < history.header().dataServers().size() - upstream.size()) {
+        if (violations.isEmpty()
+                && asked.size() < history.header().dataServers().size() - upstream.size()) {
             return Finding.inconclusive("only " + asked.size() + " servers could be queried at the end");
         }
         return Finding.of(violations, queries.size(), NEEDED_QUERIES, "queries");

@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
  * @param borrowed whether a server took records from a witness
  * @param witnessWaited whether a majority did not serve since its witness waited for more data voters
  */
-public record SequenceResult(int number, Map<Check, Finding> findings, boolean cutInFastMode, boolean borrowed, boolean witnessWaited) {
+public record SequenceResult(
+        int number, Map<Check, Finding> findings, boolean cutInFastMode, boolean borrowed, boolean witnessWaited) {
     public SequenceResult(int number, Map<Check, Finding> findings) {
         this(number, findings, false, false, false);
     }
@@ -24,7 +25,12 @@ public record SequenceResult(int number, Map<Check, Finding> findings, boolean c
     public static SequenceResult judge(int number, History history, Set<Check> checks) {
         Map<Check, Finding> findings = new EnumMap<>(Check.class);
         checks.forEach(check -> findings.put(check, check.judge(history)));
-        return new SequenceResult(number, findings, wasCutInFastMode(history), !history.events(Event.Type.BORROW).isEmpty(), history.events().stream().anyMatch(Event::awaitsDataQuorum));
+        return new SequenceResult(
+                number,
+                findings,
+                wasCutInFastMode(history),
+                !history.events(Event.Type.BORROW).isEmpty(),
+                history.events().stream().anyMatch(Event::awaitsDataQuorum));
     }
 
     private static boolean wasCutInFastMode(History history) {

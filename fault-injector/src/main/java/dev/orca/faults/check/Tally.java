@@ -1,10 +1,10 @@
 package dev.orca.faults.check;
 
-import java.util.function.Predicate;
 import dev.orca.faults.Names;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The results of a campaign, counted. */
@@ -47,7 +47,9 @@ public record Tally(List<SequenceResult> results) {
                 .filter(verdict -> sequences(verdict) > 0)
                 .map(verdict -> sequences(verdict) + " " + Names.of(verdict))
                 .collect(Collectors.joining(", "));
-        return results.size() + (results.size() == 1 ? " sequence: " : " sequences: ") + counts
+        return results.size()
+                + (results.size() == 1 ? " sequence: " : " sequences: ")
+                + counts
                 + remark(SequenceResult::borrowed, "with a borrow from a witness")
                 + remark(SequenceResult::witnessWaited, "in which a witness waited for data voters");
     }

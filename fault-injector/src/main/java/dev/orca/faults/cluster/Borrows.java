@@ -24,7 +24,9 @@ final class Borrows {
     Borrows(Ensemble ensemble, Recorder recorder) {
         this.recorder = recorder;
         if (!ensemble.witnesses().isEmpty()) {
-            ensemble.dataVoters().forEach(server -> readUpTo.put(server, server.logFile().toFile().length()));
+            ensemble.dataVoters()
+                    .forEach(server ->
+                            readUpTo.put(server, server.logFile().toFile().length()));
         }
     }
 

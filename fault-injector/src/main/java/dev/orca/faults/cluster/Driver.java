@@ -1,7 +1,7 @@
 package dev.orca.faults.cluster;
 
-import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
 import dev.orca.faults.Names;
 import dev.orca.faults.Target;
@@ -266,7 +266,8 @@ public final class Driver {
 
     private void awaitWitnesses() throws InterruptedException {
         for (Server witness : ensemble.witnesses()) {
-            patienceIfServing().until(() -> processes.supervise(List.of(witness.id())).isEmpty() || noteIfSynced(witness));
+            patienceIfServing()
+                    .until(() -> processes.supervise(List.of(witness.id())).isEmpty() || noteIfSynced(witness));
         }
     }
 

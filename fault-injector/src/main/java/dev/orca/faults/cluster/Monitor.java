@@ -1,6 +1,5 @@
 package dev.orca.faults.cluster;
 
-import java.util.List;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Role;
 import dev.orca.ensemble.Server;
@@ -11,6 +10,7 @@ import dev.orca.faults.history.Recorder;
 import dev.orca.faults.workload.Servers;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -39,12 +39,17 @@ final class Monitor implements Servers, AutoCloseable {
     Monitor(Ensemble ensemble, Target target, Recorder recorder) {
         this.ensemble = ensemble;
         this.recorder = recorder;
-        dataServers = ensemble.servers().stream().filter(server -> !server.isWitness()).map(Server::id).toList();
+        dataServers = ensemble.servers().stream()
+                .filter(server -> !server.isWitness())
+                .map(Server::id)
+                .toList();
         pollers = Executors.newScheduledThreadPool(ensemble.servers().size() + 1);
         for (Server server : ensemble.servers()) {
             AtomicInteger polls = new AtomicInteger();
             Runnable poll = () -> {
-                if (polls.incrementAndGet() % CALM_POLL_STRIDE == 0 || !role(server.id()).isReady() || leader() == 0) {
+                if (polls.incrementAndGet() % CALM_POLL_STRIDE == 0
+                        || !role(server.id()).isReady()
+                        || leader() == 0) {
                     pollRole(server);
                 }
             };

@@ -1,16 +1,15 @@
 package dev.orca.faults.cluster;
 
-import dev.orca.faults.schedule.Layout;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Role;
 import dev.orca.faults.history.Event;
 import dev.orca.faults.history.Operation;
 import dev.orca.faults.history.Recorder;
+import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.workload.Inspector;
 import dev.orca.faults.workload.Scene;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Waits until the live servers have done what they can: serve, or say why not. Owned by the driver's thread. */
@@ -36,7 +35,13 @@ final class Service {
     private long askedMicros;
     private long lastWithoutReasonMicros;
 
-    Service(Ensemble ensemble, Layout layout, Recorder recorder, Monitor monitor, Processes processes, Patience patience) {
+    Service(
+            Ensemble ensemble,
+            Layout layout,
+            Recorder recorder,
+            Monitor monitor,
+            Processes processes,
+            Patience patience) {
         this.ensemble = ensemble;
         this.layout = layout;
         this.recorder = recorder;
@@ -140,8 +145,14 @@ final class Service {
 
     /** A witness's wait explains those of the others, so it comes first. */
     private String askWhy(List<Integer> running) {
-        List<String> reasons = running.stream().map(this::waitsFor).filter(why -> !why.isEmpty()).toList();
-        return reasons.stream().filter(Service::awaitsDataQuorum).findFirst().orElse(reasons.isEmpty() ? "" : reasons.get(0));
+        List<String> reasons = running.stream()
+                .map(this::waitsFor)
+                .filter(why -> !why.isEmpty())
+                .toList();
+        return reasons.stream()
+                .filter(Service::awaitsDataQuorum)
+                .findFirst()
+                .orElse(reasons.isEmpty() ? "" : reasons.get(0));
     }
 
     private String waitsFor(int server) {

@@ -1,6 +1,5 @@
 package dev.orca.faults.cluster;
 
-import dev.orca.faults.schedule.Layout;
 import dev.orca.agent.ManagementHooks;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.EnsembleBuilder;
@@ -9,6 +8,7 @@ import dev.orca.ensemble.Flavor;
 import dev.orca.faults.Target;
 import dev.orca.faults.history.History;
 import dev.orca.faults.schedule.FaultKind;
+import dev.orca.faults.schedule.Layout;
 import dev.orca.faults.schedule.Schedule;
 import dev.orca.faults.workload.Workload;
 import java.time.Duration;
@@ -41,7 +41,14 @@ public record Setup(
     public History.Header header(String schedule, List<String> checks, String replay) {
         int observers = lineup.observers();
         return new History.Header(
-                target.name(), servers + observers, lineup.witnesses(), observers, lineup.upstream(), schedule, checks, replay);
+                target.name(),
+                servers + observers,
+                lineup.witnesses(),
+                observers,
+                lineup.upstream(),
+                schedule,
+                checks,
+                replay);
     }
 
     /** Whether some server is sure to, from start to end. Another release may be too old. */
@@ -53,7 +60,7 @@ public record Setup(
     public Ensemble start(List<Schedule> schedules, Set<Workload> workloads) {
         EnsembleBuilder builder = Ensemble.builder()
                 .voters(servers - lineup.witnesses())
-.witnesses(lineup.witnesses())
+                .witnesses(lineup.witnesses())
                 .observers(lineup.observers())
                 .flavor(lineup.firstFlavor(target))
                 .eachServer(server -> {

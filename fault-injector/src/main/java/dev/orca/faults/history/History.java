@@ -1,7 +1,7 @@
 package dev.orca.faults.history;
 
-import dev.orca.faults.schedule.Schedule;
 import dev.orca.faults.schedule.Layout;
+import dev.orca.faults.schedule.Schedule;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

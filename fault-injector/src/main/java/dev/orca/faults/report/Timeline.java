@@ -137,11 +137,12 @@ final class Timeline {
 
     private static String style(Event event) {
         return switch (event.type()) {
-            case ROLE -> switch (event.text()) {
-case "leader" -> "leader";
-case "follower", "witness" -> "follower";
-default -> "looking";
-};
+            case ROLE ->
+                switch (event.text()) {
+                    case "leader" -> "leader";
+                    case "follower", "witness" -> "follower";
+                    default -> "looking";
+                };
             case START -> "looking";
             case STOP, KILL, POWER_CUT, EXIT -> "down";
             default -> "";

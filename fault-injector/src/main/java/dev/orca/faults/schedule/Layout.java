@@ -32,7 +32,9 @@ public record Layout(int voters, int witnesses) {
     }
 
     List<Integer> without(List<Integer> lost) {
-        return Schedule.everyone(voters).stream().filter(server -> !lost.contains(server)).toList();
+        return Schedule.everyone(voters).stream()
+                .filter(server -> !lost.contains(server))
+                .toList();
     }
 
     private int dataVoters() {

@@ -119,7 +119,8 @@ public record ScheduleGenerator(Layout layout, Set<FaultKind> kinds, OptionalInt
                 .flatMap(step -> step.faults().stream())
                 .filter(fault -> fault.kind() == FaultKind.DAMAGE)
                 .count();
-        boolean mayDamage = damages < (layout.voters() - 1) / 2 || kinds.stream().noneMatch(FaultKind::isCrash);
+        boolean mayDamage =
+                damages < (layout.voters() - 1) / 2 || kinds.stream().noneMatch(FaultKind::isCrash);
         return kinds.stream()
                 .filter(kind -> !kind.isCrash() && live.size() > layout.voters() / 2)
                 .filter(kind -> kind != FaultKind.DAMAGE || mayDamage)

@@ -116,7 +116,9 @@ public final class ScheduleParser {
         if (kind == FaultKind.RECONFIG && !layout.canDoWithout(struck)) {
             throw new BadInputException("reconfig must leave data voters that are a quorum");
         }
-        if (kind.isReader() && victims != Victims.Role.ALL && !layout.witnessesAmong(struck).isEmpty()) {
+        if (kind.isReader()
+                && victims != Victims.Role.ALL
+                && !layout.witnessesAmong(struck).isEmpty()) {
             throw new BadInputException(name + " cannot strike a witness, which has no clients");
         }
         if (kind == FaultKind.DAMAGE) {

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.orca.faults.history.JobStages;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
@@ -67,7 +66,8 @@ final class JobBoard {
         createUnlessThere(zooKeeper, "/zookeeper/orca", new byte[0]);
         createUnlessThere(zooKeeper, INDEXES, new byte[0]);
         for (String field : FIELDS) {
-            int[] servers = scene.servers.ids().stream().mapToInt(Integer::intValue)
+            int[] servers = scene.servers.ids().stream()
+                    .mapToInt(Integer::intValue)
                     .filter(server -> indexedOn(server).equals(field))
                     .toArray();
             JsonNode declaration = JSON.createObjectNode()

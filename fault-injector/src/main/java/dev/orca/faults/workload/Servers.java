@@ -1,9 +1,8 @@
 package dev.orca.faults.workload;
 
-import java.util.List;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
 
 /** What clients know of the servers, which are numbered from 1. Safe to call from any thread. */
 public interface Servers {
@@ -17,7 +16,8 @@ public interface Servers {
 
     /** Any server that took clients a moment ago, and if possible not the given one. */
     default int anyServing(int avoided) {
-        int[] others = ids().stream().mapToInt(Integer::intValue)
+        int[] others = ids().stream()
+                .mapToInt(Integer::intValue)
                 .filter(server -> server != avoided && serving(server))
                 .toArray();
         return others.length == 0

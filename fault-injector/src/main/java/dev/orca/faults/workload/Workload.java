@@ -190,7 +190,8 @@ public enum Workload {
         }
     }
 
-    private static void onEach(List<Integer> servers, List<Role> roles, int pauseMillis, Function<Session, Client> client) {
+    private static void onEach(
+            List<Integer> servers, List<Role> roles, int pauseMillis, Function<Session, Client> client) {
         for (int server : servers) {
             roles.add(new Role(server, pauseMillis, client));
         }

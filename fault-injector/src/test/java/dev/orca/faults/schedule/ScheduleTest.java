@@ -96,7 +96,8 @@ class ScheduleTest {
     void aGivenHoldChangesNothingElse() {
         Set<FaultKind> kinds = Set.of(FaultKind.POWER_CUT, FaultKind.DELAY);
         OptionalInt gap = OptionalInt.of(50);
-        assertThat(new ScheduleGenerator(new Layout(5, 0), kinds, gap, OptionalInt.of(Step.DEFAULT_HOLD_MILLIS)).campaign(1, 20))
+        assertThat(new ScheduleGenerator(new Layout(5, 0), kinds, gap, OptionalInt.of(Step.DEFAULT_HOLD_MILLIS))
+                        .campaign(1, 20))
                 .extracting(Schedule::text)
                 .isEqualTo(new ScheduleGenerator(5, kinds, gap)
                         .campaign(1, 20).stream()

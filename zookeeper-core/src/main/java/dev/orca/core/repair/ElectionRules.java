@@ -164,7 +164,9 @@ public final class ElectionRules {
         // Servers that only follow must not elect each other before the one with the data is heard.
         Voters voters = situation.emptyAmong();
         boolean emptyCandidate = looking && zxid == 0 && epoch == 0;
-        return !shunned && !(looking && WitnessVote.isOwn(epoch)) && !(emptyCandidate && voters != null && (discarded || emptyStart.isNewcomer(voters)));
+        return !shunned
+                && !(looking && WitnessVote.isOwn(epoch))
+                && !(emptyCandidate && voters != null && (discarded || emptyStart.isNewcomer(voters)));
     }
 
     /** True if the other voters' statuses could show that this server is new to their data. */

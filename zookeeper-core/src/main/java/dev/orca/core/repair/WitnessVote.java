@@ -9,8 +9,11 @@ public final class WitnessVote {
     }
 
     /** Whether a vote with this epoch is for a witness. A server that cannot stand at all shows the lowest number. */
- static boolean isOwn(long shown) { return shown < 0 && shown != Long.MIN_VALUE; }
+    static boolean isOwn(long shown) {
+        return shown < 0 && shown != Long.MIN_VALUE;
+    }
 
- static long trueEpoch(long shown) { return isOwn(shown) ? ~shown : shown;
+    static long trueEpoch(long shown) {
+        return isOwn(shown) ? ~shown : shown;
     }
 }

@@ -1,5 +1,7 @@
 package dev.orca.core.schedule;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
 import dev.orca.cad.Question;
 import dev.orca.cad.ReadGate;
 import dev.orca.core.Disk;
@@ -74,7 +76,8 @@ final class Server implements Host, Lane.Upstream {
         sockets.add(socket);
         leader.sockets.add(socket.other());
         socket.other().deliverTo(leader.leading().connected(socket.other()));
-        Joining joining = new Joining(around, files, new Seat(leader.id(), false, false), socket::send);
+        Joining joining =
+                assertDoesNotThrow(() -> new Joining(around, files, new Seat(leader.id(), false, false), socket::send));
         socket.deliverTo(new Link.Receiver() {
             @Override
             public void receive(Packet packet) throws IOException {
