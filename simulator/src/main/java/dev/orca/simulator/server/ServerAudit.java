@@ -93,11 +93,13 @@ public final class ServerAudit {
 
     /** A witness reports this. */
     public void checkReserve(Reserve held) {
-        // Until it is fed a backlog can gather, and a sync brings all above a floor that may have lagged.
+        // A backlog and a socket's worth can be on the way, and a sync brings all above a floor that may have lagged.
         checkMemory(
                 "the reserve",
                 held.usedBytes(),
-                Math.max(held.limitBytes(), reserveAtSync) + server.config().maxBacklogBytes());
+                Math.max(held.limitBytes(), reserveAtSync)
+                        + server.config().maxBacklogBytes()
+                        + scene.setup().number(Knob.SOCKET_BYTES));
     }
 
     public void established(long epoch, Lineage lineage) {

@@ -90,6 +90,10 @@ final class Answers {
                                 : records.get(records.size() - 1).zxid(),
                         entry.bytes()));
             }
+            if (records.isEmpty() && from < last) {
+                // Or the borrower would ask again for ever.
+                storage.distrust("the log lacks what follows " + Zxids.hex(from), storage.generation());
+            }
             Configurations known = member.configurations();
             return new Message.Loan(
                     new Position(epoch, last),
