@@ -25,8 +25,8 @@ public record Settings(
         return leaseTimes.heartbeat().toNanos();
     }
 
-    /** The longest that a leader with a witness leaves a voter without word of the floor. */
+    /** Where a witness votes, the leader and each voter speak at least this often. TCP needs as long to resend. */
     public long floorPeriodNanos() {
-        return 4 * heartbeatNanos();
+        return Math.max(4 * heartbeatNanos(), Duration.ofMillis(200).toNanos());
     }
 }

@@ -76,6 +76,11 @@ public final class DurabilityBugs {
         return call.argument(0, Quorum.class);
     }
 
+    @Twist(bug = Bug.OLD_VOTERS_DECIDE, in = "Coordinator.advanceIndexes", call = "Feeding.onDataDisks")
+    public static long whateverTheNewHave(Call call) {
+        return Long.MAX_VALUE;
+    }
+
     @Twist(bug = Bug.IGNORE_ROSTER, in = "Membership", call = "Roster.writesInForce")
     public static WriteRule asConfigured(Call call) {
         return call.argument(1, WriteRule.class);

@@ -27,6 +27,7 @@ final class QuorumLink extends SocketLink {
     private int unflushedBytes;
     private @Nullable Runnable read;
     private boolean paused;
+    private long receivedBytes;
 
     QuorumLink(RunningServer server, Endpoint socket, Engine engine) {
         super(engine);
@@ -64,6 +65,7 @@ final class QuorumLink extends SocketLink {
             for (int left = server.scene().setup().number(Knob.SOCKET_BYTES); left > 0 && socket.peek() != null; ) {
                 byte[] piece = Objects.requireNonNull(socket.read());
                 left -= piece.length;
+                receivedBytes += piece.length;
                 deliver(receiver, Objects.requireNonNull(PacketCodec.read(Unpooled.wrappedBuffer(piece))));
             }
         });
@@ -72,6 +74,11 @@ final class QuorumLink extends SocketLink {
         } else if (socket.atEnd()) {
             close("the other side closed the connection");
         }
+    }
+
+    @Override
+    public long receivedBytes() {
+        return receivedBytes;
     }
 
     @Override

@@ -63,7 +63,7 @@ public final class Following implements ServingRole, Link.Receiver {
         this.seat = synced.seat();
         this.epoch = Zxids.epoch(synced.epochStart());
         this.onServing = onServing;
-        this.inflow = new Inflow<>(around, disk, synced, this::handle);
+        this.inflow = new Inflow<>(around, disk, synced, link, this::handle);
         Mode mode = synced.mode(around.settings().mode());
         long applied = around.database().lastZxid();
         this.lastLogged = Math.max(synced.epochStart(), applied);

@@ -4,17 +4,20 @@ import dev.orca.core.Disk;
 import dev.orca.core.Proposal;
 import dev.orca.core.Store;
 import dev.orca.core.Surroundings;
+import dev.orca.core.role.Silence;
 import dev.orca.core.role.Ticker;
 import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
+import dev.orca.core.wire.SessionPackets;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** The leader's packets, each handled in its turn even if an earlier one has to wait for the disk. */
 final class Inflow<S extends LearnerStore> {
-    private static final int MAX_MISSED_FLOORS = 6;
 
     interface Handler {
         void handle(Packet packet) throws IOException;
@@ -25,15 +28,18 @@ final class Inflow<S extends LearnerStore> {
     private final Handler handler;
     private final Ticker ticker;
     private final Ticker floorTicker;
+    private final Link link;
+    private final Silence silence;
 
     /** What came during a job. The link is paused meanwhile. */
     private final ArrayDeque<Packet> deferred = new ArrayDeque<>();
 
     private boolean storing;
     private int silentHalfTicks;
-    private int missedFloors;
 
-    Inflow(Surroundings around, Disk<S> disk, Synced synced, Handler handler) throws IOException {
+    Inflow(Surroundings around, Disk<S> disk, Synced synced, Link link, Handler handler) throws IOException {
+        this.link = link;
+        this.silence = new Silence(link);
         this.around = around;
         this.disk = disk;
         this.handler = handler;
@@ -46,7 +52,7 @@ final class Inflow<S extends LearnerStore> {
 
     void receive(Packet packet) throws IOException {
         silentHalfTicks = 0;
-        missedFloors = 0;
+
         if (packet.informs()) {
             for (Packet part : packet.asProposalAndCommit()) {
                 receive(part);
@@ -103,14 +109,16 @@ final class Inflow<S extends LearnerStore> {
     }
 
     /**
-     * For an ensemble with a witness, which is there to outlive a site. A site that is lost resets no connection, and
-     * {@code syncLimit} is usually ten seconds.
+     * For an ensemble with a witness. Also lets the leader hear from this server.
      *
      * @param paused the leader's packets lie unread
      */
     boolean hasLostItsSite(boolean paused, long now) {
-        missedFloors = paused ? 0 : missedFloors + (floorTicker.periodPassed(now) ? 1 : 0);
-        return missedFloors > MAX_MISSED_FLOORS;
+        if (floorTicker.periodPassed(now)) {
+            silence.floorPeriodPassed(paused);
+            link.send(SessionPackets.ping(0, Map.of()));
+        }
+        return silence.isTooLong();
     }
 
     boolean isSilent() {

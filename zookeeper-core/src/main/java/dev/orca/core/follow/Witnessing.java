@@ -64,7 +64,7 @@ public final class Witnessing implements Role, Link.Receiver {
         this.link = link;
         this.seat = synced.seat();
         this.epoch = Zxids.epoch(synced.epochStart());
-        this.inflow = new Inflow<>(around, disk, synced, this::handle);
+        this.inflow = new Inflow<>(around, disk, synced, link, this::handle);
         this.lastLogged = Math.max(synced.epochStart(), around.database().lastZxid());
         this.journal = new Journal(log, around.settings(), lastLogged);
         this.reporter = new Reporter(gate, around.settings().leaseTimes(), false);
@@ -150,8 +150,8 @@ public final class Witnessing implements Role, Link.Receiver {
         reporter.appended(journal.appended());
         reporter.report(progress, journal.eager(), now)
                 .ifPresent(report -> link.send(Packet.of(Packet.REPORT, 0, Control.encode(report))));
-        link.flush();
         followUp(progress, now);
+        link.flush();
     }
 
     private void followUp(Progress progress, long now) {

@@ -231,7 +231,8 @@ final class Candidacy {
             throw new StepDown("server " + outranked.server() + " has a more complete log, and must lead");
         }
         boolean withLoss = verdict instanceof Verdict.Establish establish && establish.withLoss();
-        if ((withLoss || !(verdict instanceof Verdict.Establish)) && mustBorrow(rule, now)) {
+        // With consent an emptied voter counts as intact, though the witness may have what it lost.
+        if ((withLoss || anyoneAcceptsLoss() || !(verdict instanceof Verdict.Establish)) && mustBorrow(rule, now)) {
             return;
         }
         waiting = verdict instanceof Verdict.TooFewIntact lack ? explain(lack) : null;
@@ -280,9 +281,11 @@ final class Candidacy {
     /** With an operator's consent, and a quorum of data voters to start a new floor on, though some may be fenced. */
     private boolean mayGiveUpReserve() {
         Quorum quorum = shared.configurations().quorum();
-        return quorum.reachedBy(answered())
-                && quorum.reachedBy(dataVotersHere)
-                && (acceptsLoss || answers.values().stream().anyMatch(Answer::acceptsLoss));
+        return quorum.reachedBy(answered()) && quorum.reachedBy(dataVotersHere) && anyoneAcceptsLoss();
+    }
+
+    private boolean anyoneAcceptsLoss() {
+        return acceptsLoss || answers.values().stream().anyMatch(Answer::acceptsLoss);
     }
 
     private Set<Long> answered() {

@@ -31,6 +31,7 @@ public final class Leading implements ServingRole {
     private final Host host;
     private final Candidacy candidacy;
     private final Ticker ticker;
+    private final Ticker floorTicker;
     private final boolean alone;
     private final Runnable onServing;
     private final List<Learner> joining = new ArrayList<>();
@@ -47,6 +48,7 @@ public final class Leading implements ServingRole {
         this.epoch = new Epoch(around, disk, past);
         this.host = around.host();
         this.ticker = new Ticker(around);
+        this.floorTicker = new Ticker(host, around.settings().floorPeriodNanos());
         this.onServing = onServing;
         this.alone = past.mandate().alone();
         this.candidacy = new Candidacy(epoch, past, this::won);
@@ -79,6 +81,9 @@ public final class Leading implements ServingRole {
             halfTick();
         }
         if (broadcast.isPresent()) {
+            if (epoch.membership().witnessVotes() && floorTicker.periodPassed(now)) {
+                floorPeriodPassed();
+            }
             broadcast.get().burst();
         } else {
             candidacy.advance(now);
@@ -92,18 +97,31 @@ public final class Leading implements ServingRole {
 
     private void halfTick() {
         live.removeIf(Learner::isGone);
-        Set<Long> supporters = new HashSet<>(Set.of(epoch.around().settings().id()));
-        for (List<Learner> learners : List.of(live, joining)) {
-            for (Learner learner : learners) {
-                learner.halfTick();
-                learner.supporter().ifPresent(supporters::add);
-            }
-        }
+        live.forEach(Learner::halfTick);
+        joining.forEach(Learner::halfTick);
         if (broadcast.isPresent()) {
-            if (wholeTick && !epoch.configurations().quorum().reachedBy(supporters)) {
-                throw new StepDown("too few servers follow it: only " + new TreeSet<>(supporters));
+            if (wholeTick) {
+                checkSupport();
             }
             wholeTick = !wholeTick;
+        }
+    }
+
+    private void floorPeriodPassed() {
+        List<LearnerInput> inputs =
+                live.stream().flatMap(learner -> learner.input().stream()).toList();
+        inputs.forEach(LearnerInput::floorPeriodPassed);
+        if (inputs.stream().anyMatch(LearnerInput::hasFallenSilent)) {
+            checkSupport();
+        }
+    }
+
+    private void checkSupport() {
+        Set<Long> supporters = new TreeSet<>(Set.of(epoch.around().settings().id()));
+        live.forEach(learner -> learner.supporter().ifPresent(supporters::add));
+        joining.forEach(learner -> learner.supporter().ifPresent(supporters::add));
+        if (!epoch.configurations().quorum().reachedBy(supporters)) {
+            throw new StepDown("too few servers follow it: only " + supporters);
         }
     }
 

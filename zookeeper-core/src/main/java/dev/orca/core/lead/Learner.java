@@ -410,7 +410,7 @@ final class Learner implements Link.Receiver {
                 .reserve()
                 .ifPresent(held -> open.coordinator().feeding().holds(feed.server(), held));
         silentHalfTicks = 0;
-        stage = new Live(feed, new LearnerInput(epoch.around(), open, feed));
+        stage = new Live(feed, new LearnerInput(epoch.around(), open, feed, link));
         host.wake();
     }
 
@@ -443,7 +443,7 @@ final class Learner implements Link.Receiver {
             // A reconfig that needs the vote of such an observer can be finished only by the next leader.
             boolean cannotVote = live.feed().learner().isZooKeeperObserver()
                     && epoch.configurations().changing();
-            return cannotVote ? OptionalLong.empty() : server;
+            return cannotVote || live.input().hasFallenSilent() ? OptionalLong.empty() : server;
         }
         return inTime ? server : OptionalLong.empty();
     }
@@ -460,6 +460,10 @@ final class Learner implements Link.Receiver {
         }
         link.close(reason);
         host.wake();
+    }
+
+    Optional<LearnerInput> input() {
+        return stage instanceof Live live ? Optional.of(live.input()) : Optional.empty();
     }
 
     boolean isGone() {

@@ -5,7 +5,9 @@ import dev.orca.cad.Report;
 import dev.orca.cad.Reserve;
 import dev.orca.core.Surroundings;
 import dev.orca.core.Write;
+import dev.orca.core.role.Silence;
 import dev.orca.core.wire.Control;
+import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
 import dev.orca.core.wire.SessionPackets;
 import java.io.IOException;
@@ -16,8 +18,11 @@ final class LearnerInput {
     private final Broadcast broadcast;
     private final Coordinator coordinator;
     private final Feed feed;
+    private final Silence silence;
+    private boolean spoke;
 
-    LearnerInput(Surroundings around, Broadcast broadcast, Feed feed) {
+    LearnerInput(Surroundings around, Broadcast broadcast, Feed feed, Link link) {
+        this.silence = new Silence(link);
         this.around = around;
         this.broadcast = broadcast;
         this.coordinator = broadcast.coordinator();
@@ -26,6 +31,7 @@ final class LearnerInput {
 
     /** @throws IOException to end this connection */
     void receive(Packet packet) throws IOException {
+        spoke = true;
         switch (packet.type()) {
             case Packet.REPORT -> report(Control.report(packet.data()));
             case Packet.REQUEST -> request(packet);
@@ -43,6 +49,15 @@ final class LearnerInput {
             default ->
                 around.host().warn("Ignoring a packet of type " + packet.type() + " from server " + feed.server());
         }
+    }
+
+    /** One that is still starting its role may be silent, and so may one that waits for this leader until syncLimit. */
+    void floorPeriodPassed() {
+        silence.floorPeriodPassed(!spoke || !feed.ration().listens());
+    }
+
+    boolean hasFallenSilent() {
+        return silence.isTooLong();
     }
 
     private void report(Report report) {

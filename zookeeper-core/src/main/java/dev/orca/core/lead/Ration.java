@@ -40,6 +40,11 @@ final class Ration {
         fed = feeds;
     }
 
+    /** Whether it is told the floor, and so gives up early on a silent leader. */
+    boolean listens() {
+        return listens;
+    }
+
     boolean isFed() {
         return fed;
     }

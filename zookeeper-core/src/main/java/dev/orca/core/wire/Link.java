@@ -21,6 +21,9 @@ public interface Link {
     /** False while the socket is behind. The core is woken when it no longer is. */
     boolean hasRoom();
 
+    /** Grows with each read, also within a packet that is slow to arrive. */
+    long receivedBytes();
+
     /** Stops or resumes reading. */
     void pause(boolean paused);
 

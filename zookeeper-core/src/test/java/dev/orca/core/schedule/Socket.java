@@ -19,6 +19,7 @@ final class Socket implements LearnerLink {
     private boolean stalled;
     private boolean paused;
     private boolean closed;
+    private long arrivals;
 
     private Socket(World world, Server owner) {
         this.world = world;
@@ -60,6 +61,7 @@ final class Socket implements LearnerLink {
 
     private void arrive(Arrival arrival) {
         if (!closed) {
+            arrivals++;
             owner.step(() -> arrival.at(receiver));
         }
     }
@@ -84,6 +86,11 @@ final class Socket implements LearnerLink {
     @Override
     public boolean hasRoom() {
         return onTheWay.size() < ROOM;
+    }
+
+    @Override
+    public long receivedBytes() {
+        return arrivals;
     }
 
     @Override

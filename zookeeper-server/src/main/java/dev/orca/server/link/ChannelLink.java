@@ -39,6 +39,7 @@ final class ChannelLink extends SocketLink {
 
     private @Nullable ByteBuf chunk;
     private boolean unflushed;
+    private long receivedBytes;
 
     /** @param handshakeInput its buffer may have read ahead */
     ChannelLink(SocketChannel socket, InputStream handshakeInput, Engine engine) throws IOException {
@@ -130,6 +131,11 @@ final class ChannelLink extends SocketLink {
     }
 
     @Override
+    public long receivedBytes() {
+        return receivedBytes;
+    }
+
+    @Override
     public void pause(boolean paused) {
         if (channel.config().isAutoRead() == paused) {
             channel.config().setAutoRead(!paused);
@@ -177,6 +183,12 @@ final class ChannelLink extends SocketLink {
 
         Reader(Receiver receiver) {
             this.receiver = receiver;
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
+            receivedBytes += ((ByteBuf) bytes).readableBytes();
+            super.channelRead(context, bytes);
         }
 
         @Override

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLSocket;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.jute.BinaryInputArchive;
 import org.apache.jute.BinaryOutputArchive;
 import org.apache.jute.InputArchive;
@@ -29,20 +31,33 @@ public final class Handshake {
     private final BufferedInputStream input;
     private final BufferedOutputStream output;
     private final InputArchive in;
+    private final InputArchive packets;
     private final OutputArchive out;
+    private final AtomicLong packetBytesRead = new AtomicLong();
 
     public Handshake(Socket socket, BufferedInputStream input) throws IOException {
         this.socket = socket;
         this.input = input;
         this.output = new BufferedOutputStream(socket.getOutputStream(), BUFFER_BYTES);
         this.in = BinaryInputArchive.getArchive(input);
+        this.packets = BinaryInputArchive.getArchive(new ProxyInputStream(input) {
+            @Override
+            protected void afterRead(int bytes) {
+                packetBytesRead.addAndGet(Math.max(0, bytes));
+            }
+        });
         this.out = BinaryOutputArchive.getArchive(output);
     }
 
     public Packet read() throws IOException {
         QuorumPacket packet = new QuorumPacket();
-        in.readRecord(packet, "packet");
+        packets.readRecord(packet, "packet");
         return PacketCodec.fromJute(packet);
+    }
+
+    /** Any thread may ask. */
+    long packetBytesRead() {
+        return packetBytesRead.get();
     }
 
     public void write(Packet packet) throws IOException {

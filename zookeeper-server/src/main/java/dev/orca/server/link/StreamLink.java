@@ -81,6 +81,11 @@ final class StreamLink extends SocketLink {
     }
 
     @Override
+    public long receivedBytes() {
+        return connection.packetBytesRead();
+    }
+
+    @Override
     public void pause(boolean pause) {
         boolean resumes = paused && !pause;
         paused = pause;

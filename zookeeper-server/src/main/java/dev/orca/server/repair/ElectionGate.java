@@ -223,7 +223,7 @@ public final class ElectionGate {
         }
         Situation situation = situation();
         Consent consent = consent();
-        boolean mustEnd = treeIsDamaged()
+        boolean mustEnd = storage.doubt().isPresent()
                 || mustDiscard(consent)
                 || laterLeader.missed(System.nanoTime()).isPresent();
         if (decide(() -> rules.reviewRound(situation, consent, mustEnd, System.nanoTime()))) {

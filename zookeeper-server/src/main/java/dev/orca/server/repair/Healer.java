@@ -68,7 +68,7 @@ public final class Healer implements AutoCloseable {
         }
         nextScrubNanos = System.nanoTime() + Math.min(FIRST_SCRUB.toNanos(), scrubInterval.toNanos());
         repeat("orca-repair", GATE_TICK, () -> {
-            leaveRoleIfTreeIsDamaged();
+            leaveRoleIfInDoubt();
             gate.tick();
         });
         repeat("orca-zxids", SAVE_TICK, this::saveZxids);
@@ -104,10 +104,10 @@ public final class Healer implements AutoCloseable {
         digests.reported().ifPresent(finding -> vitals.put("orca_diverged", finding));
     }
 
-    /** A request that meets the damage ends the role itself, and a snapshot or a command does not. */
-    private void leaveRoleIfTreeIsDamaged() {
+    /** A request that meets damage ends the role itself. A snapshot, a command or a loan does not. */
+    private void leaveRoleIfInDoubt() {
         if (!member.looking()) {
-            storage.tree().live().damage().ifPresent(member::leaveRole);
+            storage.doubt().ifPresent(member::leaveRole);
         }
     }
 

@@ -19,9 +19,13 @@ import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
 import org.apache.zookeeper.server.quorum.QuorumPeer.ZabState;
 import org.apache.zookeeper.server.quorum.flexible.QuorumVerifier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The core's {@link LeaderStore} on a member of an ensemble. */
 public final class LeadersFiles extends PeerStore implements LeaderStore {
+    private static final Logger LOG = LoggerFactory.getLogger(LeadersFiles.class);
+
     /** More than this is not read from the log into memory; a snapshot is sent instead. */
     private static final long MAX_SYNC_BYTES =
             Math.min(128L << 20, Runtime.getRuntime().maxMemory() / 8);
@@ -94,7 +98,12 @@ public final class LeadersFiles extends PeerStore implements LeaderStore {
 
     @Override
     public List<Entry> logAfter(long zxid, int aboutBytes) {
-        return new Lender(replica.storage()).entriesAfter(zxid, aboutBytes);
+        try {
+            return new Lender(replica.storage()).entriesAfter(zxid, aboutBytes);
+        } catch (IOException e) {
+            LOG.warn("Cannot read the log after {} for a learner", Zxids.hex(zxid), e);
+            return List.of();
+        }
     }
 
     @Override

@@ -51,7 +51,7 @@ public final class Lender {
     }
 
     /** The entries that follow the zxid, until they reach so many bytes, a hole or the end. */
-    public List<Entry> entriesAfter(long zxid, int aboutBytes) {
+    public List<Entry> entriesAfter(long zxid, int aboutBytes) throws IOException {
         return storage.ownDatabase().entriesAfter(zxid, aboutBytes);
     }
 

@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.cad.Lineage.Fit;
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.SnapshotOffer;
 import dev.orca.server.storage.change.FolderChange;
@@ -111,7 +112,9 @@ public final class Mender {
      */
     public void copy(SnapshotOffer offer, Download download, long peerLastZxid) throws IOException {
         SnapshotEnds.Entry entry = stage(offer, download);
-        commit(storage.replaceHistory(offer.name(), entry).flushedTo(peerLastZxid), "copied another server's data");
+        commit(
+                storage.replaceHistory(offer.name(), entry, Fit.CONTAINED).flushedTo(peerLastZxid),
+                "copied another server's data");
     }
 
     private SnapshotEnds.Entry stage(SnapshotOffer offer, Download download) throws IOException {
@@ -193,7 +196,7 @@ public final class Mender {
                 SnapshotFile.write(folder.staged(name), salvaged.tree().freeze());
         storage.lowerCurrentEpoch(Zxids.epoch(zxid));
         commit(
-                storage.replaceHistory(name, entry).flushedTo(zxid),
+                storage.replaceHistory(name, entry, Fit.CONTAINED).flushedTo(zxid),
                 "kept the tree that the files give at " + Zxids.hex(zxid) + ", with the operator's consent");
     }
 

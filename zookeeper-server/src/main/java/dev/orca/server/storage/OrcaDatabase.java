@@ -229,34 +229,29 @@ final class OrcaDatabase extends ZKDatabase {
         return Collections.emptyIterator();
     }
 
-    List<Entry> entriesAfter(long zxid, int aboutBytes) {
+    List<Entry> entriesAfter(long zxid, int aboutBytes) throws IOException {
         List<Entry> entries = new ArrayList<>();
         AtomicLong bytes = new AtomicLong();
-        try {
-            new LogScan(
-                            storage.folder(),
-                            zxid,
-                            storage.flushedZxid() > zxid ? storage.flushedZxid() : timedWrite.writtenOut())
-                    .run(
-                            (record, predecessor) -> {
-                                long previous = entries.isEmpty()
-                                        ? zxid
-                                        : entries.get(entries.size() - 1).zxid();
-                                // The start of an epoch names the last record before it.
-                                boolean bridged = Zxids.counter(previous) == 0
-                                        && predecessor != Zxids.NONE
-                                        && predecessor < previous;
-                                if (predecessor != previous && record.zxid() != previous + 1 && !bridged) {
-                                    return false;
-                                }
-                                byte[] txn = record.txn();
-                                entries.add(Entry.of(record.zxid(), txn));
-                                return bytes.addAndGet(txn.length) < aboutBytes;
-                            },
-                            LogScan.FULL_SPEED);
-        } catch (IOException e) {
-            LOG.warn("Cannot read the log after {} for a learner", Zxids.hex(zxid), e);
-        }
+        new LogScan(
+                        storage.folder(),
+                        zxid,
+                        storage.flushedZxid() > zxid ? storage.flushedZxid() : timedWrite.writtenOut())
+                .run(
+                        (record, predecessor) -> {
+                            long previous = entries.isEmpty()
+                                    ? zxid
+                                    : entries.get(entries.size() - 1).zxid();
+                            // The start of an epoch names the last record before it.
+                            boolean bridged =
+                                    Zxids.counter(previous) == 0 && predecessor != Zxids.NONE && predecessor < previous;
+                            if (predecessor != previous && record.zxid() != previous + 1 && !bridged) {
+                                return false;
+                            }
+                            byte[] txn = record.txn();
+                            entries.add(Entry.of(record.zxid(), txn));
+                            return bytes.addAndGet(txn.length) < aboutBytes;
+                        },
+                        LogScan.FULL_SPEED);
         return entries;
     }
 

@@ -1,5 +1,6 @@
 package dev.orca.server.storage;
 
+import dev.orca.cad.Lineage.Fit;
 import dev.orca.server.storage.snapshot.SnapshotEnds;
 import dev.orca.server.storage.snapshot.SnapshotFile;
 import dev.orca.server.tree.FrozenTree;
@@ -35,7 +36,9 @@ public final class StagedRestore implements Closeable {
         synchronized (storage) {
             storage.log().closeFiles();
             Files.move(file, storage.folder().staged(name), StandardCopyOption.ATOMIC_MOVE);
-            storage.replaceHistory(name, entry).flushedTo(entry.zxid()).commit();
+            storage.replaceHistory(name, entry, Fit.CONTAINED)
+                    .flushedTo(entry.zxid())
+                    .commit();
             storage.load();
         }
     }

@@ -74,7 +74,7 @@ public final class Storage implements Closeable {
     private volatile Epochs epochs = new Epochs(0, 0);
     private volatile String lastRepair = "";
     private String fencedFor = "";
-    private boolean distrusted;
+    private volatile @Nullable String distrust;
     private boolean closed;
 
     private Storage(DataFolder folder, DataFolder forZooKeeper, boolean forceSync, @Nullable Path runDir)
@@ -214,19 +214,24 @@ public final class Storage implements Closeable {
     }
 
     /**
-     * Fences the server from its next load on, durably, unless its tree has been replaced since that generation. The
-     * caller makes it leave its role, and then calls {@link #applyDistrust}.
+     * Fences the server from its next load on, durably, unless its tree has been replaced since that generation. It
+     * must then leave its role or its election.
      */
     public boolean distrust(String reason, long generation) throws IOException {
         return ifUnchanged(generation, () -> {
             new Fence(reason, true).raise(folder);
-            distrusted = true;
+            distrust = reason;
         });
     }
 
-    /** Drops a tree that was distrusted, or is damaged in memory. The server must have no role. */
+    /** Why {@link #applyDistrust} is due, if so: the folder was distrusted, or the tree is damaged in memory. */
+    public Optional<String> doubt() {
+        return Optional.ofNullable(distrust).or(() -> tree().live().damage());
+    }
+
+    /** Drops a tree that is in doubt. The server must have no role. */
     public synchronized void applyDistrust() throws IOException {
-        if (distrusted || !database.isInitialized() || tree().live().damage().isPresent()) {
+        if (!database.isInitialized() || doubt().isPresent()) {
             load();
         }
     }
@@ -326,11 +331,7 @@ public final class Storage implements Closeable {
     }
 
     /** Plans to put the staged snapshot in the place of every log and snapshot. */
-    FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry) throws IOException {
-        return replaceHistory(snapshotName, entry, Fit.CONTAINED);
-    }
-
-    private FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry, Fit fit) throws IOException {
+    FolderChange replaceHistory(String snapshotName, SnapshotEnds.Entry entry, Fit fit) throws IOException {
         SnapshotEnds.record(folder, entry);
         flushed.close();
         FolderChange change = new FolderChange(folder).put(snapshotName).liftFence();
@@ -353,7 +354,7 @@ public final class Storage implements Closeable {
     synchronized void load() throws IOException {
         closeFiles();
         database.clear();
-        distrusted = false;
+        distrust = null;
         long startNanos = System.nanoTime();
         Assessment found = Assessment.of(folder);
         LOG.info("Checked the files in {} ms", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));

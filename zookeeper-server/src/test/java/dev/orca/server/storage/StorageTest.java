@@ -217,7 +217,7 @@ class StorageTest {
                 String name = Util.makeSnapshotName(zxid(1, 5));
                 Files.copy(crashed.folder().resolve(name), crashed.folder().staged(name));
                 FolderChange change = crashed.storage()
-                        .replaceHistory(name, new SnapshotEnds.Entry(zxid(1, 5), 0, zxid(1, 5)))
+                        .replaceHistory(name, new SnapshotEnds.Entry(zxid(1, 5), 0, zxid(1, 5)), Fit.CONTAINED)
                         .flushedTo(zxid(1, 5));
                 change.writePlan();
                 steps = change.stepCount();

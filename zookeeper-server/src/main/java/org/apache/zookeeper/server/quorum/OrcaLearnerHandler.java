@@ -206,6 +206,11 @@ final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
     }
 
     @Override
+    public long receivedBytes() {
+        return link.receivedBytes();
+    }
+
+    @Override
     public void pause(boolean paused) {
         link.pause(paused);
     }

@@ -1,0 +1,38 @@
+package dev.orca.system;
+
+import static dev.orca.system.Cluster.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Flavor;
+import dev.orca.ensemble.Server;
+import java.time.Duration;
+import org.apache.zookeeper.CreateMode;
+import org.junit.jupiter.api.Test;
+
+/** The leader's site is cut off with its clients, and no connection is reset. */
+class SilentSiteTest {
+    @Test
+    void aLockHolderIsDisconnectedBeforeTheOtherSiteFreesItsLock() throws Exception {
+        try (Cluster cluster = new Cluster(
+                "silent-site",
+                Flavor.named("linearizable"),
+                builder -> builder.voters(2).witnesses(1))) {
+            Ensemble ensemble = cluster.ensemble;
+            Server leader = cluster.heal();
+            Server survivor = ensemble.dataVoters().stream()
+                    .filter(server -> server != leader)
+                    .findFirst()
+                    .orElseThrow();
+            Client holder = cluster.newClient(leader, Duration.ofSeconds(4));
+            holder.create("/lock", "", CreateMode.EPHEMERAL).ok();
+            Client rival = cluster.newClient(survivor);
+
+            ensemble.network().isolate(leader);
+
+            eventually().ignoreExceptions().until(() -> rival.zk().exists("/lock", false) == null);
+            assertThat(leader.mntr()).doesNotContainEntry("zk_server_state", "leader");
+            assertThat(leader.log()).contains("too few servers follow it");
+        }
+    }
+}
