@@ -39,7 +39,7 @@ public record Harm(Volume volume) {
         StoredFile file = (StoredFile) Objects.requireNonNull(folder.forced().get(name));
         int used = file.forced().length;
         if (kind.equals("log")) {
-            used = Math.min(used, Survivals.recordStart(ByteBuffer.wrap(file.forced()), 0));
+            used = Math.min(used, Survivals.endOfRecords(ByteBuffer.wrap(file.forced())));
         }
         return used == 0 ? Optional.empty() : Optional.of(spoil(file, used, dice) + " of " + name);
     }

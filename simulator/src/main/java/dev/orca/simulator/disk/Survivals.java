@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.zip.Adler32;
 import java.util.zip.CRC32C;
 
 /** Reads what a power cut would be sure to leave on a volume, with none of the server's code. */
@@ -86,28 +87,45 @@ public final class Survivals {
     private long lastRecordOf(StoredFile file) {
         Parsed known = parsed.get(file);
         if (known == null || known.bytes() != file.forced()) {
-            ByteBuffer log = ByteBuffer.wrap(file.forced());
-            int last = recordStart(log, 1);
-            known = new Parsed(file.forced(), last == 0 ? 0 : log.getLong(last + RECORD_PREFIX_BYTES + ZXID_AT));
+            known = new Parsed(file.forced(), lastRecordIn(ByteBuffer.wrap(file.forced())));
             parsed.put(file, known);
         }
         return known.zxid();
     }
 
-    /** @param fromEnd 0 for where the next record would start, and 1 for the last one, or zero if there is none */
-    static int recordStart(ByteBuffer log, int fromEnd) {
-        int last = 0;
-        int next = LOG_HEADER_BYTES;
-        while (next + RECORD_PREFIX_BYTES < log.limit()) {
-            int length = log.getInt(next + Long.BYTES);
-            long end = (long) next + RECORD_PREFIX_BYTES + length;
-            if (length <= 0 || end >= log.limit() || log.get((int) end) != 'B') {
-                break;
-            }
-            last = next;
-            next = (int) end + 1;
+    private static long lastRecordIn(ByteBuffer log) {
+        long last = 0;
+        for (int at = LOG_HEADER_BYTES; endOfRecord(log, at) != 0; at = endOfRecord(log, at)) {
+            long zxid = log.getLong(at + RECORD_PREFIX_BYTES + ZXID_AT);
+            // A torn record can have both of its ends, and an unwritten sector in the place of its zxid.
+            last = zxid > last || passesChecksum(log, at) ? zxid : last;
         }
-        return fromEnd == 0 ? next : last;
+        return last;
+    }
+
+    private static boolean passesChecksum(ByteBuffer log, int record) {
+        Adler32 checksum = new Adler32();
+        checksum.update(log.slice(record + RECORD_PREFIX_BYTES, log.getInt(record + Long.BYTES)));
+        return checksum.getValue() == log.getLong(record);
+    }
+
+    /** Where the next record would start. */
+    static int endOfRecords(ByteBuffer log) {
+        int next = LOG_HEADER_BYTES;
+        while (endOfRecord(log, next) != 0) {
+            next = endOfRecord(log, next);
+        }
+        return next;
+    }
+
+    /** Zero if none starts there. */
+    private static int endOfRecord(ByteBuffer log, int start) {
+        if (start + RECORD_PREFIX_BYTES >= log.limit()) {
+            return 0;
+        }
+        int length = log.getInt(start + Long.BYTES);
+        long end = (long) start + RECORD_PREFIX_BYTES + length;
+        return length > 0 && end < log.limit() && log.get((int) end) == 'B' ? (int) end + 1 : 0;
     }
 
     private static byte[] clearMarker() {

@@ -1,5 +1,6 @@
 package dev.orca.simulator.play;
 
+import dev.orca.simulator.client.Client;
 import dev.orca.simulator.client.Crowd;
 import dev.orca.simulator.machine.Scene;
 import dev.orca.simulator.server.Ensemble;
@@ -115,6 +116,7 @@ final class Aftermath {
         scene.at(time + PROMPT_NANOS, () -> {
             crowd.clients().stream()
                     .filter(client -> !client.isIdle() && prompt && scene.disturbances() == disturbances)
+                    .filter(client -> !mayHaveMovedUnasked(client))
                     .findFirst()
                     .ifPresent(client -> scene.violated(
                             Invariant.PROMPT_REPLIES,
@@ -128,6 +130,11 @@ final class Aftermath {
         return !ensemble.leader().orElseThrow().config().mode().leased()
                 && (scene.story().has(Action.RESTART)
                         || Ensemble.modeNamed(scene.setup().text(Knob.MODE)).leased());
+    }
+
+    /** A stalled loop can still resume a session for a connection that the client has given up, as ZooKeeper would. */
+    private boolean mayHaveMovedUnasked(Client client) {
+        return !client.isConnected() && scene.story().has(Action.STALL_LOOP);
     }
 
     private boolean mayFillAReserve() {

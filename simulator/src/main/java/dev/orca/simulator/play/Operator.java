@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 /** The last resort of an ensemble that does not recover. It acts only where the servers are right to wait for it. */
 final class Operator {
     private static final long DISCARD_NANOS = 6000 * Dice.MS;
+    private static final long UPGRADE_NANOS = 12_000 * Dice.MS;
 
     private final Ensemble ensemble;
     private final Crowd crowd;
@@ -108,6 +110,9 @@ final class Operator {
             // The only one has just met a fault from before, and is starting again.
             return;
         }
+        if (oracle.amnesia() && waitedNanos > UPGRADE_NANOS && upgradeForAWitness(servers)) {
+            return;
+        }
         // A witness follows no ZooKeeper, so it makes up no quorum beside one.
         boolean mixed = servers.stream().anyMatch(server -> server.machine().isZooKeeper());
         List<RunningServer> whole = servers.stream()
@@ -140,6 +145,24 @@ final class Operator {
                     .filter(client -> !client.isConnected() && furthest.serves())
                     .forEach(Client::restart);
         }
+    }
+
+    /** A witness may elect a ZooKeeper time and again, and then asks for this. Returns whether it has. */
+    private boolean upgradeForAWitness(List<RunningServer> servers) {
+        Optional<Machine> zooKeeper = servers.stream()
+                .map(RunningServer::machine)
+                .filter(Machine::isZooKeeper)
+                .findFirst();
+        boolean asked = zooKeeper.isPresent()
+                && servers.stream()
+                        .anyMatch(
+                                server -> String.valueOf(server.peer().replica().waiting())
+                                        .contains("Run this release"));
+        if (asked) {
+            scene.say("OPERATOR upgrades " + zooKeeper.get());
+            zooKeeper.get().upgrade();
+        }
+        return asked;
     }
 
     private void attend(RunningServer server, long waitedNanos, boolean keepsData) {

@@ -25,10 +25,11 @@ public final class Machine {
     private final MachineClock clock;
     private final Volume volume;
     private final StoredConfiguration configuration;
-    private final boolean zooKeeper;
+
     /** Whose other ends have not been told, since the power failed. */
     private final List<Endpoint> silentSockets = new ArrayList<>();
 
+    private boolean zooKeeper;
     private Mode mode;
     private @Nullable RunningServer process;
     private int runs;
@@ -81,6 +82,13 @@ public final class Machine {
         downUntil = 0;
         volume.thaw();
         ensemble.network().unblock(id);
+        start();
+    }
+
+    /** Restarts a ZooKeeper as Orca. */
+    public void upgrade() {
+        kill();
+        zooKeeper = false;
         start();
     }
 
