@@ -131,7 +131,10 @@ public final class Joining {
         // ZooKeeper reads no hello, but sends a snapshot to a server that claims to have no log.
         boolean noLog =
                 (hello.wantsSnapshot() && orca.isEmpty()) || !lineage.fit().sharesZxids();
-        store.wantSnapshot(false);
+        if (orca.isEmpty()) {
+            // Such a claim counts for no quorum, so it is made only once.
+            store.wantSnapshot(false);
+        }
         leader.accept(Packet.ofInt(Packet.ACK_EPOCH, noLog ? Zxids.NONE : store.lastLoggedZxid(), currentEpoch));
         return new Offer(Zxids.start(epoch), orca);
     }
@@ -226,6 +229,7 @@ public final class Joining {
         store.saveRoster();
         store.storeHistory(
                 Zxids.epoch(epochStart), taking.overSnapshot() ? Optional.of(lineage.fit()) : Optional.empty());
+        store.wantSnapshot(false);
         lineage.synced();
         store.caughtUp();
         leader.accept(Packet.of(Packet.ACK, epochStart));

@@ -123,6 +123,11 @@ public final class Leading implements ServingRole {
         if (!epoch.configurations().quorum().reachedBy(supporters)) {
             throw new StepDown("too few servers follow it: only " + supporters);
         }
+        supporters.removeAll(epoch.around().self().roster().witnesses());
+        if (epoch.configurations().changingVoters()
+                && !epoch.configurations().proposed().quorum().reachedBy(supporters)) {
+            throw new StepDown("too few of the new data voters follow it to commit the reconfig: only " + supporters);
+        }
     }
 
     /** Whether it still waits for a quorum to come. */

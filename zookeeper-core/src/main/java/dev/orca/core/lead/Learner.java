@@ -270,7 +270,7 @@ final class Learner implements Link.Receiver {
         if (!epoch.membership().saveRoster()) {
             return;
         }
-        long zxid = needsSnapshot(who) ? Zxids.NONE : claimed;
+        long zxid = needsSnapshot(who, claimed) ? Zxids.NONE : claimed;
         if (who.hello().lineage().isPresent()) {
             Optional<Lineage> offered = epoch.lineage().offer();
             if (offered.isEmpty() || refuse(who)) {
@@ -298,10 +298,12 @@ final class Learner implements Link.Receiver {
     }
 
     /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
-    private boolean needsSnapshot(Introduction who) {
+    private boolean needsSnapshot(Introduction who, long zxid) {
+        Lineage theirs = who.hello().lineage().orElse(Lineage.NONE);
         return (who.isZooKeeperObserver() && mayVote(who))
                 || who.hello().wantsSnapshot()
-                || (link.insistsOnSnapshot() && !who.isWitness());
+                || (!who.isWitness()
+                        && (link.insistsOnSnapshot() || epoch.lineage().startsAnotherEpoch(theirs, zxid)));
     }
 
     /** @param zxid the end of its log, or -1 if it has none that this leader's can continue */

@@ -10,6 +10,7 @@ import dev.orca.core.Disk;
 import dev.orca.core.Host;
 import dev.orca.core.Self;
 import dev.orca.core.Surroundings;
+import dev.orca.core.Zxids;
 import dev.orca.core.wire.Refusal;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,6 +51,18 @@ final class LineageGate {
                 && learner.epoch() > 0
                 && learner.epoch() <= offered.epoch()
                 && fit(learner).sharesZxids();
+    }
+
+    /**
+     * Whether the learner is at the start of an epoch that this history never had, as after a rollback of its quorum. That
+     * zxid does not show which transactions came before it.
+     */
+    boolean startsAnotherEpoch(Lineage learner, long zxid) {
+        return Zxids.counter(zxid) == 0
+                && learner.openings().stream()
+                        .anyMatch(opening -> opening.epoch() == Zxids.epoch(zxid)
+                                && opening.token() != 0
+                                && !Objects.requireNonNull(offered).openings().contains(opening));
     }
 
     /** Why this learner must not follow this leader, if so. */

@@ -34,7 +34,8 @@ final class Adoption {
         boolean bare = DataFolder.list(folder.sideDir()).stream()
                 .map(DataFolder::nameOf)
                 .allMatch(name -> name.startsWith(DataFolder.TEMPORARY_PREFIX) || name.equals("accept-loss"));
-        if (bare && !LogScan.orcaWroteLast(folder)) {
+        // A witness often has no log, and never has ZooKeeper's data.
+        if (bare && (folder.witness() ? folder.dataFiles().isEmpty() : !LogScan.orcaWroteLast(folder))) {
             SideFile.write(adopting, 1, new byte[0]);
         }
         return Files.exists(adopting);
