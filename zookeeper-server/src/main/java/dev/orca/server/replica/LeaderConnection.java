@@ -140,6 +140,7 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
         Attempt agreed = Objects.requireNonNull(attempt);
         Synced synced = agreed.joining().result().orElseThrow();
         replica.begin(tenure);
+        replica.lineage().joined();
         SocketLink link = tenure.link(agreed.connection());
         Log log = tenure.openLog(synced.epochStart(), Math.max(synced.epochStart(), server.getLastProcessedZxid()));
         if (agreed.store() instanceof WitnessStore store) {
@@ -163,13 +164,9 @@ public final class LeaderConnection<P extends QuorumPeer & PeerStore.Reconfigura
         live = new Live(role, link);
     }
 
-    /** Returns true once the tree may be shown, and the server has then joined its leader. */
+    /** Returns true once the tree may be shown. */
     public boolean opens() {
-        boolean open = mayServe;
-        if (open) {
-            replica.lineage().joined();
-        }
-        return open;
+        return mayServe;
     }
 
     /**

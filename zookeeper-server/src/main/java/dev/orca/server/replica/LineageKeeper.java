@@ -63,7 +63,7 @@ public final class LineageKeeper {
         return leader == null ? 0 : leader.epoch();
     }
 
-    /** A quorum has synced with the leader that this server last joined. */
+    /** A quorum has synced with the leader that this server last joined. Must come before the role logs anything. */
     public void joined() {
         Lineage leader = joining;
         if (leader != null) {
