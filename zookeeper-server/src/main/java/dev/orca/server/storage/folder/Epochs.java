@@ -50,7 +50,9 @@ public record Epochs(long current, long accepted) {
         // The files are written before the copy, and ZooKeeper knows no copy, so they may be ahead but never behind.
         Epochs kept = copy.get();
         long trueAccepted = Math.max(accepted, kept.accepted());
-        long trueCurrent = current > kept.current() && current <= trueAccepted ? current : kept.current();
+        // A witness acknowledges no epoch before the copy has it, so it need not risk believing a flipped digit.
+        boolean believed = !folder.witness() && current > kept.current() && current <= trueAccepted;
+        long trueCurrent = believed ? current : kept.current();
         if (current != trueCurrent) {
             flaws.add(currentFile(folder) + " should hold " + trueCurrent + " and " + describe(current));
         }
