@@ -73,6 +73,11 @@ public record Harm(Volume volume) {
         volume.changed();
     }
 
+    public void loseLineage() {
+        List.of("lineage", "durable").forEach(volume.folder(Volume.SIDE)::without);
+        volume.changed();
+    }
+
     /** Returns what puts the volume back as it is now. */
     public Runnable backUp() {
         Folder copy = volume.data().copy();

@@ -57,13 +57,15 @@ final class Operator {
             return false;
         }
         // A reconfig needs a quorum of data voters, and only those with the log from the floor on can fill a witness.
-        return servers.stream()
-                .anyMatch(server -> isReconfiguring(server)
-                        || server.machine().isZooKeeper()
-                        || server.machine().isHarmed()
-                        || server.machine().hasTakenSnapshot()
-                        || (server.machine().isWitness() && !server.machine().hasHadRole())
-                        || String.valueOf(server.peer().replica().waiting()).contains("is full"));
+        return ensemble.machines().stream().anyMatch(Machine::isZooKeeper)
+                || servers.stream()
+                        .anyMatch(server -> isReconfiguring(server)
+                                || server.machine().isHarmed()
+                                || server.machine().hasTakenSnapshot()
+                                || (server.machine().isWitness()
+                                        && !server.machine().hasHadRole())
+                                || String.valueOf(server.peer().replica().waiting())
+                                        .contains("is full"));
     }
 
     private static boolean isIntact(RunningServer server) {
@@ -110,7 +112,7 @@ final class Operator {
             // The only one has just met a fault from before, and is starting again.
             return;
         }
-        if (oracle.amnesia() && waitedNanos > UPGRADE_NANOS && upgradeForAWitness(servers)) {
+        if (waitedNanos > UPGRADE_NANOS && upgradeForAWitness(servers)) {
             return;
         }
         // A witness follows no ZooKeeper, so it makes up no quorum beside one.

@@ -85,9 +85,10 @@ public final class Machine {
         start();
     }
 
-    /** Restarts a ZooKeeper as Orca. */
+    /** Restarts a ZooKeeper as Orca. A real one would have kept no lineage. */
     public void upgrade() {
         kill();
+        new Harm(volume).loseLineage();
         zooKeeper = false;
         start();
     }
