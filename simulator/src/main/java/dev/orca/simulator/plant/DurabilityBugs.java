@@ -48,7 +48,7 @@ public final class DurabilityBugs {
     @Twist(bug = Bug.NO_FORCE_AT_START, in = "FolderChange.cutNow", call = "SteadyFile.force")
     public static void skipForceOfCut(Call call) {}
 
-    @Twist(bug = Bug.INTACT_BEFORE_SYNC, in = "Joining.promise", call = "LearnerStore.wantSnapshot")
+    @Twist(bug = Bug.INTACT_BEFORE_SYNC, in = "Joining.promise", call = "LearnerStore.heard")
     public static void catchUpAtThePromise(Call call) throws Throwable {
         call.argument(0, LearnerStore.class).caughtUp();
         call.proceed(Object.class);
