@@ -367,6 +367,7 @@
                   <exclude>dev/orca/compat/WildcardAddressTest.java</exclude>
                   <exclude>dev/orca/compat/ZooKeeper38Test.java</exclude>
                   <exclude>dev/orca/faults/OrcaTest.java</exclude>
+                  <exclude>dev/orca/system/BadClientsTest.java</exclude>
                   <exclude>dev/orca/system/EnsembleSizeTest.java</exclude>
                   <exclude>dev/orca/system/FieldFaultsTest.java</exclude>
                   <exclude>dev/orca/system/ForgottenLeaseTest.java</exclude>
@@ -378,12 +379,14 @@
                   <exclude>dev/orca/system/SiteLossTest.java</exclude>
                   <exclude>dev/orca/system/SlowClientsTest.java</exclude>
                   <exclude>dev/orca/system/StuckLeaderTest.java</exclude>
+                  <exclude>dev/orca/system/SuspendTest.java</exclude>
                   <exclude>dev/orca/system/storage/EachVictimTest.java</exclude>
                   <exclude>dev/orca/system/storage/FailedEpochWriteTest.java</exclude>
                   <exclude>dev/orca/system/storage/FencingTest.java</exclude>
                   <exclude>dev/orca/system/storage/FuzzySyncTest.java</exclude>
                   <exclude>dev/orca/system/storage/InterruptedBorrowTest.java</exclude>
                   <exclude>dev/orca/system/storage/InterruptedChangeTest.java</exclude>
+                  <exclude>dev/orca/system/storage/LastCopyTest.java</exclude>
                   <exclude>dev/orca/system/storage/MemoryFaultsTest.java</exclude>
                   <exclude>dev/orca/system/storage/RejoiningTest.java</exclude>
                   <exclude>dev/orca/system/storage/RunningServerTest.java</exclude>
