@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class UpstreamPatches {
     private static final String SERVER = "org/apache/zookeeper/server/";
     private static final String QUORUM = SERVER + "quorum/";
+    private static final String VOTE_RECEIVER = QUORUM + "FastLeaderElection$Messenger$WorkerReceiver";
+    private static final String LEADER_NEWS = QUORUM + "OrcaLeaderNews";
     private static final String NETTY = SERVER + "NettyServerCnxnFactory";
     private static final String ORCA_NETTY = SERVER + "OrcaNettyFactory";
     private static final String FORCED_WRITES = "dev/orca/server/config/ForcedWrites";
@@ -118,6 +120,9 @@ public final class UpstreamPatches {
                             "poll",
                             new Variable(4, "L" + QUORUM + "SyncedLearnerTracker;")),
                     2),
+            // A vote may arrive just as this server stops leading.
+            new Patch(VOTE_RECEIVER, "run", new Intercept("setLeadingVoteSet(", LEADER_NEWS, "setLeadingVoteSet")),
+            new Patch(VOTE_RECEIVER, "run", new Intercept("reportLookingSid(", LEADER_NEWS, "reportLookingSid")),
             // A witness wins no election, and shows nobody its empty tree.
             new Patch(
                     QUORUM + "QuorumPeer",
