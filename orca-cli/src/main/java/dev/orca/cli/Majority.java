@@ -2,8 +2,10 @@ package dev.orca.cli;
 
 import dev.orca.cli.remote.Survey;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Whether some voters make a quorum, of which only those that serve now are counted on. */
 record Majority(Set<Long> voters, Set<Long> serving, Set<Long> witnesses) {
@@ -51,10 +53,17 @@ record Majority(Set<Long> voters, Set<Long> serving, Set<Long> witnesses) {
         }
     }
 
+    private Stream<Long> servingDataVoters() {
+        return voters.stream().filter(id -> serving.contains(id) && !witnesses.contains(id));
+    }
+
     private long trees() {
-        return voters.stream()
-                .filter(id -> serving.contains(id) && !witnesses.contains(id))
-                .count();
+        return servingDataVoters().count();
+    }
+
+    /** A data voter that serves and could take the lead from that server. */
+    Optional<Long> successorOf(long leaving) {
+        return servingDataVoters().filter(id -> id != leaving).findFirst();
     }
 
     boolean hasTrees() {

@@ -221,12 +221,7 @@ final class MemberChange {
     }
 
     private long takeLeadFrom(Survey survey, long leaving) throws IOException, InterruptedException {
-        Majority others = Majority.of(survey);
-        Optional<Long> successor = others.voters().stream()
-                .filter(id -> id != leaving
-                        && others.serving().contains(id)
-                        && !others.witnesses().contains(id))
-                .findFirst();
+        Optional<Long> successor = Majority.of(survey).successorOf(leaving);
         try {
             return successor.isEmpty() ? leaving : LeaderCommand.handOver(servers, survey, successor.get());
         } catch (IOException | Failure e) {

@@ -74,12 +74,7 @@ final class StaticSteps {
     private void remove(long leaving, boolean idIsReused) {
         members.remove(leaving);
         if (leader == leaving) {
-            leader = majority.voters().stream()
-                    .filter(id -> id != leaving
-                            && majority.serving().contains(id)
-                            && !majority.witnesses().contains(id))
-                    .findFirst()
-                    .orElse(leader);
+            leader = majority.successorOf(leaving).orElse(leader);
             steps.add("Run: orca leader --to " + leader);
         }
         steps.add("Stop server " + leaving + ", and keep it from starting again.");

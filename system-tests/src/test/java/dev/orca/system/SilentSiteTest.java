@@ -7,7 +7,10 @@ import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Flavor;
 import dev.orca.ensemble.Server;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.junit.jupiter.api.Test;
 
 /** The leader's site is cut off with its clients, and no connection is reset. */
@@ -26,12 +29,14 @@ class SilentSiteTest {
                     .orElseThrow();
             Client holder = cluster.newClient(leader, Duration.ofSeconds(4));
             holder.create("/lock", "", CreateMode.EPHEMERAL).ok();
+            List<KeeperState> holderHeard = new CopyOnWriteArrayList<>();
+            holder.zk().register(event -> holderHeard.add(event.getState()));
             Client rival = cluster.newClient(survivor);
 
             ensemble.network().isolate(leader);
 
             eventually().ignoreExceptions().until(() -> rival.zk().exists("/lock", false) == null);
-            assertThat(leader.mntr()).doesNotContainEntry("zk_server_state", "leader");
+            assertThat(holderHeard).contains(KeeperState.Disconnected);
             assertThat(leader.log()).contains("too few servers follow it");
         }
     }

@@ -76,6 +76,7 @@ public final class Client {
     private Session session;
     private @Nullable Line line;
     private boolean connected;
+    private boolean gaveUpAHandshake;
     private int lastServer;
     private int xid;
     private long heardAt;
@@ -157,6 +158,7 @@ public final class Client {
         if (line.inFlight().stream().anyMatch(request -> request.operation.writes())) {
             scene.mark(Mark.MOVED_WITH_WRITE_IN_FLIGHT);
         }
+        gaveUpAHandshake |= !connected;
         boolean closes = line.isClosingSession();
         line.socket().close();
         line = null;
@@ -354,6 +356,11 @@ public final class Client {
     /** As far as it knows. */
     boolean hasSession() {
         return connected;
+    }
+
+    /** A stalled loop or a slow link can still resume the session for that connection, as ZooKeeper would. */
+    public boolean gaveUpAHandshake() {
+        return gaveUpAHandshake;
     }
 
     public boolean isIdle() {

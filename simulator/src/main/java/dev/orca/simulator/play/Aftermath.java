@@ -132,9 +132,9 @@ final class Aftermath {
                         || Ensemble.modeNamed(scene.setup().text(Knob.MODE)).leased());
     }
 
-    /** A stalled loop or a slow link can still resume a session for a connection that the client has given up, as ZooKeeper would. */
     private boolean mayHaveMovedUnasked(Client client) {
         return !client.isConnected()
+                && client.gaveUpAHandshake()
                 && (scene.story().has(Action.STALL_LOOP) || scene.story().has(Action.SLOW_LINKS));
     }
 

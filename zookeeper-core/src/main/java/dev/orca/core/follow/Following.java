@@ -194,7 +194,10 @@ public final class Following implements ServingRole, Link.Receiver {
     private void followUp(long now) {
         boolean paused = inflow.isStoring() || pipeline.isFull();
         link.pause(paused);
-        if (hasWitness && inflow.hasLostItsSite(paused, now)) {
+        if (hasWitness) {
+            inflow.keepInTouch(paused, now);
+        }
+        if (hasWitness && inflow.hasLostItsSite()) {
             stepDown("the leader has fallen silent");
         }
         if (inflow.halfTickPassed(now)) {

@@ -109,15 +109,18 @@ final class Inflow<S extends LearnerStore> {
     }
 
     /**
-     * For an ensemble with a witness. Also lets the leader hear from this server.
+     * For an ensemble with a witness, where each end must hear from the other.
      *
      * @param paused the leader's packets lie unread
      */
-    boolean hasLostItsSite(boolean paused, long now) {
+    void keepInTouch(boolean paused, long now) {
         if (floorTicker.periodPassed(now)) {
             silence.floorPeriodPassed(paused);
             link.send(SessionPackets.ping(0, Map.of()));
         }
+    }
+
+    boolean hasLostItsSite() {
         return silence.isTooLong();
     }
 

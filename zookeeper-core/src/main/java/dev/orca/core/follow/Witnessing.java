@@ -157,7 +157,8 @@ public final class Witnessing implements Role, Link.Receiver {
     private void followUp(Progress progress, long now) {
         boolean paused = inflow.isStoring() || journal.backlogFull();
         link.pause(paused);
-        if ((inflow.halfTickPassed(now) && inflow.isSilent()) || inflow.hasLostItsSite(paused, now)) {
+        inflow.keepInTouch(paused, now);
+        if ((inflow.halfTickPassed(now) && inflow.isSilent()) || inflow.hasLostItsSite()) {
             throw new StepDown("the leader has fallen silent");
         }
         around.self().durableThrough(Math.min(gate.durable(), progress.persisted()));

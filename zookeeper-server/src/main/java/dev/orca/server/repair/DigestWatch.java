@@ -67,7 +67,6 @@ final class DigestWatch {
     private void resync(String finding, long generation) throws IOException {
         if (storage.distrust(finding, generation)) {
             divergence.startOver();
-            member.leaveRole(finding);
         }
     }
 }

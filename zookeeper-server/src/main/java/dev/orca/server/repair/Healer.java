@@ -127,8 +127,8 @@ public final class Healer implements AutoCloseable {
             try {
                 scrub.run(bytes -> LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(bytes) / SCRUB_BYTES_PER_SECOND));
                 Optional<String> loss = scrub.takeLoss();
-                if (loss.isPresent() && storage.distrust(loss.get(), generation)) {
-                    member.leaveRole(loss.get());
+                if (loss.isPresent()) {
+                    storage.distrust(loss.get(), generation);
                 }
             } finally {
                 nextScrubNanos = System.nanoTime() + scrubInterval.toNanos();
