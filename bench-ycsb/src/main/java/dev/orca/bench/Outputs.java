@@ -30,7 +30,11 @@ final class Outputs {
 
     /** Refuses now what would otherwise fail after minutes of measuring. */
     void checkWritable() {
-        Stream.of(json, html, svg).filter(Objects::nonNull).forEach(file -> {
+        checkWritable(json, html, svg);
+    }
+
+    static void checkWritable(@Nullable Path... files) {
+        Stream.of(files).filter(Objects::nonNull).forEach(file -> {
             Path parent = file.toAbsolutePath().getParent();
             boolean writable = Files.exists(file)
                     ? Files.isWritable(file) && !Files.isDirectory(file)

@@ -207,7 +207,7 @@ final class Planner {
         require(value >= min && value <= max, option + " must be from " + min + " to " + max + ", not " + value);
     }
 
-    private static void require(boolean condition, String complaint) {
+    static void require(boolean condition, String complaint) {
         if (!condition) {
             throw new IllegalArgumentException(complaint);
         }

@@ -37,15 +37,17 @@ public final class Ensemble implements AutoCloseable {
     private final Path folder;
     private final Site site;
     private final @Nullable Network network;
-    private final Cleanup cleanup;
+    private final Ports ports;
+ private final Cleanup cleanup;
     private final Thread shutdownHook;
 
-    Ensemble(List<Server> servers, Path folder, Site site, @Nullable Network network, Cleanup cleanup) {
+    Ensemble(List<Server> servers, Path folder, Site site, @Nullable Network network, Ports ports, Cleanup cleanup) {
         this.servers = List.copyOf(servers);
         this.folder = folder;
         this.site = site;
         this.network = network;
-        this.cleanup = cleanup;
+        this.ports = ports;
+this.cleanup = cleanup;
         shutdownHook = new Thread(cleanup::run, "ensemble-shutdown");
         Runtime.getRuntime().addShutdownHook(shutdownHook);
     }
@@ -124,6 +126,11 @@ public final class Ensemble implements AutoCloseable {
 
     public ZooKeeperAdmin connect(Duration sessionTimeout, Watcher watcher) {
         return Clients.connect(connectString(), sessionTimeout, watcher, site.timeout());
+    }
+
+    /** A free port on loopback, which no other ensemble takes until this one is closed. */
+    public int reservePort() {
+        return ports.reserveAny();
     }
 
     /** Needs {@link Fault#NETWORK}. */

@@ -239,7 +239,7 @@ public final class EnsembleBuilder {
                         : () -> Outage.stop(servers, site));
         servers.forEach(customizer);
         Network network = switchboard == null ? null : new Network(servers, switchboard);
-        return new Ensemble(servers, home.path(), site, network, cleanup);
+        return new Ensemble(servers, home.path(), site, network, ports, cleanup);
     }
 
     private Set<Hook> hooks() {

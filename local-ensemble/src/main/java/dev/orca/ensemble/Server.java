@@ -58,6 +58,14 @@ public final class Server {
         return member.clientPort();
     }
 
+    public int quorumPort() {
+        return member.quorumPort();
+    }
+
+    public int electionPort() {
+        return member.electionPort();
+    }
+
     /** As in {@code 127.0.0.1:2181}. */
     public String address() {
         return Ports.HOST + ":" + clientPort();
@@ -282,9 +290,14 @@ public final class Server {
         return probe("mntr").map(Clients::parseMntr).orElse(Map.of());
     }
 
+    /** The same, from a server that must answer within ten seconds. */
+    public Map<String, String> metrics() {
+        return Clients.parseMntr(command("mntr"));
+    }
+
     /** One whole number from {@code mntr}, such as {@code zk_orca_reads_held}. It must be there. */
     public long metric(String key) {
-        String value = Clients.parseMntr(command("mntr")).get(key);
+        String value = metrics().get(key);
         if (value == null) {
             throw new EnsembleException(this + " does not report " + key);
         }

@@ -12,7 +12,6 @@ public final class HtmlReport {
             <meta charset="utf-8">
             <meta name="viewport" content="width=device-width, initial-scale=1">
             <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-            <title>orca bench</title>
             <style>
             body { font: 15px/1.5 system-ui, sans-serif; color: #1f2328; background: #f6f8fa; margin: 0; }
             main { max-width: 900px; margin: auto; padding: 16px 16px 48px; }
@@ -29,8 +28,9 @@ public final class HtmlReport {
             th, td { padding: 4px 12px; text-align: right; white-space: nowrap; border-top: 1px solid #e4e7eb; }
             .label { text-align: left; }
             </style>
-            <main>
-            <h1>orca bench</h1>
+            """;
+
+    private static final String TERMS = """
             <dl>
             <dt>weak<dd>Apache ZooKeeper with forceSync=no. A power cut loses acknowledged writes.
             <dt>stock<dd>Apache ZooKeeper with forceSync=yes. A read may be older than an earlier one.
@@ -43,21 +43,35 @@ public final class HtmlReport {
     private HtmlReport() {}
 
     public static String render(Report report) {
-        StringBuilder page = new StringBuilder(HEAD);
+        StringBuilder page = begin("orca bench").append(TERMS);
         for (Comparison comparison : report.comparisons()) {
             element(page, "h2", "", Captions.setup(comparison.setup()));
             element(page, "p", "", Captions.environment(comparison));
             Captions.notes(comparison)
                     .forEach(note -> element(page, "p", note.startsWith(Captions.FAILED) ? "failed" : "", note));
             Charts.all(comparison)
-                    .forEach(svg ->
-                            page.append("<div class=\"card\">").append(svg).append("</div>\n"));
+                    .forEach(svg -> card(page, svg));
             Tables.of(comparison).forEach(table -> table(page, table));
         }
+        return end(page);
+    }
+
+    static StringBuilder begin(String title) {
+        StringBuilder page = new StringBuilder(HEAD);
+        element(page, "title", "", title);
+        element(page.append("\n<main>\n"), "h1", "", title);
+        return page;
+    }
+
+    static void card(StringBuilder page, String svg) {
+        page.append("<div class=\"card\">").append(svg).append("</div>\n");
+    }
+
+    static String end(StringBuilder page) {
         return page.append("</main>\n</html>\n").toString();
     }
 
-    private static void table(StringBuilder page, Table table) {
+    static void table(StringBuilder page, Table table) {
         page.append("<div class=\"card\"><table>");
         element(page, "caption", "", table.title());
         row(page, "th", table.labelColumns(), table.header());
@@ -73,7 +87,7 @@ public final class HtmlReport {
         page.append("</tr>\n");
     }
 
-    private static void element(StringBuilder page, String tag, String style, String text) {
+    static void element(StringBuilder page, String tag, String style, String text) {
         String attributes = style.isEmpty() ? "" : " class=\"" + style + "\"";
         page.append("<" + tag + attributes + ">" + Markup.escape(text) + "</" + tag + ">");
     }

@@ -24,7 +24,7 @@ public final class JsonReport {
 
     private JsonReport() {}
 
-    public static String render(Report report) throws IOException {
+    public static String render(Record report) throws IOException {
         return MAPPER.writeValueAsString(report) + "\n";
     }
 

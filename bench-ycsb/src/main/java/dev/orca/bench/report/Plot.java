@@ -18,16 +18,20 @@ final class Plot {
     private static final double LEGEND_CHAR_WIDTH = 7;
 
     /** Greys for upstream, and hues that people with colour blindness can tell apart for the rest. */
-    private static final Map<String, String> COLOURS = Map.of(
-            "weak", "#a8b0b9",
-            "stock", "#737d88",
-            "strong", "#3b434c",
-            "orca stock", "#b5a300",
-            "orca cad", "#0072b2",
-            "orca cad-async", "#56b4e9",
-            "orca saucr", "#009e73",
-            "orca linearizable", "#d55e00",
-            "etcd", "#cc79a7");
+    private static final Map<String, String> COLOURS = Map.ofEntries(
+            Map.entry("weak", "#a8b0b9"),
+            Map.entry("stock", "#737d88"),
+            Map.entry("strong", "#3b434c"),
+            Map.entry("zookeeper", "#737d88"),
+            Map.entry("zookeeper-relayed", "#a8b0b9"),
+            Map.entry("orca", "#d55e00"),
+            Map.entry("orca-relayed", "#0072b2"),
+            Map.entry("orca stock", "#b5a300"),
+            Map.entry("orca cad", "#0072b2"),
+            Map.entry("orca cad-async", "#56b4e9"),
+            Map.entry("orca saucr", "#009e73"),
+            Map.entry("orca linearizable", "#d55e00"),
+            Map.entry("etcd", "#cc79a7"));
 
     private static final String OTHER_COLOUR = "#7a52b3";
 

@@ -12,14 +12,20 @@ public final class TextReport {
         List<String> lines = new ArrayList<>();
         lines.add(Captions.setup(comparison.setup()));
         lines.add(Captions.environment(comparison));
-        for (Table table : Tables.of(comparison)) {
-            lines.add("");
-            lines.add(table.title());
-            lines.add(line(table, table.header()));
-            table.rows().forEach(row -> lines.add(line(table, row)));
-        }
+        Tables.of(comparison).forEach(table -> lines.addAll(lines(table)));
         lines.add("");
         lines.addAll(Captions.notes(comparison));
+        return join(lines);
+    }
+
+    /** After an empty line. */
+    static List<String> lines(Table table) {
+        List<String> lines = new ArrayList<>(List.of("", table.title(), line(table, table.header())));
+        table.rows().forEach(row -> lines.add(line(table, row)));
+        return lines;
+    }
+
+    static String join(List<String> lines) {
         StringBuilder text = new StringBuilder();
         // Names come from users' files, and must not steer the terminal.
         lines.forEach(line -> text.append(line.replaceAll("\\p{Cc}", "?")).append(System.lineSeparator()));
@@ -37,6 +43,6 @@ public final class TextReport {
             String padding = " ".repeat(width - cell.length());
             line.append("  ").append(column < table.labelColumns() ? cell + padding : padding + cell);
         }
-        return line.toString();
+        return line.toString().stripTrailing();
     }
 }

@@ -188,9 +188,7 @@ public final class Witnessing implements Role, Link.Receiver {
     public Optional<Condition> condition() {
         return Optional.of(new Condition(
                 new Mode(reporter.writes(), around.settings().mode().reads()),
-                false,
-                lastLogged,
-                journal.progress().persisted(),
+                false, 0, lastLogged, journal.progress().persisted(),
                 gate.durable(),
                 Optional.empty(),
                 Optional.of(new Condition.Holding(holdings.reserve(), fed))));

@@ -1,5 +1,7 @@
 package dev.orca.core.repair;
 
+import java.time.Duration;
+
 import dev.orca.core.Zxids;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,6 +15,12 @@ import java.util.function.Predicate;
  * the leader may be wrong. Only a quorum of other servers that agree does, so only a minority can ever be found wrong.
  */
 public final class Divergence {
+    /** Between two comparisons. */
+    public static final Duration INTERVAL = Duration.ofSeconds(2);
+
+    /** About this many observers ask a voter in one interval, however many there are. */
+    private static final int ASKING_AT_ONCE = 16;
+
     /** What the server must do. */
     public enum Action {
         /** Withdraw any report. */
@@ -39,6 +47,11 @@ public final class Divergence {
 
     public Divergence(boolean reportOnly) {
         this.reportOnly = reportOnly;
+    }
+
+    /** An observer that suspects nothing compares only once in this many intervals. */
+    public static int observersRounds(int members) {
+        return 1 + members / ASKING_AT_ONCE;
     }
 
     /** True if some server disagrees, so that more should be heard: a verdict needs a quorum of them. */

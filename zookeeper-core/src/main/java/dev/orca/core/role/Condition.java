@@ -8,11 +8,12 @@ import java.util.OptionalLong;
 /**
  * How a role is doing, for an operator.
  *
+ * @param leaseLapses how often its lease has run out before the next came
  * @param holding of this witness, or of a leader's fullest one
  */
 public record Condition(
         Mode mode,
-        boolean leased,
+        boolean leased, long leaseLapses,
         long applied,
         long persisted,
         long durable,

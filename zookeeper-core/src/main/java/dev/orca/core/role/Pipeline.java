@@ -60,6 +60,11 @@ public final class Pipeline {
     private long flushThrough;
     private long toldDurable;
     private long toldLeaseEnd;
+
+ /** Of the last lease that was in force. */
+ private long heldUntil;
+
+ private long leaseLapses;
     private @Nullable Mode toldMode;
 
     /** None without witnesses. */
@@ -175,7 +180,12 @@ public final class Pipeline {
         }
         toldLeaseEnd = gate.leaseEnd();
         long wallMillis = host.wallMillis();
-        long left = toldLeaseEnd - leaseClock.now(host.nanos(), wallMillis);
+        long now = leaseClock.now(host.nanos(), wallMillis);
+        long left = toldLeaseEnd - now;
+        if (left > 0) {
+            leaseLapses += heldUntil != 0 && heldUntil < now ? 1 : 0;
+            heldUntil = toldLeaseEnd;
+        }
         lanes.tell(new Update.Lease(toldLeaseEnd - leaseClock.slip(), wallMillis + left / 1_000_000));
         return true;
     }
@@ -245,8 +255,10 @@ public final class Pipeline {
 
     public Condition condition(Mode inForce, Optional<Condition.Lead> lead, Optional<Condition.Holding> holding) {
         long persisted = journal.progress().persisted();
-        return new Condition(
-                inForce, gate.leased(leaseTime()), gate.applied(), persisted, gate.durable(), lead, holding);
+long now = leaseTime();
+long lapses = gate.gated() ? leaseLapses + (heldUntil != 0 && heldUntil < now ? 1 : 0) : 0;
+return new Condition(
+                inForce, gate.leased(now), lapses, gate.applied(), persisted, gate.durable(), lead, holding);
     }
 
     public ReadGate gate() {

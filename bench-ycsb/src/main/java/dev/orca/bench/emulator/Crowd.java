@@ -1,0 +1,117 @@
+package dev.orca.bench.emulator;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CountDownLatch;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import io.netty.util.concurrent.EventExecutor;
+import io.netty.channel.EventLoopGroup;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.netty.channel.nio.NioEventLoopGroup;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+
+/** All the emulated observers, on a few event loops. One thread at a time steers them. */
+public final class Crowd implements AutoCloseable {
+    /** The parent of the sessions' ephemerals. */
+    public static final String EPHEMERALS = "/members";
+
+    /** Above every real server's id, as an observer's should be: it is then the one that opens the election connections. */
+    public static final int FIRST_ID = 101;
+
+    private static final long TIMER_MS = 10;
+
+    private final EventLoopGroup loops;
+    private final List<Observer> observers;
+    private final AtomicLong lagNanos = new AtomicLong();
+    private final List<ScheduledFuture<?>> readers = new ArrayList<>();
+
+    /** Starts them, and returns at once. */
+    public Crowd(Venue venue, int size, int loopCount, Register register) {
+        loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("emulator", true));
+        observers = IntStream.range(0, size).mapToObj(i -> new Observer(FIRST_ID + i, venue, loops.next(), register)).toList();
+        loops.forEach(this::timeTimer);
+        observers.forEach(Observer::start);
+    }
+
+    private void timeTimer(EventExecutor loop) {
+        long due = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(TIMER_MS);
+        var unused = loop.schedule(() -> {
+            lagNanos.accumulateAndGet(System.nanoTime() - due, Math::max);
+            if (!loop.isShuttingDown()) {
+                timeTimer(loop);
+            }
+        }, TIMER_MS, TimeUnit.MILLISECONDS);
+    }
+
+    /** The longest that a loop was late for a timer, since the last call. */
+    public Duration takeLag() {
+        return Duration.ofNanos(lagNanos.getAndSet(0));
+    }
+
+    public void openSessions(int each) {
+        observers.forEach(observer -> observer.openSessions(each));
+    }
+
+    /** Each observer reads at this rate, whether or not its earlier reads are answered. */
+    public void startReading(int perSecond) {
+        long period = TimeUnit.SECONDS.toNanos(1) / perSecond;
+        for (Observer observer : observers) {
+            long phase = ThreadLocalRandom.current().nextLong(period);
+            readers.add(observer.loop().scheduleAtFixedRate(observer::read, phase, period, TimeUnit.NANOSECONDS));
+        }
+    }
+
+    public void stopReading() {
+        readers.forEach(reader -> reader.cancel(false));
+        readers.clear();
+    }
+
+    /** Closes every connection. Returns what lets the observers come back. */
+    public Runnable cutOff() {
+        CountDownLatch outage = new CountDownLatch(1);
+        observers.forEach(observer -> observer.cutOff(outage));
+        return outage::countDown;
+    }
+
+    /** Every client vanishes, and leaves its session to expire. */
+    public void loseClients() {
+        observers.forEach(Observer::loseClients);
+    }
+
+    /** Whether each serves, has applied that value of the register, and owes no client an answer. */
+    public boolean isSettled(long value) {
+        return observers.stream().allMatch(observer -> observer.isSettled(value));
+    }
+
+    public String describeUnsettled(long value) {
+        List<Observer> unsettled = observers.stream().filter(observer -> !observer.isSettled(value)).toList();
+        return unsettled.size() + " observers are behind" + unsettled.stream().map(Observer::lastTrouble)
+                .filter(trouble -> !trouble.isEmpty()).findFirst().map(trouble -> ", one after " + trouble).orElse("");
+    }
+
+    public int liveSessions() {
+        return observers.stream().mapToInt(observer -> observer.residents().liveCount()).sum();
+    }
+
+    public int endedSessions() {
+        return observers.stream().mapToInt(observer -> observer.residents().opened()).sum() - liveSessions();
+    }
+
+    @Override
+    public void close() {
+        observers.forEach(Observer::stop);
+        try {
+            for (Observer observer : observers) {
+                observer.awaitStop();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        }
+    }
+}

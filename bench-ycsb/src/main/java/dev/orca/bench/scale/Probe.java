@@ -1,0 +1,61 @@
+package dev.orca.bench.scale;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.zookeeper.ZooKeeper;
+
+/** Watches a leader from outside during one case: how long it keeps a cheap read waiting, and how many threads it has. */
+final class Probe implements AutoCloseable {
+    private static final long PERIOD_MS = 20;
+
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final Map<Long, Integer> mostThreads = new ConcurrentHashMap<>();
+    private final AtomicLong longestNanos = new AtomicLong();
+    private final AtomicBoolean asking = new AtomicBoolean();
+    private volatile @Nullable ZooKeeper client;
+
+    /** Any of these may turn out to lead. */
+    Probe(List<Long> pids) {
+        var unused = timer.scheduleWithFixedDelay(() -> {
+            pids.forEach(pid -> mostThreads.merge(pid, Procfs.threads(pid), Math::max));
+            ask();
+        }, 0, PERIOD_MS, TimeUnit.MILLISECONDS);
+    }
+
+    /** It stays the caller's. */
+    void askThrough(ZooKeeper onLeader) {
+        client = onLeader;
+    }
+
+    private void ask() {
+        ZooKeeper current = client;
+        if (current != null && asking.compareAndSet(false, true)) {
+            long start = System.nanoTime();
+            current.exists("/", false, (code, path, context, stat) -> {
+                longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
+                asking.set(false);
+            }, null);
+        }
+    }
+
+    double longestStepMs() {
+        return longestNanos.get() / 1e6;
+    }
+
+    int mostThreads(long pid) {
+        return Math.max(mostThreads.getOrDefault(pid, 0), Procfs.threads(pid));
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}
+
