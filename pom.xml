@@ -351,6 +351,7 @@
                   <exclude>**/*$*</exclude>
                   <exclude>dev/orca/bench/OwnServersTest.java</exclude>
                   <exclude>dev/orca/bench/QueryCostsTest.java</exclude>
+                  <exclude>dev/orca/bench/ScaleRivalsTest.java</exclude>
                   <exclude>dev/orca/bench/StorageCostsTest.java</exclude>
                   <exclude>dev/orca/bench/StressTest.java</exclude>
                   <exclude>dev/orca/cli/FullReserveTest.java</exclude>

@@ -27,7 +27,13 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "bench",
         description = "Runs YCSB workloads against Orca and Apache ZooKeeper, and prints the ratios.",
-        subcommands = {QueryBenchCommand.class, ScaleCommand.class, StorageCommand.class, StressCommand.class, WitnessBenchCommand.class},
+        subcommands = {
+            QueryBenchCommand.class,
+            ScaleCommand.class,
+            StorageCommand.class,
+            StressCommand.class,
+            WitnessBenchCommand.class
+        },
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpWidth = 110)

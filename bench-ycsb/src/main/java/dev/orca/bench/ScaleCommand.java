@@ -1,39 +1,42 @@
 package dev.orca.bench;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import dev.orca.bench.scale.Capacity;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import dev.orca.bench.system.Contender;
-import java.time.Duration;
-import dev.orca.ensemble.EnsembleException;
-import picocli.CommandLine.ExitCode;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
 import dev.orca.bench.report.JsonReport;
-import dev.orca.bench.scale.Lineup;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.orca.bench.scale.ScaleBench;
+import dev.orca.bench.report.ScaleReport;
 import dev.orca.bench.result.ScaleCase;
 import dev.orca.bench.result.ScaleFindings;
+import dev.orca.bench.scale.Capacity;
+import dev.orca.bench.scale.Lineup;
+import dev.orca.bench.scale.ScaleBench;
 import dev.orca.bench.scale.ScalePlan;
-import dev.orca.bench.report.ScaleReport;
-import dev.orca.bench.system.Software;
-import picocli.CommandLine.Spec;
-import java.util.stream.Stream;
 import dev.orca.bench.scale.TrustCheck;
+import dev.orca.bench.system.Contender;
+import dev.orca.bench.system.Software;
+import dev.orca.ensemble.EnsembleException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code orca bench scale}. Tables go to standard output, and progress to standard error. */
-@Command(name = "scale", description = "Measures a real leader among hundreds of emulated observers, beside ZooKeeper's.", sortOptions = false)
+@Command(
+        name = "scale",
+        description = "Measures a real leader among hundreds of emulated observers, beside ZooKeeper's.",
+        sortOptions = false)
 final class ScaleCommand implements Callable<Integer> {
     private static final int MAX_OBSERVERS = 1000;
     private static final int MAX_SESSIONS = 200_000;
@@ -42,17 +45,28 @@ final class ScaleCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     private CommandSpec spec;
 
-    @Option(names = "--learners", split = ",", paramLabel = "N", description = "The sizes, in observers. Default: 10,100,500.")
+    @Option(
+            names = "--learners",
+            split = ",",
+            paramLabel = "N",
+            description = "The sizes, in observers. Default: 10,100,500.")
     List<Integer> learners = List.of(10, 100, 500);
 
     @Option(names = "--sessions-each", paramLabel = "N", description = "On each observer. Default: 200.")
     int sessionsEach = 200;
 
-    @Option(names = "--systems", split = ",", paramLabel = "NAME",
+    @Option(
+            names = "--systems",
+            split = ",",
+            paramLabel = "NAME",
             description = "Of orca, zookeeper, orca-relayed and zookeeper-relayed. Default: the first two.")
     List<String> systems = List.of("orca", "zookeeper");
 
-    @Option(names = "--cases", split = ",", paramLabel = "NAME", description = "Of idle, writes, reads, rejoin, failure and expiry. Default: all.")
+    @Option(
+            names = "--cases",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Of idle, writes, reads, rejoin, failure and expiry. Default: all.")
     List<String> cases = Stream.of(ScaleCase.values()).map(ScaleCase::name).toList();
 
     @Option(names = "--mode", paramLabel = "MODE", description = "Orca's. Default: linearizable.")
@@ -64,13 +78,25 @@ final class ScaleCommand implements Callable<Integer> {
     @Option(names = "--reads", paramLabel = "N", description = "A second, on each observer. Default: 10.")
     int reads = 10;
 
-    @Option(names = "--duration", paramLabel = "TIME", converter = BenchOptions.Time.class, description = "Of idling, writes and reads. Default: 10s.")
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            converter = BenchOptions.Time.class,
+            description = "Of idling, writes and reads. Default: 10s.")
     Duration duration = Duration.ofSeconds(10);
 
-    @Option(names = "--warm-up", paramLabel = "TIME", converter = BenchOptions.Time.class, description = "Of writes and reads, before the first case. Default: 10s.")
+    @Option(
+            names = "--warm-up",
+            paramLabel = "TIME",
+            converter = BenchOptions.Time.class,
+            description = "Of writes and reads, before the first case. Default: 10s.")
     Duration warmUp = Duration.ofSeconds(10);
 
-    @Option(names = "--patience", paramLabel = "TIME", converter = BenchOptions.Time.class, description = "For each other case to finish. Default: 5m.")
+    @Option(
+            names = "--patience",
+            paramLabel = "TIME",
+            converter = BenchOptions.Time.class,
+            description = "For each other case to finish. Default: 5m.")
     Duration patience = Duration.ofMinutes(5);
 
     @Option(names = "--trust", description = "Only compare four emulated observers with four real ones.")
@@ -87,7 +113,10 @@ final class ScaleCommand implements Callable<Integer> {
     @Nullable
     Path html;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     @Override
@@ -124,7 +153,8 @@ final class ScaleCommand implements Callable<Integer> {
         if (html != null) {
             Files.writeString(html, ScaleReport.html(findings));
         }
-        return findings.runs().stream().noneMatch(run -> run.lagged() || run.mishaps().any());
+        return findings.runs().stream()
+                .noneMatch(run -> run.lagged() || run.mishaps().any());
     }
 
     private boolean checkTrust(ScalePlan plan) throws IOException, InterruptedException {
@@ -145,16 +175,29 @@ final class ScaleCommand implements Callable<Integer> {
         Planner.range("--writes", writes, 1, 10_000);
         Planner.range("--reads", reads, 1, 1000);
         Planner.require(!duration.isZero() && !patience.isZero(), "--duration and --patience must be more than 0");
-        List<Lineup> known = Lineup.all(((Software.ZooKeeper) Contender.orca(mode).software()).flavor());
-        List<Lineup> lineups = systems.stream().map(name -> named("system", name, known, Lineup::name)).distinct().toList();
+        List<Lineup> known =
+                Lineup.all(((Software.ZooKeeper) Contender.orca(mode).software()).flavor());
+        List<Lineup> lineups = systems.stream()
+                .map(name -> named("system", name, known, Lineup::name))
+                .distinct()
+                .toList();
         Planner.require(!trust || lineups.stream().noneMatch(Lineup::relayed), "--trust takes only orca and zookeeper");
         Planner.require(!trust || (json == null && html == null), "--trust writes no report");
         return new ScalePlan(
                 lineups,
-                trust ? List.of(TrustCheck.OBSERVERS) : learners.stream().distinct().sorted().toList(),
+                trust
+                        ? List.of(TrustCheck.OBSERVERS)
+                        : learners.stream().distinct().sorted().toList(),
                 sessionsEach,
-                cases.stream().map(name -> named("case", name, List.of(ScaleCase.values()), ScaleCase::name)).collect(Collectors.toSet()),
-                writes, reads, duration, warmUp, patience, jvmOptions);
+                cases.stream()
+                        .map(name -> named("case", name, List.of(ScaleCase.values()), ScaleCase::name))
+                        .collect(Collectors.toSet()),
+                writes,
+                reads,
+                duration,
+                warmUp,
+                patience,
+                jvmOptions);
     }
 
     private static <T> T named(String kind, String name, List<T> known, Function<T, String> nameOf) {
@@ -162,7 +205,10 @@ final class ScaleCommand implements Callable<Integer> {
                 .filter(one -> nameOf.apply(one).equalsIgnoreCase(name.strip()))
                 .findAny()
                 .orElseThrow(() -> new IllegalArgumentException("unknown " + kind + " '" + name + "': use "
-                        + known.stream().map(nameOf).collect(Collectors.joining(", ")).toLowerCase(Locale.ROOT)));
+                        + known.stream()
+                                .map(nameOf)
+                                .collect(Collectors.joining(", "))
+                                .toLowerCase(Locale.ROOT)));
     }
 
     private void print(String text) {

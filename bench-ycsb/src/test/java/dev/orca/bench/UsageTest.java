@@ -29,6 +29,10 @@ class UsageTest {
             --connect 127.0.0.1:port --servers 3         | no meaning with --connect
             --connect 127.0.0.1:port --measure failover  | only throughput
             query --parts speed                          | unknown part 'speed'
+            scale --learners 10,2000                     | --learners must be from 1 to 1000
+            scale --learners 1000 --sessions-each 300    | --sessions-each must be from 1 to 200
+            scale --systems etcd                         | unknown system 'etcd'
+            scale --html no/such/folder/r.html           | cannot write
             witness --parts speed                        | unknown part 'speed'
             witness --mode fast                          | unknown mode 'fast'
             witness --znodes 10                          | --znodes must be

@@ -38,7 +38,7 @@ public final class Ensemble implements AutoCloseable {
     private final Site site;
     private final @Nullable Network network;
     private final Ports ports;
- private final Cleanup cleanup;
+    private final Cleanup cleanup;
     private final Thread shutdownHook;
 
     Ensemble(List<Server> servers, Path folder, Site site, @Nullable Network network, Ports ports, Cleanup cleanup) {
@@ -47,7 +47,7 @@ public final class Ensemble implements AutoCloseable {
         this.site = site;
         this.network = network;
         this.ports = ports;
-this.cleanup = cleanup;
+        this.cleanup = cleanup;
         shutdownHook = new Thread(cleanup::run, "ensemble-shutdown");
         Runtime.getRuntime().addShutdownHook(shutdownHook);
     }

@@ -1,8 +1,10 @@
 package dev.orca.cad;
 
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,12 @@ public final class Coordinator {
     private final MemoryQuorum memoryQuorum;
     private final ActiveSet activeSet;
     private final Map<Long, LearnerView> learners = new HashMap<>();
+    private final VoterViews voting = new VoterViews(learners);
     private final Questions ownQuestions = new Questions();
+
+    /** The queues that are not empty. */
+    private final Set<Questions> asking = new LinkedHashSet<>();
+
     private final Feeding feeding;
     private final long epochStart;
 
@@ -120,12 +127,14 @@ public final class Coordinator {
 
     /** A learner has finished its sync, and has all up to the zxid on disk. */
     public void joined(long server, long syncedThrough) {
-        learners.put(server, new LearnerView(syncedThrough, times));
+        learners.put(server, new LearnerView(server, syncedThrough, times));
+        voting.choose(quorum);
     }
 
     /** Forgets a learner's acknowledgements: it may have lost them, or be about to truncate them. */
     public void left(long server) {
         learners.remove(server);
+        voting.choose(quorum);
     }
 
     public void proposed(long zxid) {
@@ -138,6 +147,7 @@ public final class Coordinator {
         pendingReconfig = zxid;
         nextVoters = next.isSurelyLike(quorum) ? null : next;
         quorum = quorum.and(next);
+        voting.choose(quorum);
         leaseEnd = 0;
         // An observer that it makes a voter would not flush by itself.
         needOnDisk(zxid);
@@ -147,6 +157,7 @@ public final class Coordinator {
     public void reconfigCommitted(Quorum next) {
         pendingReconfig = 0;
         quorum = next;
+        voting.choose(quorum);
         nextVoters = null;
     }
 
@@ -231,7 +242,11 @@ public final class Coordinator {
     public void ask(long server, Question question) {
         LearnerView learner = learners.get(server);
         Questions queue = server == self ? ownQuestions : learner == null ? null : learner.questions;
-        if (queue != null && queue.add(question, lastStamp, proposed) && question.barrier()) {
+        if (queue == null || !queue.add(question, lastStamp, proposed)) {
+            return;
+        }
+        asking.add(queue);
+        if (question.barrier()) {
             confirmAfter = lastStamp;
             demand(proposed);
         }
@@ -253,19 +268,21 @@ public final class Coordinator {
             idleAt = now + leaseNanos * IDLE_AFTER_LEASES;
         }
         if (now - observedAt >= heartbeatNanos / OBSERVATIONS_PER_HEARTBEAT) {
-            observePunctuality(now);
+            observedAt = now;
+            voting.observePunctuality(
+                    quorum.highest(server -> progressOf(server).received()), now);
         }
         long dueOnDisk = fast || writes.acknowledgesEarly() ? flushThrough() : proposed;
         feeding.advance(new Feeding.Due(quorum, writes, proposed, dueOnDisk, pendingReconfig != 0), now);
-        fast = writes == WriteRule.SAUCR && memoryQuorum.observe(quorum, promptVoters(now), now);
+        fast = writes == WriteRule.SAUCR
+                && memoryQuorum.observe(quorum, 1 + voting.countPrompt(feeding, now, heartbeatNanos), now);
         if (resigned || now - clockSlip < quietUntil) {
             return;
         }
         confirm(now);
         advanceIndexes(now);
-        answer(ownQuestions, now);
-        for (LearnerView learner : learners.values()) {
-            answer(learner.questions, now);
+        if (!asking.isEmpty()) {
+            asking.removeIf(questions -> answer(questions, now));
         }
     }
 
@@ -277,7 +294,8 @@ public final class Coordinator {
         }
     }
 
-    private void answer(Questions questions, long now) {
+    /** Returns whether none is left. */
+    private boolean answer(Questions questions, long now) {
         boolean leased = now < leaseEnd;
         questions.answer(leased, confirmedStamp, durable);
         Questions.Waiting unanswered = questions.newestWaiting();
@@ -285,14 +303,7 @@ public final class Coordinator {
             confirmAfter = Math.max(confirmAfter, unanswered.afterStamp());
             demand(unanswered.zxid());
         }
-    }
-
-    private void observePunctuality(long now) {
-        observedAt = now;
-        long byQuorum = quorum.highest(server -> progressOf(server).received());
-        for (LearnerView learner : learners.values()) {
-            learner.punctuality.observe(learner.progress.received(), byQuorum, now);
-        }
+        return unanswered == null;
     }
 
     private void advanceIndexes(long now) {
@@ -346,11 +357,11 @@ public final class Coordinator {
         boolean flushes = voter && feeding.feeds(server);
         // Otherwise the report that follows the learner's flush says all that the leader needs.
         boolean diskToSpare =
-                !quorum.isPlainMajority() || learners.size() > quorum.voters().size() / 2;
+                !quorum.isPlainMajority() || voting.size() > quorum.voters().size() / 2;
         boolean receiptCounts = fast || writes.acknowledgesEarly() || (learner.wantsLease && diskToSpare);
-        boolean wantsReport = heartbeatDue(learner, now)
+        boolean wantsReport = heartbeatDue(learner, voter, now)
                 || (voter && ((afterProposals && receiptCounts) || learner.askedAt <= confirmAfter));
-        if (!wantsReport && !afterProposals && !hasNews(learner, flushes, now)) {
+        if (!wantsReport && !afterProposals && !hasNews(learner, voter, flushes, now)) {
             return Optional.empty();
         }
         lastStamp = Math.max(now, lastStamp + 1);
@@ -368,34 +379,46 @@ public final class Coordinator {
         return Optional.of(status);
     }
 
-    private boolean heartbeatDue(LearnerView learner, long now) {
-        boolean needed =
-                !configured.equals(Mode.STOCK) || feeding.hasWitnesses() || activeSet.size() > 1 || anyoneNeedsLease();
+    /** No lease and no commit rests on an observer, so it gets none. */
+    private boolean heartbeatDue(LearnerView learner, boolean voter, long now) {
+        boolean needed = (voter || learner.witness)
+                && (!configured.equals(Mode.STOCK)
+                        || feeding.hasWitnesses()
+                        || activeSet.size() > 1
+                        || voting.anyWantsLease());
         // A little early, so that a timer of the same period never skips a beat.
         return learner.askedAt == 0 || (needed && now - learner.askedAt >= heartbeatNanos - heartbeatNanos / 10);
     }
 
-    private boolean hasNews(LearnerView learner, boolean flushes, long now) {
+    private boolean hasNews(LearnerView learner, boolean voter, boolean flushes, long now) {
         Status sent = learner.sent;
-        boolean commitAwaited =
-                !learner.wantsLease || sent.committed() < learner.demand || now - sent.stamp() >= COMMIT_DELAY_NANOS;
+        boolean durableAwaited = sent.durable() < learner.demand || (!voter && now - sent.stamp() >= heartbeatNanos);
+        boolean commitAwaited = !voter
+                || !learner.wantsLease
+                || sent.committed() < learner.demand
+                || now - sent.stamp() >= COMMIT_DELAY_NANOS;
         return learner.urgent
                 || sent.writes() != writes
                 || sent.fast() != fast
                 || sent.answered() < learner.questions.answered()
                 || (sent.committed() < committed && commitAwaited && !learner.witness)
-                || (sent.durable() < durable && sent.durable() < learner.demand)
+                || (sent.durable() < durable && durableAwaited)
                 || (flushes && flushThrough() > Math.max(sent.flushThrough(), learner.progress.persisted()));
     }
 
-    /** Whether some learner has yet to hear of a commit, so that {@link #statusFor} must be asked again soon. */
+    /** Whether some voter has yet to hear of a commit, so that {@link #statusFor} must be asked again soon. */
     public boolean owesCommit() {
-        for (LearnerView learner : learners.values()) {
-            if (learner.sent.committed() < committed && !learner.witness) {
-                return true;
-            }
-        }
-        return false;
+        return voting.anyLacksCommit(committed);
+    }
+
+    /** Whether a client of this learner waits for a status that is yet to come. */
+    public boolean owesAnswer(long server) {
+        LearnerView learner = learners.get(server);
+        return learner != null && learner.isWaiting();
+    }
+
+    public Quorum quorum() {
+        return quorum;
     }
 
     public long committed() {
@@ -454,23 +477,6 @@ public final class Coordinator {
 
     public int activeSetSize() {
         return activeSet.size();
-    }
-
-    private boolean anyoneNeedsLease() {
-        return learners.values().stream().anyMatch(learner -> learner.wantsLease);
-    }
-
-    private int promptVoters(long now) {
-        int count = 1;
-        for (Map.Entry<Long, LearnerView> learner : learners.entrySet()) {
-            long server = learner.getKey();
-            if (quorum.voters().contains(server)
-                    && feeding.feeds(server)
-                    && learner.getValue().prompt(now, heartbeatNanos)) {
-                count++;
-            }
-        }
-        return count;
     }
 
     private long echoOf(long server) {

@@ -4,6 +4,7 @@ package dev.orca.cad;
 final class LearnerView {
     static final Status NOTHING_SENT = new Status(0, 0, 0, 0, 0, Grant.NONE, WriteRule.DISK, false, false);
 
+    final long server;
     final Questions questions = new Questions();
     final Punctuality punctuality;
     Progress progress;
@@ -25,7 +26,8 @@ final class LearnerView {
     /** Since when a report has been owed and none has come; zero if none is owed. */
     private long silentSince;
 
-    LearnerView(long syncedThrough, LeaseTimes times) {
+    LearnerView(long server, long syncedThrough, LeaseTimes times) {
+        this.server = server;
         this.punctuality = new Punctuality(times);
         this.progress = Progress.onDisk(syncedThrough);
     }
@@ -54,6 +56,11 @@ final class LearnerView {
                 silentSince = askedAt;
             }
         }
+    }
+
+    /** Whether one of its clients waits for a status that cannot be sent yet. */
+    boolean isWaiting() {
+        return questions.newestWaiting() != null || sent.answered() < questions.answered() || sent.durable() < demand;
     }
 
     boolean prompt(long now, long heartbeatNanos) {

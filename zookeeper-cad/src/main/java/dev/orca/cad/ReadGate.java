@@ -84,9 +84,7 @@ public final class ReadGate {
             return Wait.NONE;
         }
         if (now >= leaseEnd) {
-            // Never a question already sent: its answer could be older than a read that ended before this one began.
-            questionWanted = true;
-            return new Wait(asked.ticket() + 1, 0);
+            return admitQuestion();
         }
         long newest = leads ? 0 : changes.newest(footprint);
         if (newest <= applied) {
@@ -97,11 +95,16 @@ public final class ReadGate {
         return new Wait(0, newest);
     }
 
+    /** Never one that is already sent: its answer could be older than a read that ended before this one began. */
+    public Wait admitQuestion() {
+        questionWanted = true;
+        return new Wait(asked.ticket() + 1, 0);
+    }
+
     /** Admits a {@code sync}. */
     public Wait admitBarrier() {
-        questionWanted = true;
         barrierWanted = true;
-        return new Wait(asked.ticket() + 1, 0);
+        return admitQuestion();
     }
 
     public boolean ready(Wait wait) {

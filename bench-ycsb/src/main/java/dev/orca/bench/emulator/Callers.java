@@ -1,24 +1,24 @@
 package dev.orca.bench.emulator;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.orca.core.lane.Call;
-import dev.orca.core.Commit;
-import dev.orca.server.engine.Engine;
 import dev.orca.cad.Footprint;
-import dev.orca.core.lane.Lane;
-import dev.orca.core.lane.Lanes;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import dev.orca.cad.Question;
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.ReadRule;
+import dev.orca.core.Commit;
+import dev.orca.core.Version;
+import dev.orca.core.lane.Call;
+import dev.orca.core.lane.Lane;
+import dev.orca.core.lane.Lanes;
+import dev.orca.core.lane.Submission;
 import dev.orca.core.role.Resumption;
 import dev.orca.core.role.ServingRole;
-import dev.orca.core.lane.Submission;
-import dev.orca.core.Version;
+import dev.orca.server.engine.Engine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The clients of one emulated observer during one role. They enter through its lane, without sockets. Owned by its loop. */
 final class Callers implements Lane.Clients, Lane.Upstream {
@@ -174,42 +174,42 @@ final class Callers implements Lane.Clients, Lane.Upstream {
             unanswered.decrementAndGet();
         }
 
-    @Override
-    public void expire() {
- answer(false);
-}
+        @Override
+        public void expire() {
+            answer(false);
+        }
 
-    @Override
-    public int lane() {
- return Lane.HOME;
-}
+        @Override
+        public int lane() {
+            return Lane.HOME;
+        }
 
-    @Override
-    public long session() {
- return session;
-}
+        @Override
+        public long session() {
+            return session;
+        }
 
-    @Override
-    public int timeoutMillis() {
- return Residents.TIMEOUT_MS;
-}
+        @Override
+        public int timeoutMillis() {
+            return Residents.TIMEOUT_MS;
+        }
 
-    @Override
-    public long presentedZxid() {
- return presentedZxid;
-}
+        @Override
+        public long presentedZxid() {
+            return presentedZxid;
+        }
 
-    @Override
-    public Optional<Boolean> localVerdict() {
- return Optional.empty();
-}
+        @Override
+        public Optional<Boolean> localVerdict() {
+            return Optional.empty();
+        }
 
-    @Override
-    public boolean isClosed() {
- return false;
-}
+        @Override
+        public boolean isClosed() {
+            return false;
+        }
 
-    @Override
-    public void renew() {}
-}
+        @Override
+        public void renew() {}
+    }
 }

@@ -1,19 +1,19 @@
 package dev.orca.bench.emulator;
 
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orca.core.repair.Message;
 import dev.orca.server.repair.Frame;
-import java.util.HashMap;
 import java.io.IOException;
-import org.apache.commons.io.IOUtils;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.orca.core.repair.Message;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What an observer does on the election ports: it asks who leads, and in Orca compares digests. Owned by its thread. */
 final class Canvass implements AutoCloseable {
@@ -49,7 +49,7 @@ final class Canvass implements AutoCloseable {
             Map<Venue.Voter, ByteBuffer> votes = new HashMap<>();
             for (Venue.Voter voter : venue.voters()) {
                 awaitVote(voter, deadline).ifPresent(vote -> votes.put(voter, vote));
-                }
+            }
             Optional<Outcome> outcome = judge(votes);
             if (outcome.isPresent()) {
                 return outcome.get();
@@ -64,14 +64,24 @@ final class Canvass implements AutoCloseable {
     private byte[] voteForNobody() {
         byte[] members = venue.members().getBytes(UTF_8);
         return ByteBuffer.allocate(VOTE_HEAD_BYTES + members.length)
-                .putInt(0).putLong(Long.MIN_VALUE).putLong(Long.MIN_VALUE).putLong(round).putLong(Long.MIN_VALUE)
-                .putInt(VOTE_VERSION).putInt(members.length).put(members).array();
+                .putInt(0)
+                .putLong(Long.MIN_VALUE)
+                .putLong(Long.MIN_VALUE)
+                .putLong(round)
+                .putLong(Long.MIN_VALUE)
+                .putInt(VOTE_VERSION)
+                .putInt(members.length)
+                .put(members)
+                .array();
     }
 
     private Optional<Outcome> judge(Map<Venue.Voter, ByteBuffer> votes) {
         for (Venue.Voter leader : votes.keySet()) {
-            List<Venue.Voter> followers = votes.keySet().stream().filter(voter -> says(votes.get(voter), FOLLOWING, leader)).toList();
-            if (says(votes.get(leader), LEADING, leader) && followers.size() >= venue.voters().size() / 2) {
+            List<Venue.Voter> followers = votes.keySet().stream()
+                    .filter(voter -> says(votes.get(voter), FOLLOWING, leader))
+                    .toList();
+            if (says(votes.get(leader), LEADING, leader)
+                    && followers.size() >= venue.voters().size() / 2) {
                 return Optional.of(new Outcome(leader, followers));
             }
         }

@@ -1,18 +1,18 @@
 package dev.orca.bench.emulator;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CountDownLatch;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import java.time.Duration;
-import io.netty.util.concurrent.EventExecutor;
 import io.netty.channel.EventLoopGroup;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
 /** All the emulated observers, on a few event loops. One thread at a time steers them. */
 public final class Crowd implements AutoCloseable {
@@ -32,19 +32,24 @@ public final class Crowd implements AutoCloseable {
     /** Starts them, and returns at once. */
     public Crowd(Venue venue, int size, int loopCount, Register register) {
         loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("emulator", true));
-        observers = IntStream.range(0, size).mapToObj(i -> new Observer(FIRST_ID + i, venue, loops.next(), register)).toList();
+        observers = IntStream.range(0, size)
+                .mapToObj(i -> new Observer(FIRST_ID + i, venue, loops.next(), register))
+                .toList();
         loops.forEach(this::timeTimer);
         observers.forEach(Observer::start);
     }
 
     private void timeTimer(EventExecutor loop) {
         long due = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(TIMER_MS);
-        var unused = loop.schedule(() -> {
-            lagNanos.accumulateAndGet(System.nanoTime() - due, Math::max);
-            if (!loop.isShuttingDown()) {
-                timeTimer(loop);
-            }
-        }, TIMER_MS, TimeUnit.MILLISECONDS);
+        var unused = loop.schedule(
+                () -> {
+                    lagNanos.accumulateAndGet(System.nanoTime() - due, Math::max);
+                    if (!loop.isShuttingDown()) {
+                        timeTimer(loop);
+                    }
+                },
+                TIMER_MS,
+                TimeUnit.MILLISECONDS);
     }
 
     /** The longest that a loop was late for a timer, since the last call. */
@@ -88,17 +93,29 @@ public final class Crowd implements AutoCloseable {
     }
 
     public String describeUnsettled(long value) {
-        List<Observer> unsettled = observers.stream().filter(observer -> !observer.isSettled(value)).toList();
-        return unsettled.size() + " observers are behind" + unsettled.stream().map(Observer::lastTrouble)
-                .filter(trouble -> !trouble.isEmpty()).findFirst().map(trouble -> ", one after " + trouble).orElse("");
+        List<Observer> unsettled = observers.stream()
+                .filter(observer -> !observer.isSettled(value))
+                .toList();
+        return unsettled.size() + " observers are behind"
+                + unsettled.stream()
+                        .map(Observer::lastTrouble)
+                        .filter(trouble -> !trouble.isEmpty())
+                        .findFirst()
+                        .map(trouble -> ", one after " + trouble)
+                        .orElse("");
     }
 
     public int liveSessions() {
-        return observers.stream().mapToInt(observer -> observer.residents().liveCount()).sum();
+        return observers.stream()
+                .mapToInt(observer -> observer.residents().liveCount())
+                .sum();
     }
 
     public int endedSessions() {
-        return observers.stream().mapToInt(observer -> observer.residents().opened()).sum() - liveSessions();
+        return observers.stream()
+                        .mapToInt(observer -> observer.residents().opened())
+                        .sum()
+                - liveSessions();
     }
 
     @Override

@@ -1,17 +1,17 @@
 package dev.orca.bench.emulator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.nio.ByteBuffer;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.Optional;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /** An emulated observer's connection to one voter's election port. It stays open, as a real one's does. */
 final class ElectionLine implements Closeable {

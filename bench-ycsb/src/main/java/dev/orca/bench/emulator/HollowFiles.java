@@ -1,17 +1,17 @@
 package dev.orca.bench.emulator;
 
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Roster;
 import dev.orca.core.Configuration;
 import dev.orca.core.Configurations;
-import dev.orca.core.wire.Hello;
-import java.io.IOException;
-import org.apache.jute.InputArchive;
+import dev.orca.core.Proposal;
 import dev.orca.core.follow.LearnerStore;
-import dev.orca.cad.Lineage;
+import dev.orca.core.wire.Hello;
+import dev.orca.core.wire.Refusal;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.core.Proposal;
-import dev.orca.core.wire.Refusal;
-import dev.orca.cad.Roster;
+import org.apache.jute.InputArchive;
 
 /** An emulated observer's store, for one connection to a leader. The members never change. */
 final class HollowFiles implements LearnerStore {
@@ -49,78 +49,78 @@ final class HollowFiles implements LearnerStore {
 
     @Override
     public long lastLoggedZxid() {
- return tree.lastZxid();
-}
+        return tree.lastZxid();
+    }
 
     @Override
     public long keepHistory() {
- return tree.lastZxid();
-}
+        return tree.lastZxid();
+    }
 
     @Override
     public Proposal parse(byte[] transaction) {
- return tree.parseProposal(transaction);
-}
+        return tree.parseProposal(transaction);
+    }
 
     @Override
     public long acceptedEpoch() {
- return self.acceptedEpoch();
-}
+        return self.acceptedEpoch();
+    }
 
     @Override
     public long currentEpoch() {
- return self.currentEpoch();
-}
+        return self.currentEpoch();
+    }
 
     @Override
     public long joinedEpoch() {
- return self.currentEpoch();
-}
+        return self.currentEpoch();
+    }
 
     @Override
     public void storePromise(long epoch) {
- self.promise(epoch);
-}
+        self.promise(epoch);
+    }
 
     @Override
     public void storeHistory(long epoch, Optional<Lineage.Fit> replacing) {
- self.enter(epoch);
-}
+        self.enter(epoch);
+    }
 
     @Override
     public void joinLineage(Lineage lineage, boolean leaderIsSound) {
- self.join(lineage);
-}
+        self.join(lineage);
+    }
 
     @Override
     public Roster saveRoster() {
- return self.roster();
-}
+        return self.roster();
+    }
 
     @Override
     public Configurations configurations() {
- return new Configurations(members, members);
-}
+        return new Configurations(members, members);
+    }
 
     @Override
     public Configuration proposeConfiguration(byte[] text) {
- return members;
-}
+        return members;
+    }
 
     @Override
     public boolean activateConfiguration(byte[] text, long nextLeader, long zxid) {
- return false;
-}
+        return false;
+    }
 
     @Override
     public boolean confirmConfiguration(byte[] text) {
- return false;
-}
+        return false;
+    }
 
     @Override
     public boolean acceptsLoss() {
- return false;
-}
+        return false;
+    }
 
     @Override
     public void heard(Hello hello) {}
@@ -133,13 +133,13 @@ final class HollowFiles implements LearnerStore {
 
     @Override
     public Optional<String> lastRefusal() {
- return Optional.empty();
-}
+        return Optional.empty();
+    }
 
     @Override
     public Optional<String> refusalOnRecord() {
- return Optional.empty();
-}
+        return Optional.empty();
+    }
 
     @Override
     public void refuse(long server, Refusal refusal) {}

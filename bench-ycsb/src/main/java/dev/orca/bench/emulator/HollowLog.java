@@ -19,13 +19,13 @@ final class HollowLog implements Log {
 
     @Override
     public long keptZxid() {
- return last;
-}
+        return last;
+    }
 
     @Override
     public long persistedZxid() {
- return last;
-}
+        return last;
+    }
 
     @Override
     public void flush(long appended, long wanted) {}
@@ -35,35 +35,35 @@ final class HollowLog implements Log {
 
     @Override
     public long unforcedBytes() {
- return 0;
-}
+        return 0;
+    }
 
     @Override
     public boolean isFull() {
- return false;
-}
+        return false;
+    }
 
     @Override
     public void writeMarker(Marker.Write write) {}
 
     @Override
     public boolean isWritingMarker() {
- return false;
-}
+        return false;
+    }
 
     @Override
     public void vouchFor(long zxid) {}
 
     @Override
     public boolean snapshotIfDue() {
- return false;
-}
+        return false;
+    }
 
     @Override
     public void roll() {}
 
     @Override
     public boolean needsSnapshot() {
- return false;
-}
+        return false;
+    }
 }

@@ -1,19 +1,19 @@
 package dev.orca.bench.emulator;
 
-import dev.orca.core.Connections;
-import java.util.function.Consumer;
 import dev.orca.cad.EnsembleId;
+import dev.orca.cad.Lineage;
+import dev.orca.cad.Mode;
+import dev.orca.cad.Roster;
+import dev.orca.core.Connections;
+import dev.orca.core.Self;
 import dev.orca.core.wire.Farewell;
 import dev.orca.core.wire.Hello;
-import dev.orca.cad.Lineage;
+import dev.orca.saucr.Standing;
 import java.util.List;
-import dev.orca.cad.Mode;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.orca.cad.Roster;
-import dev.orca.core.Self;
-import dev.orca.saucr.Standing;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What an emulated observer keeps from role to role, all of it in memory. */
 final class HollowSelf implements Self, Connections {
@@ -49,42 +49,53 @@ final class HollowSelf implements Self, Connections {
 
     @Override
     public Hello hello(boolean leads) {
-        return new Hello(mode, standing(), false, false, 0, roster, Optional.of(lineage), 0, true, Optional.empty(),
-                OptionalLong.of(floor()), Optional.empty());
+        return new Hello(
+                mode,
+                standing(),
+                false,
+                false,
+                0,
+                roster,
+                Optional.of(lineage),
+                0,
+                true,
+                Optional.empty(),
+                OptionalLong.of(floor()),
+                Optional.empty());
     }
 
     @Override
     public Standing standing() {
- return Standing.INTACT;
-}
+        return Standing.INTACT;
+    }
 
     @Override
     public Roster roster() {
- return roster;
-}
+        return roster;
+    }
 
     @Override
     public void useRoster(Roster next) {
- roster = next;
-}
+        roster = next;
+    }
 
     @Override
     public Lineage lineage() {
- return lineage;
-}
+        return lineage;
+    }
 
     @Override
     public void nameEnsemble(EnsembleId id) {
- lineage = lineage.withId(id);
-}
+        lineage = lineage.withId(id);
+    }
 
     @Override
     public void durableThrough(long zxid) {}
 
     @Override
     public long floor() {
- return 0;
-}
+        return 0;
+    }
 
     @Override
     public void raiseFloor(long zxid) {}
@@ -97,8 +108,8 @@ final class HollowSelf implements Self, Connections {
 
     @Override
     public Connections connections() {
- return this;
-}
+        return this;
+    }
 
     @Override
     public void showWaiting(@Nullable String reason) {}
@@ -108,8 +119,8 @@ final class HollowSelf implements Self, Connections {
 
     @Override
     public void hold(Consumer<List<Long>> onQuiet) {
- onQuiet.accept(List.of());
-}
+        onQuiet.accept(List.of());
+    }
 
     @Override
     public void carry(List<Long> sessions, long epoch) {}

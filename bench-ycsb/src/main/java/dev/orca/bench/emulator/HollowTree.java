@@ -1,32 +1,32 @@
 package dev.orca.bench.emulator;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.orca.cad.Footprint;
+import dev.orca.cad.LostRanges;
 import dev.orca.core.Commit;
-import org.apache.zookeeper.server.DataNode;
-import org.apache.zookeeper.server.DataTree;
 import dev.orca.core.Database;
 import dev.orca.core.Entry;
-import dev.orca.cad.Footprint;
-import dev.orca.server.link.Handshake;
-import java.util.HashMap;
-import java.io.IOException;
-import org.apache.jute.InputArchive;
-import java.util.List;
-import dev.orca.cad.LostRanges;
-import java.util.Map;
-import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
-import org.apache.zookeeper.ZooDefs.OpCode;
-import dev.orca.core.wire.Packet;
 import dev.orca.core.Proposal;
-import org.apache.zookeeper.server.util.SerializeUtils;
-import java.lang.invoke.VarHandle;
 import dev.orca.core.Version;
 import dev.orca.core.Write;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.link.Handshake;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.jute.InputArchive;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.server.DataNode;
+import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.util.SerializeUtils;
+import org.jspecify.annotations.Nullable;
 
 /** An observer's tree that keeps only its zxid and the number of the {@link Register}'s value. */
 final class HollowTree implements Database {
@@ -195,7 +195,8 @@ final class HollowTree implements Database {
                 residents.ended(session());
             } else if (setsRegister()) {
                 int length = (int) INT.get(bytes, VALUE_AT - Integer.BYTES);
-                value = register.arrived(ByteBuffer.wrap(bytes, VALUE_AT, length).slice(), value);
+                value = register.arrived(
+                        ByteBuffer.wrap(bytes, VALUE_AT, length).slice(), value);
             }
             return NO_RESULT;
         }

@@ -1,32 +1,32 @@
 package dev.orca.bench.emulator;
 
-import java.util.ArrayDeque;
-import java.io.BufferedInputStream;
-import dev.orca.server.engine.Chores;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import dev.orca.core.repair.Divergence;
-import dev.orca.server.engine.Engine;
-import io.netty.channel.EventLoop;
+import dev.orca.core.Log;
+import dev.orca.core.Surroundings;
 import dev.orca.core.follow.Following;
-import dev.orca.server.link.Handshake;
-import java.io.IOException;
 import dev.orca.core.follow.Joining;
 import dev.orca.core.follow.LearnerStore;
-import dev.orca.core.Log;
-import org.jspecify.annotations.Nullable;
 import dev.orca.core.follow.Observers;
-import java.util.Optional;
-import dev.orca.core.wire.Packet;
 import dev.orca.core.follow.Seat;
-import java.nio.channels.SocketChannel;
-import dev.orca.server.link.SocketLink;
-import dev.orca.core.Surroundings;
 import dev.orca.core.follow.Synced;
+import dev.orca.core.repair.Divergence;
+import dev.orca.core.wire.Packet;
+import dev.orca.server.engine.Chores;
+import dev.orca.server.engine.Engine;
+import dev.orca.server.link.Handshake;
+import dev.orca.server.link.SocketLink;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One emulated observer. As on a server, a thread of its own finds the leader and syncs, and an event loop then runs the core. */
 final class Observer {
@@ -84,12 +84,14 @@ final class Observer {
     private void observe(Canvass.Outcome elected) throws InterruptedException {
         Engine role = new Engine(loop, cause -> lastTrouble = cause.toString());
         engine = role;
-        Venue.Voter follower = elected.followers().get((int) (id % elected.followers().size()));
+        Venue.Voter follower =
+                elected.followers().get((int) (id % elected.followers().size()));
         try (SocketChannel channel = SocketChannel.open()) {
             channel.socket().setTcpNoDelay(true);
             channel.socket().setSoTimeout(venue.initMillis());
             channel.socket().connect(follower.master().orElse(elected.leader().quorum()), venue.initMillis());
-            Handshake connection = new Handshake(channel.socket(), new BufferedInputStream(channel.socket().getInputStream()));
+            Handshake connection = new Handshake(
+                    channel.socket(), new BufferedInputStream(channel.socket().getInputStream()));
             Surroundings around = new Surroundings(venue.settingsOf(id), role, self, tree);
             HollowFiles files = new HollowFiles(self, tree, venue.configuration(), connection.in());
             Synced synced = sync(around, files, new Seat(elected.leader().id(), true, venue.hasMasters()), connection);
@@ -107,7 +109,8 @@ final class Observer {
         }
     }
 
-    private static Synced sync(Surroundings around, HollowFiles files, Seat seat, Handshake connection) throws IOException {
+    private static Synced sync(Surroundings around, HollowFiles files, Seat seat, Handshake connection)
+            throws IOException {
         ArrayDeque<Packet> output = new ArrayDeque<>();
         Joining joining = new Joining(around, files, seat, output::add);
         joining.start();
@@ -127,8 +130,12 @@ final class Observer {
         Callers clients = new Callers(role, synced.mode(venue.mode()).reads(), tree, residents, register);
         Log log = new HollowLog(Math.max(synced.epochStart(), tree.lastZxid()));
         CompletableFuture<Boolean> serves = new CompletableFuture<>();
-        Following following = new Following(around, chores.<LearnerStore>diskOf(files), synced,
-                new Following.Parts(link, log, clients.lanes(), Observers.NONE), () -> serves.complete(true));
+        Following following = new Following(
+                around,
+                chores.<LearnerStore>diskOf(files),
+                synced,
+                new Following.Parts(link, log, clients.lanes(), Observers.NONE),
+                () -> serves.complete(true));
         var unused = serves.thenRun(() -> role.post(() -> {
             clients.admit(following);
             clients.openSessions(wantedSessions);
@@ -137,7 +144,9 @@ final class Observer {
         role.post(() -> link.start(following));
         role.start(following::burst);
 
-        long period = Divergence.INTERVAL.multipliedBy(Divergence.observersRounds(venue.memberCount())).toNanos();
+        long period = Divergence.INTERVAL
+                .multipliedBy(Divergence.observersRounds(venue.memberCount()))
+                .toNanos();
         long compareAt = System.nanoTime() + ThreadLocalRandom.current().nextLong(period);
         while (!role.stopped()) {
             chores.doNext(Math.min(POLL_MS, TimeUnit.NANOSECONDS.toMillis(compareAt - System.nanoTime()) + 1));
@@ -179,7 +188,10 @@ final class Observer {
     /** Whether it serves, has every value so far, and owes no client an answer. */
     boolean isSettled(long value) {
         Callers current = callers;
-        return current != null && current.areAllAnswered() && tree.value() >= value && residents.opened() >= wantedSessions;
+        return current != null
+                && current.areAllAnswered()
+                && tree.value() >= value
+                && residents.opened() >= wantedSessions;
     }
 
     Residents residents() {

@@ -1,13 +1,12 @@
 package dev.orca.bench.emulator;
 
-import java.util.concurrent.atomic.AtomicInteger;
-
-import java.util.BitSet;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.stream.LongStream;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 
 /** The sessions that live on one emulated observer. Whoever drives that observer owns this, and any thread may read the counts. */
 final class Residents {

@@ -1,18 +1,18 @@
 package dev.orca.bench.emulator;
 
-import java.nio.ByteBuffer;
-import dev.orca.core.lane.Call;
 import dev.orca.core.Commit;
-import org.apache.zookeeper.CreateMode;
-import org.apache.zookeeper.proto.CreateRequest;
-import org.apache.zookeeper.txn.CreateSessionTxn;
-import org.apache.zookeeper.ZooDefs.Ids;
-import java.util.List;
-import org.apache.zookeeper.ZooDefs.OpCode;
-import dev.orca.core.wire.Packet;
 import dev.orca.core.Proposal;
+import dev.orca.core.lane.Call;
+import dev.orca.core.wire.Packet;
+import java.nio.ByteBuffer;
+import java.util.List;
 import org.apache.jute.Record;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.ZooDefs.Ids;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.proto.CreateRequest;
 import org.apache.zookeeper.server.RequestRecord;
+import org.apache.zookeeper.txn.CreateSessionTxn;
 
 /** A request of an emulated session, as a server forwards it. */
 record SessionWrite(long session, int type, Record body, Runnable onCommit) implements Call.Change {
@@ -30,48 +30,52 @@ record SessionWrite(long session, int type, Record body, Runnable onCommit) impl
     public Packet forwarded(int tag, boolean moved) {
         byte[] bytes = RequestRecord.fromRecord(body).readBytes();
         ByteBuffer data = ByteBuffer.allocate(Long.BYTES + 2 * Integer.BYTES + bytes.length);
-        return new Packet(Packet.REQUEST, -1, data.putLong(session).putInt(tag).putInt(type).put(bytes).array(), List.of());
+        return new Packet(
+                Packet.REQUEST,
+                -1,
+                data.putLong(session).putInt(tag).putInt(type).put(bytes).array(),
+                List.of());
     }
 
     @Override
     public void answer(Commit commit, boolean onceDurable) {
- onCommit.run();
-}
+        onCommit.run();
+    }
 
     @Override
     public Object client() {
- return session;
-}
+        return session;
+    }
 
     @Override
     public boolean opensSession() {
- return type == OpCode.createSession;
-}
+        return type == OpCode.createSession;
+    }
 
     @Override
     public boolean closesSession() {
- return false;
-}
+        return false;
+    }
 
     @Override
     public boolean reconfigures() {
- return false;
-}
+        return false;
+    }
 
     @Override
     public boolean isAbandoned() {
- return false;
-}
+        return false;
+    }
 
     @Override
     public boolean needsDurability(Proposal proposal) {
- return false;
-}
+        return false;
+    }
 
     @Override
     public Proposal prepare(long lastProposed) {
- throw new IllegalStateException("an observer never leads");
-}
+        throw new IllegalStateException("an observer never leads");
+    }
 
     @Override
     public void disown() {}

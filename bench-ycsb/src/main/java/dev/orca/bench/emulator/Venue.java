@@ -1,16 +1,16 @@
 package dev.orca.bench.emulator;
 
-import java.util.stream.Collectors;
-import dev.orca.core.Configuration;
-import java.time.Duration;
-import java.net.InetSocketAddress;
 import dev.orca.cad.LeaseTimes;
-import java.util.List;
 import dev.orca.cad.Mode;
-import java.util.Optional;
 import dev.orca.cad.Quorum;
-import java.util.Set;
+import dev.orca.core.Configuration;
 import dev.orca.core.Settings;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The ensemble that the emulated observers belong to.
@@ -19,10 +19,19 @@ import dev.orca.core.Settings;
  * @param members the configuration, as ZooKeeper writes it into each vote
  * @param ownAddress each observer's election address in it, where nothing listens
  */
-public record Venue(List<Voter> voters, boolean orca, Mode mode, Duration tick, int initTicks, int syncTicks, String members,
-        int memberCount, String ownAddress) {
+public record Venue(
+        List<Voter> voters,
+        boolean orca,
+        Mode mode,
+        Duration tick,
+        int initTicks,
+        int syncTicks,
+        String members,
+        int memberCount,
+        String ownAddress) {
     /** @param master its {@code observerMasterPort}, if the observers are to use that */
-    public record Voter(long id, InetSocketAddress quorum, InetSocketAddress election, Optional<InetSocketAddress> master) {}
+    public record Voter(
+            long id, InetSocketAddress quorum, InetSocketAddress election, Optional<InetSocketAddress> master) {}
 
     boolean hasMasters() {
         return voters.get(0).master().isPresent();

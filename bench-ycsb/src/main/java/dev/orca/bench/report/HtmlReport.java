@@ -49,8 +49,7 @@ public final class HtmlReport {
             element(page, "p", "", Captions.environment(comparison));
             Captions.notes(comparison)
                     .forEach(note -> element(page, "p", note.startsWith(Captions.FAILED) ? "failed" : "", note));
-            Charts.all(comparison)
-                    .forEach(svg -> card(page, svg));
+            Charts.all(comparison).forEach(svg -> card(page, svg));
             Tables.of(comparison).forEach(table -> table(page, table));
         }
         return end(page);

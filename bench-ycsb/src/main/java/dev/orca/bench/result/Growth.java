@@ -4,8 +4,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** A figure that rose from one size to the next as the observers to that power. */
 public record Growth(Figure figure, ScaleRun smaller, ScaleRun larger, double power) {
@@ -44,11 +44,17 @@ public record Growth(Figure figure, ScaleRun smaller, ScaleRun larger, double po
     /** From the size below, for the same system and case. Empty if there is none that counts. */
     public static Optional<Growth> of(Figure figure, ScaleRun run, List<ScaleRun> all) {
         return all.stream()
-                .filter(other -> run.counts() && other.counts() && other.system().equals(run.system())
-                        && other.scaleCase() == run.scaleCase() && other.observers() * LEAST_STEP <= run.observers()
+                .filter(other -> run.counts()
+                        && other.counts()
+                        && other.system().equals(run.system())
+                        && other.scaleCase() == run.scaleCase()
+                        && other.observers() * LEAST_STEP <= run.observers()
                         && figure.value.applyAsDouble(other) > 0)
                 .max(Comparator.comparingInt(ScaleRun::observers))
-                .map(smaller -> new Growth(figure, smaller, run,
+                .map(smaller -> new Growth(
+                        figure,
+                        smaller,
+                        run,
                         Math.log(figure.value.applyAsDouble(run) / figure.value.applyAsDouble(smaller))
                                 / Math.log((double) run.observers() / smaller.observers())));
     }

@@ -10,8 +10,19 @@ package dev.orca.bench.result;
  * @param emulatorLagMs the longest that one of the emulator's timers was late
  */
 public record ScaleRun(
-        String system, int observers, int sessions, ScaleCase scaleCase, double seconds, double units, double cpuSeconds,
-        double heapMb, int threads, double longestStepMs, double p99Ms, double emulatorLagMs, Mishaps mishaps) {
+        String system,
+        int observers,
+        int sessions,
+        ScaleCase scaleCase,
+        double seconds,
+        double units,
+        double cpuSeconds,
+        double heapMb,
+        int threads,
+        double longestStepMs,
+        double p99Ms,
+        double emulatorLagMs,
+        Mishaps mishaps) {
     /** An emulator that is this late sets the pace itself, and spares the leader. */
     public static final int MAX_LAG_MS = 250;
 

@@ -1,11 +1,11 @@
 package dev.orca.bench.scale;
 
-import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Locale;
 import dev.orca.bench.result.Machine;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Locale;
 
 /** What a machine can hold. */
 public record Capacity(long memoryMb, long openFiles, long threads) {
@@ -40,15 +40,24 @@ public record Capacity(long memoryMb, long openFiles, long threads) {
         int size = Collections.max(plan.sizes());
         long threadsNeeded = BASE_COUNT + (long) THREADS_EACH * size;
         long emulatorMb = JVM_MB + Math.min(1024, Runtime.getRuntime().maxMemory() >> 20);
-        require(size, Voters.COUNT * ((long) plan.heapMb(size) + JVM_MB) + emulatorMb + (threadsNeeded * THREAD_KB >> 10), memoryMb, "MB of memory");
+        require(
+                size,
+                Voters.COUNT * ((long) plan.heapMb(size) + JVM_MB) + emulatorMb + (threadsNeeded * THREAD_KB >> 10),
+                memoryMb,
+                "MB of memory");
         require(size, BASE_COUNT + (long) FILES_EACH * size, openFiles, "open files (ulimit -n)");
         require(size, threadsNeeded, threads, "threads (ulimit -u)");
     }
 
     private static void require(int size, long needed, long present, String what) {
         if (needed > present) {
-            throw new IllegalArgumentException(String.format(Locale.ROOT,
-                    "%,d observers with their sessions need %,d %s, and this machine has %,d: lower --learners", size, needed, what, present));
+            throw new IllegalArgumentException(String.format(
+                    Locale.ROOT,
+                    "%,d observers with their sessions need %,d %s, and this machine has %,d: lower --learners",
+                    size,
+                    needed,
+                    what,
+                    present));
         }
     }
 }

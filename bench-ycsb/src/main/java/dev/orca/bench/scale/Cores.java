@@ -1,12 +1,12 @@
 package dev.orca.bench.scale;
 
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.orca.bench.system.Wait;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Keeps the voters on one half of the processors and the emulator on the other, or each would measure the other's load. */
 final class Cores implements AutoCloseable {
@@ -16,7 +16,9 @@ final class Cores implements AutoCloseable {
         all = Procfs.status(ProcessHandle.current().pid(), "Cpus_allowed_list").stream()
                 .flatMap(list -> Stream.of(list.split(",", -1)))
                 .map(range -> range.split("-", -1))
-                .flatMap(ends -> IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])).boxed())
+                .flatMap(ends -> IntStream.rangeClosed(
+                                Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
+                        .boxed())
                 .toList();
         if (all.size() < 2) {
             throw new IOException("the voters and the emulator need a processor each, and there is only one");
@@ -34,11 +36,15 @@ final class Cores implements AutoCloseable {
     /** All of its threads, and so those that they start. */
     static void pin(long pid, List<Integer> cores) throws IOException, InterruptedException {
         String list = cores.stream().map(String::valueOf).collect(Collectors.joining(","));
-        ProcessBuilder taskset = new ProcessBuilder("taskset", "--all-tasks", "--pid", "--cpu-list", list, Long.toString(pid))
+        ProcessBuilder taskset = new ProcessBuilder(
+                        "taskset", "--all-tasks", "--pid", "--cpu-list", list, Long.toString(pid))
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
         // It gives up at a thread that has just ended.
-        Wait.until("taskset to pin process " + pid, Duration.ofSeconds(10), () -> taskset.start().waitFor() == 0);
+        Wait.until(
+                "taskset to pin process " + pid,
+                Duration.ofSeconds(10),
+                () -> taskset.start().waitFor() == 0);
     }
 
     void pinEmulator() throws IOException, InterruptedException {
@@ -60,4 +66,3 @@ final class Cores implements AutoCloseable {
         }
     }
 }
-

@@ -1,9 +1,9 @@
 package dev.orca.bench.scale;
 
 import dev.orca.bench.system.CpuSample;
+import dev.orca.ensemble.Server;
 import java.time.Duration;
 import java.util.List;
-import dev.orca.ensemble.Server;
 
 /** One server's CPU time from now on, without what its JIT compilers take. */
 final class CpuMeter {

@@ -1,10 +1,10 @@
 package dev.orca.bench.scale;
 
+import dev.orca.ensemble.Server;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.orca.ensemble.Server;
 
 /** The voters' own counts at one moment, from which a case's costs and mishaps follow. */
 final class Ledger {
@@ -15,16 +15,21 @@ final class Ledger {
     Ledger(List<Server> voters) {
         for (Server voter : voters) {
             Map<String, String> mntr = voter.awaitServing().metrics();
-            counts.put(voter, new Counts(Long.parseLong(mntr.getOrDefault("zk_looking_count", "0")),
-                    Long.parseLong(mntr.getOrDefault("zk_orca_lease_lapses", "0"))));
+            counts.put(
+                    voter,
+                    new Counts(
+                            Long.parseLong(mntr.getOrDefault("zk_looking_count", "0")),
+                            Long.parseLong(mntr.getOrDefault("zk_orca_lease_lapses", "0"))));
         }
     }
 
     /** The most that any voter has been in. */
     long electionsSince(Ledger earlier) {
         return counts.entrySet().stream()
-                .mapToLong(now -> now.getValue().elections() - earlier.of(now.getKey()).elections())
-                .max().orElse(0);
+                .mapToLong(now ->
+                        now.getValue().elections() - earlier.of(now.getKey()).elections())
+                .max()
+                .orElse(0);
     }
 
     /** On all voters. A new role counts from zero. */
@@ -32,7 +37,8 @@ final class Ledger {
         long lapses = 0;
         for (Map.Entry<Server, Counts> now : counts.entrySet()) {
             Counts before = earlier.of(now.getKey());
-            lapses += now.getValue().leaseLapses() - (now.getValue().elections() == before.elections() ? before.leaseLapses() : 0);
+            lapses += now.getValue().leaseLapses()
+                    - (now.getValue().elections() == before.elections() ? before.leaseLapses() : 0);
         }
         return lapses;
     }

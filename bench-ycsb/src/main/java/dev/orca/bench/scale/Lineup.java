@@ -1,8 +1,8 @@
 package dev.orca.bench.scale;
 
+import dev.orca.cad.Mode;
 import dev.orca.ensemble.Flavor;
 import java.util.List;
-import dev.orca.cad.Mode;
 
 /** Three voters of one kind, whose observers follow the leader or, if relayed, the followers. */
 public record Lineup(String name, Flavor flavor, boolean relayed) {

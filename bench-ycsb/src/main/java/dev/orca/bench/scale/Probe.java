@@ -1,15 +1,15 @@
 package dev.orca.bench.scale;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.zookeeper.ZooKeeper;
+import org.jspecify.annotations.Nullable;
 
 /** Watches a leader from outside during one case: how long it keeps a cheap read waiting, and how many threads it has. */
 final class Probe implements AutoCloseable {
@@ -23,10 +23,14 @@ final class Probe implements AutoCloseable {
 
     /** Any of these may turn out to lead. */
     Probe(List<Long> pids) {
-        var unused = timer.scheduleWithFixedDelay(() -> {
-            pids.forEach(pid -> mostThreads.merge(pid, Procfs.threads(pid), Math::max));
-            ask();
-        }, 0, PERIOD_MS, TimeUnit.MILLISECONDS);
+        var unused = timer.scheduleWithFixedDelay(
+                () -> {
+                    pids.forEach(pid -> mostThreads.merge(pid, Procfs.threads(pid), Math::max));
+                    ask();
+                },
+                0,
+                PERIOD_MS,
+                TimeUnit.MILLISECONDS);
     }
 
     /** It stays the caller's. */
@@ -38,10 +42,14 @@ final class Probe implements AutoCloseable {
         ZooKeeper current = client;
         if (current != null && asking.compareAndSet(false, true)) {
             long start = System.nanoTime();
-            current.exists("/", false, (code, path, context, stat) -> {
-                longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
-                asking.set(false);
-            }, null);
+            current.exists(
+                    "/",
+                    false,
+                    (code, path, context, stat) -> {
+                        longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
+                        asking.set(false);
+                    },
+                    null);
         }
     }
 
@@ -58,4 +66,3 @@ final class Probe implements AutoCloseable {
         timer.shutdownNow();
     }
 }
-

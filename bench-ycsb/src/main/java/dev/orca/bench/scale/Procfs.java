@@ -1,10 +1,10 @@
 package dev.orca.bench.scale;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** What Linux tells of a process. */
 final class Procfs {

@@ -1,15 +1,15 @@
 package dev.orca.bench.scale;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.orca.bench.emulator.Crowd;
-import java.io.IOException;
-import java.util.List;
-import dev.orca.bench.result.Machine;
 import dev.orca.bench.emulator.Register;
-import dev.orca.bench.result.ScaleFindings;
 import dev.orca.bench.report.ScaleReport;
+import dev.orca.bench.result.Machine;
+import dev.orca.bench.result.ScaleFindings;
 import dev.orca.bench.result.ScaleRun;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Carries out a plan: at each size, each lineup on servers of its own. */
 public final class ScaleBench {
@@ -37,8 +37,10 @@ public final class ScaleBench {
         return new ScaleFindings(ScaleFindings.FORMAT, machine, setup(machine, cores), runs);
     }
 
-    private void measure(Lineup lineup, int size, Cores cores, Consumer<ScaleRun> results) throws IOException, InterruptedException {
-        try (cores; Voters voters = Voters.start(lineup, plan, cores, size, 0)) {
+    private void measure(Lineup lineup, int size, Cores cores, Consumer<ScaleRun> results)
+            throws IOException, InterruptedException {
+        try (cores;
+                Voters voters = Voters.start(lineup, plan, cores, size, 0)) {
             cores.pinEmulator();
             Register register = new Register();
             try (Crowd crowd = new Crowd(voters.venue(), size, cores.emulator().size(), register);
@@ -49,12 +51,16 @@ public final class ScaleBench {
     }
 
     private List<String> setup(Machine machine, Cores cores) {
-        String modes = plan.lineups().stream().flatMap(lineup -> lineup.flavor().mode().stream()).findFirst()
-                .map(mode -> "Orca in " + mode.name() + ". ").orElse("");
+        String modes = plan.lineups().stream()
+                .flatMap(lineup -> lineup.flavor().mode().stream())
+                .findFirst()
+                .map(mode -> "Orca in " + mode.name() + ". ")
+                .orElse("");
         return List.of(
                 machine.cores() + " cores, " + machine.os() + ", " + machine.java(),
                 Voters.COUNT + " voters share cores " + cores.voters() + ", and the emulator has " + cores.emulator(),
-                modes + plan.sessionsEach() + " sessions on each observer. " + plan.writesPerSecond() + " writes a second of "
-                        + Register.VALUE_BYTES + " bytes; " + plan.readsPerSecond() + " reads a second on each observer");
+                modes + plan.sessionsEach() + " sessions on each observer. " + plan.writesPerSecond()
+                        + " writes a second of " + Register.VALUE_BYTES + " bytes; " + plan.readsPerSecond()
+                        + " reads a second on each observer");
     }
 }

@@ -1,21 +1,21 @@
 package dev.orca.bench.scale;
 
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import dev.orca.bench.emulator.Crowd;
-import java.time.Duration;
-import dev.orca.ensemble.EnsembleException;
-import org.HdrHistogram.Histogram;
-import java.io.IOException;
-import java.util.List;
-import dev.orca.bench.system.LiveHeap;
-import java.util.Map;
-import java.util.Optional;
 import dev.orca.bench.emulator.Register;
 import dev.orca.bench.result.ScaleCase;
 import dev.orca.bench.result.ScaleRun;
-import dev.orca.ensemble.Server;
+import dev.orca.bench.system.LiveHeap;
 import dev.orca.bench.system.Wait;
+import dev.orca.ensemble.EnsembleException;
+import dev.orca.ensemble.Server;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.HdrHistogram.Histogram;
 import org.apache.zookeeper.ZooKeeper;
 
 /** One lineup at one size, through the plan's cases. */
@@ -68,7 +68,8 @@ final class Trial implements AutoCloseable {
 
     private ScaleRun measure(ScaleCase what) throws IOException, InterruptedException {
         List<Server> survivors = voters.ensemble().voters().stream()
-                .filter(server -> what != ScaleCase.FAILURE || !server.equals(leader)).toList();
+                .filter(server -> what != ScaleCase.FAILURE || !server.equals(leader))
+                .toList();
         Ledger before = new Ledger(survivors);
         long endedBefore = crowd.endedSessions();
         long wrongBefore = register.wrongValues();
@@ -86,7 +87,9 @@ final class Trial implements AutoCloseable {
                 unfinished = e.getMessage() + "; " + crowd.describeUnsettled(register.written());
             }
             double seconds = (System.nanoTime() - start) / 1e9;
-            double cpuSeconds = Optional.ofNullable(meters.get(leader)).map(CpuMeter::seconds).orElse(0.0);
+            double cpuSeconds = Optional.ofNullable(meters.get(leader))
+                    .map(CpuMeter::seconds)
+                    .orElse(0.0);
             double lagMs = crowd.takeLag().toNanos() / 1e6;
             double longestStepMs = probe.longestStepMs();
             Histogram latencies = what == ScaleCase.READS ? register.takeReads() : register.takeDeliveries();
@@ -97,12 +100,23 @@ final class Trial implements AutoCloseable {
                     Math.max(0, after.electionsSince(before) - (what == ScaleCase.FAILURE ? 1 : 0)),
                     after.leaseLapsesSince(before),
                     what == ScaleCase.EXPIRY ? 0 : crowd.endedSessions() - endedBefore,
-                    register.wrongValues() - wrongBefore, unfinished);
+                    register.wrongValues() - wrongBefore,
+                    unfinished);
             int threads = leader.isRunning() ? probe.mostThreads(leader.pid()) : 0;
-            return new ScaleRun(lineup.name(), size, size * plan.sessionsEach(), what, seconds,
-                    what == ScaleCase.READS ? Math.max(1, latencies.getTotalCount()) : units, cpuSeconds,
-                    finished ? LiveHeap.megabytes(leader.pid()) : 0, threads, longestStepMs,
-                    timed ? latencies.getValueAtPercentile(99) / 1e6 : 0, lagMs, mishaps);
+            return new ScaleRun(
+                    lineup.name(),
+                    size,
+                    size * plan.sessionsEach(),
+                    what,
+                    seconds,
+                    what == ScaleCase.READS ? Math.max(1, latencies.getTotalCount()) : units,
+                    cpuSeconds,
+                    finished ? LiveHeap.megabytes(leader.pid()) : 0,
+                    threads,
+                    longestStepMs,
+                    timed ? latencies.getValueAtPercentile(99) / 1e6 : 0,
+                    lagMs,
+                    mishaps);
         }
     }
 

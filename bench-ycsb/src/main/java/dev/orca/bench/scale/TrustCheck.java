@@ -1,19 +1,18 @@
 package dev.orca.bench.scale;
 
-import java.util.Locale;
-
 import dev.orca.bench.emulator.Crowd;
-import dev.orca.ensemble.Ensemble;
-import java.io.IOException;
 import dev.orca.bench.emulator.Register;
-import dev.orca.ensemble.Server;
 import dev.orca.bench.system.Wait;
+import dev.orca.ensemble.Ensemble;
+import dev.orca.ensemble.Server;
+import java.io.IOException;
+import java.util.Locale;
 
 /** Compares what a few emulated observers cost a leader with what as many real ones do, on the same running voters. */
 public final class TrustCheck {
     public static final int OBSERVERS = 4;
-    
-private static final double TOLERANCE = 0.15;
+
+    private static final double TOLERANCE = 0.15;
 
     /** Enough for the observers' share to stand well above the kernel's unit of CPU time. */
     private static final int WRITES_PER_SECOND = 500;
@@ -25,9 +24,15 @@ private static final double TOLERANCE = 0.15;
         }
 
         public String describe() {
-            return String.format(Locale.ROOT,
+            return String.format(
+                    Locale.ROOT,
                     "a write costs the leader %.0f us alone, %.0f with %d real observers, and %.0f with as many emulated: %+.1f%%, which is %s",
-                    alone, withReal, OBSERVERS, withEmulated, 100 * (withEmulated / withReal - 1), agree() ? "close enough" : "TOO FAR APART");
+                    alone,
+                    withReal,
+                    OBSERVERS,
+                    withEmulated,
+                    100 * (withEmulated / withReal - 1),
+                    agree() ? "close enough" : "TOO FAR APART");
         }
     }
 
@@ -42,7 +47,8 @@ private static final double TOLERANCE = 0.15;
 
     /** The order is symmetrical, so that a machine whose speed drifts favours neither kind. */
     public Costs run() throws IOException, InterruptedException {
-        try (Cores cores = new Cores(); Voters voters = Voters.start(lineup, plan, cores, OBSERVERS, OBSERVERS)) {
+        try (Cores cores = new Cores();
+                Voters voters = Voters.start(lineup, plan, cores, OBSERVERS, OBSERVERS)) {
             cores.pinEmulator();
             Ensemble ensemble = voters.ensemble();
             Server leader = ensemble.awaitLeader();

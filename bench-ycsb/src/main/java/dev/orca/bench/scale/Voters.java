@@ -1,20 +1,20 @@
 package dev.orca.bench.scale;
 
-import java.util.ArrayList;
-import org.apache.zookeeper.CreateMode;
 import dev.orca.bench.emulator.Crowd;
-import java.time.Duration;
+import dev.orca.bench.emulator.Register;
+import dev.orca.bench.emulator.Venue;
 import dev.orca.ensemble.Ensemble;
-import java.io.IOException;
-import org.apache.zookeeper.ZooDefs.Ids;
-import java.net.InetSocketAddress;
 import dev.orca.ensemble.JvmPreset;
-import org.apache.zookeeper.KeeperException;
+import dev.orca.ensemble.Server;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.orca.bench.emulator.Register;
-import dev.orca.ensemble.Server;
-import dev.orca.bench.emulator.Venue;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.ZooKeeper;
 
 /** A lineup's running servers, whose configuration also names every emulated observer. Owned by the thread that measures. */
@@ -50,8 +50,16 @@ final class Voters implements AutoCloseable {
                 server.setConfig("server." + id, observer);
             }
         }
-        this.venue = new Venue(ensemble.voters().stream().map(this::describe).toList(), lineup.flavor().isOrca(), lineup.mode(),
-                TICK, INIT_TICKS, SYNC_TICKS, String.join("\n", members) + "\nversion=0", members.size(), HOST + ":" + electionPort);
+        this.venue = new Venue(
+                ensemble.voters().stream().map(this::describe).toList(),
+                lineup.flavor().isOrca(),
+                lineup.mode(),
+                TICK,
+                INIT_TICKS,
+                SYNC_TICKS,
+                String.join("\n", members) + "\nversion=0",
+                members.size(),
+                HOST + ":" + electionPort);
     }
 
     private Venue.Voter describe(Server server) {
@@ -66,7 +74,8 @@ final class Voters implements AutoCloseable {
     }
 
     /** @param real observers that are prepared, and not started */
-    static Voters start(Lineup lineup, ScalePlan plan, Cores cores, int emulated, int real) throws IOException, InterruptedException {
+    static Voters start(Lineup lineup, ScalePlan plan, Cores cores, int emulated, int real)
+            throws IOException, InterruptedException {
         Ensemble ensemble = Ensemble.builder()
                 .voters(COUNT)
                 .observers(real)
@@ -76,8 +85,11 @@ final class Voters implements AutoCloseable {
                 .config("initLimit", INIT_TICKS)
                 .config("syncLimit", SYNC_TICKS)
                 .jvm(JvmPreset.PLAIN)
-                .jvmOptions("-XX:+UseG1GC", "-XX:-UseDynamicNumberOfCompilerThreads",
-                        "-XX:ActiveProcessorCount=" + Math.min(MAX_PROCESSORS, cores.voters().size()))
+                .jvmOptions(
+                        "-XX:+UseG1GC",
+                        "-XX:-UseDynamicNumberOfCompilerThreads",
+                        "-XX:ActiveProcessorCount="
+                                + Math.min(MAX_PROCESSORS, cores.voters().size()))
                 .jvmOptions(plan.jvmOptions().toArray(String[]::new))
                 .eachServer(server -> server.setHeapMb(plan.heapMb(emulated)))
                 .build();

@@ -1,11 +1,11 @@
 package dev.orca.bench.scale;
 
-import org.apache.zookeeper.KeeperException.Code;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import dev.orca.bench.emulator.Register;
 import dev.orca.ensemble.Server;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.ZooKeeper;
 
 /** Writes the register through one server at a steady rate, whether or not earlier writes are answered. */
@@ -40,11 +40,16 @@ final class Writer implements AutoCloseable {
     void write() {
         byte[] value = register.nextValue();
         long number = register.written();
-        client.setData(Register.PATH, value, -1, (code, path, context, stat) -> {
-            if (code == Code.OK.intValue() && promises) {
-                register.acknowledged(number);
-            }
-        }, null);
+        client.setData(
+                Register.PATH,
+                value,
+                -1,
+                (code, path, context, stat) -> {
+                    if (code == Code.OK.intValue() && promises) {
+                        register.acknowledged(number);
+                    }
+                },
+                null);
     }
 
     @Override
@@ -57,4 +62,3 @@ final class Writer implements AutoCloseable {
         session.getTestable().injectSessionExpiration();
     }
 }
-

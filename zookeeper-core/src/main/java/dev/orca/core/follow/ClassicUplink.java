@@ -2,6 +2,7 @@ package dev.orca.core.follow;
 
 import dev.orca.cad.Mode;
 import dev.orca.cad.Progress;
+import dev.orca.cad.Question;
 import dev.orca.cad.ReadGate;
 import dev.orca.cad.WriteRule;
 import dev.orca.core.role.Pipeline;
@@ -21,7 +22,7 @@ final class ClassicUplink implements Uplink {
     /** How often the durable index is fetched when no client needs it, to keep the changed paths few. */
     private static final long REFRESH_NANOS = 1_000_000_000;
 
-    private record Asked(long ticket, long applied) {}
+    private record Asked(long ticket, boolean barrier, long applied) {}
 
     private final Pipeline pipeline;
     private final ReadGate gate;
@@ -31,7 +32,7 @@ final class ClassicUplink implements Uplink {
     private final ArrayDeque<Long> unacknowledged = new ArrayDeque<>();
     private final ArrayDeque<Asked> asked = new ArrayDeque<>();
 
-    private Asked newest = new Asked(0, 0);
+    private Asked newest = new Asked(0, false, 0);
     private long askedAt;
 
     ClassicUplink(Pipeline pipeline, Consumer<Packet> leader, boolean observer, Mode mode) {
@@ -53,7 +54,8 @@ final class ClassicUplink implements Uplink {
             throw new IOException("the leader answered a sync that was not sent");
         }
         gate.answered(answered.ticket());
-        gate.durableThrough(answered.applied());
+        // An observer master that vouches also says how far the history is durable by now.
+        gate.durableThrough(Math.max(answered.applied(), answered.barrier() ? 0 : packet.zxid()));
         return true;
     }
 
@@ -80,14 +82,14 @@ final class ClassicUplink implements Uplink {
         }
         long covered = Math.max(gate.durable(), newest.applied());
         if (gate.applied() > covered && (gate.demand() > covered || now - askedAt >= REFRESH_NANOS)) {
-            gate.admitBarrier();
+            gate.admitQuestion();
         }
-        long ticket = gate.question().ticket();
-        if (ticket > newest.ticket()) {
-            newest = new Asked(ticket, gate.applied());
+        Question question = gate.question();
+        if (question.ticket() > newest.ticket()) {
+            newest = new Asked(question.ticket(), question.barrier(), gate.applied());
             askedAt = now;
             asked.add(newest);
-            leader.accept(SessionPackets.sync());
+            leader.accept(SessionPackets.sync(question));
         }
     }
 

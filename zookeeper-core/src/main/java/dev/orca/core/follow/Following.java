@@ -122,7 +122,7 @@ public final class Following implements ServingRole, Link.Receiver {
     }
 
     private void answerPing(long zxid) {
-        link.send(SessionPackets.ping(zxid, around.database().takeActiveSessions()));
+        SessionPackets.pings(zxid, around.database().takeActiveSessions()).forEach(link::send);
     }
 
     private void take(Proposal proposal) throws IOException {

@@ -1,5 +1,6 @@
 package dev.orca.core.follow;
 
+import dev.orca.cad.ReadGate;
 import dev.orca.core.Host;
 import dev.orca.core.Proposal;
 import dev.orca.core.Write;
@@ -15,11 +16,13 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes writes and resumed sessions to the leader, this server's and its observers', and knows their answers again. */
 public final class Forwarder {
     private final Host host;
+    private final Pipeline pipeline;
     private final Resumptions resumptions;
     private final Link link;
     private final Observers observers;
@@ -34,6 +37,7 @@ public final class Forwarder {
 
     Forwarder(Host host, Pipeline pipeline, Link link, Observers observers, Synced synced) {
         this.host = host;
+        this.pipeline = pipeline;
         this.resumptions = pipeline.resumptions();
         this.link = link;
         this.observers = observers;
@@ -119,6 +123,18 @@ public final class Forwarder {
     /** Runs the action once a sync that an observer has just asked for is complete. */
     public void relaySync(Runnable answer) {
         relay.afterBarrier(answer);
+        host.wake();
+    }
+
+    /** The same for an observer's read, which a lease can answer. The action is given the durable index. */
+    public void relayRead(LongConsumer answer) {
+        ReadGate gate = pipeline.gate();
+        Runnable withDurable = () -> answer.accept(gate.durable());
+        if (gate.leased(pipeline.leaseTime())) {
+            relay.afterReceived(pipeline.lastReceived(), withDurable);
+        } else {
+            relay.afterBarrier(withDurable);
+        }
         host.wake();
     }
 

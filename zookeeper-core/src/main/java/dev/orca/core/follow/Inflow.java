@@ -13,7 +13,6 @@ import dev.orca.core.wire.SessionPackets;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** The leader's packets, each handled in its turn even if an earlier one has to wait for the disk. */
@@ -116,7 +115,7 @@ final class Inflow<S extends LearnerStore> {
     void keepInTouch(boolean paused, long now) {
         if (floorTicker.periodPassed(now)) {
             silence.floorPeriodPassed(paused);
-            link.send(SessionPackets.ping(0, Map.of()));
+            link.send(SessionPackets.ping(0));
         }
     }
 

@@ -14,7 +14,10 @@ import java.util.Optional;
  * <p>It also tells apart the servers that the leader takes for one: the master and its observers.
  */
 final class ObserverRelay {
-    /** @param place how many writes were relayed before it */
+    /**
+     * @param place how many writes were relayed before it
+     * @param until its zxid must be durable too
+     */
     private record Barrier(long place, ReadGate.Wait until, Runnable answer) {}
 
     private record Relayed(long session, int xid) {}
@@ -55,6 +58,15 @@ final class ObserverRelay {
         barriers.add(new Barrier(writesCommitted + uncommitted.size(), gate.admitBarrier(), answer));
     }
 
+    /**
+     * Vouches for a read, under this server's lease. Nothing that it has not received can have been revealed anywhere, so
+     * the observer is up to date once it has been sent all that. The leader is not asked.
+     */
+    void afterReceived(long zxid, Runnable answer) {
+        gate.demand(zxid);
+        barriers.add(new Barrier(writesCommitted + uncommitted.size(), new ReadGate.Wait(0, zxid), answer));
+    }
+
     /** Call it before the observers hear of a commit. That of a later write is as good as the barrier itself. */
     void committing(Proposal proposal) {
         if (proposal.closesSession()) {
@@ -71,9 +83,13 @@ final class ObserverRelay {
     }
 
     void answerReady() {
-        while (isDue() && gate.ready(barriers.element().until())) {
+        while (isDue() && isOver(barriers.element().until())) {
             barriers.remove().answer().run();
         }
+    }
+
+    private boolean isOver(ReadGate.Wait wait) {
+        return gate.ready(wait) && gate.durable() >= wait.zxid();
     }
 
     private boolean isDue() {

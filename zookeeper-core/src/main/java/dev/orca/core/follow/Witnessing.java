@@ -25,7 +25,6 @@ import dev.orca.core.wire.Link;
 import dev.orca.core.wire.Packet;
 import dev.orca.core.wire.SessionPackets;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -100,7 +99,7 @@ public final class Witnessing implements Role, Link.Receiver {
             case Packet.REBASE -> rebase(packet.zxid());
             case Packet.COMMIT_AND_ACTIVATE ->
                 activate(packet.zxid(), packet.read(Long.BYTES).getLong());
-            case Packet.PING -> link.send(SessionPackets.ping(packet.zxid(), Map.of()));
+            case Packet.PING -> link.send(SessionPackets.ping(packet.zxid()));
             case Packet.ROSTER -> inflow.takeRoster(packet);
             case Packet.FAREWELL -> {
                 around.self().farewell(FarewellPacket.read(packet, seat.leader(), epoch));
@@ -188,7 +187,10 @@ public final class Witnessing implements Role, Link.Receiver {
     public Optional<Condition> condition() {
         return Optional.of(new Condition(
                 new Mode(reporter.writes(), around.settings().mode().reads()),
-                false, 0, lastLogged, journal.progress().persisted(),
+                false,
+                0,
+                lastLogged,
+                journal.progress().persisted(),
                 gate.durable(),
                 Optional.empty(),
                 Optional.of(new Condition.Holding(holdings.reserve(), fed))));

@@ -127,6 +127,10 @@ final class Broadcast {
         host.wake();
     }
 
+    void call(Feed feed) {
+        epoch.feeds().call(feed);
+    }
+
     /** The connections of these sessions are held on that learner, and have nothing in flight. */
     void quiet(Feed feed, List<Long> sessions) {
         if (hush != null) {
@@ -198,7 +202,7 @@ final class Broadcast {
     private void send() {
         reserves.advance();
         Feeds feeds = epoch.feeds();
-        feeds.pump(coordinator, epoch.around().self().roster(), pipeline.leaseTime());
+        feeds.pump(coordinator, epoch.around().self().roster(), isLeaving() || epoch.deposed(), pipeline.leaseTime());
         feeds.trim(
                 Math.min(gate().applied(), coordinator.durable()),
                 epoch.membership().witnessVotes() ? epoch.floor().zxid() : Long.MAX_VALUE);

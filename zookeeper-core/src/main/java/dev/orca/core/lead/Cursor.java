@@ -1,8 +1,6 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.Disk;
 import dev.orca.core.Entry;
-import dev.orca.core.Host;
 import dev.orca.core.Zxids;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -13,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Cursor {
     private static final int BORROWED_BYTES = 8 << 20;
 
+    private final Introduction learner;
     private final Window window;
-    private final Disk<LeaderStore> disk;
-    private final Host host;
+    private final LogReads log;
     private final Consumer<String> onLost;
 
     /** Committed transactions that come next, and are not in the window. */
@@ -25,12 +23,14 @@ final class Cursor {
     private long zxid;
 
     private long sent;
+    private long heldBytes;
     private boolean reading;
+    private boolean closed;
 
-    Cursor(Window window, Disk<LeaderStore> disk, Host host, long zxid, Consumer<String> onLost) {
+    Cursor(Introduction learner, Window window, LogReads log, long zxid, Consumer<String> onLost) {
+        this.learner = learner;
         this.window = window;
-        this.disk = disk;
-        this.host = host;
+        this.log = log;
         this.zxid = zxid;
         this.onLost = onLost;
     }
@@ -40,11 +40,31 @@ final class Cursor {
         borrowed.addAll(missing);
     }
 
+    /** What it has in hand came from the log, and counts against the {@link LogReads} until it is sent. */
+    void holdLog() {
+        heldBytes += log.hold(borrowed);
+    }
+
+    private void dropBorrowed() {
+        borrowed.clear();
+        log.release(heldBytes);
+        heldBytes = 0;
+    }
+
+    void close() {
+        closed = true;
+        dropBorrowed();
+    }
+
     /** Null if there is none, or none at hand yet; a burst then follows. */
     Window.@Nullable Slot next() {
         if (!borrowed.isEmpty()) {
-            sent = borrowed.element().zxid();
-            return new Window.Slot(borrowed.remove(), false);
+            Entry next = borrowed.remove();
+            sent = next.zxid();
+            if (borrowed.isEmpty()) {
+                dropBorrowed();
+            }
+            return new Window.Slot(next, false);
         }
         if (reading || zxid < window.droppedThrough()) {
             borrow();
@@ -59,13 +79,16 @@ final class Cursor {
     }
 
     private void borrow() {
-        if (reading) {
+        if (reading || !log.admit(learner)) {
             return;
         }
         reading = true;
         long after = zxid;
-        disk.aside(store -> store.logAfter(after, BORROWED_BYTES), entries -> {
+        log.read(store -> store.logAfter(after, BORROWED_BYTES), entries -> {
             reading = false;
+            if (closed) {
+                return;
+            }
             for (Entry entry : entries) {
                 // The window still has the rest, and knows which of it is committed.
                 if (entry.zxid() <= window.droppedThrough() && Zxids.follows(zxid, entry.zxid())) {
@@ -73,11 +96,11 @@ final class Cursor {
                     zxid = entry.zxid();
                 }
             }
+            holdLog();
             if (zxid == after) {
                 onLost.accept(
                         "it is behind the leader's memory, and the log cannot give what follows " + Zxids.hex(after));
             }
-            host.wake();
         });
     }
 
@@ -85,7 +108,7 @@ final class Cursor {
     boolean skipTo(long later) {
         boolean skips = later > zxid && !reading;
         if (skips) {
-            borrowed.clear();
+            dropBorrowed();
             zxid = later;
         }
         return skips;

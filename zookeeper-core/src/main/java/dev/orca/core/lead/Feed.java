@@ -43,6 +43,8 @@ final class Feed {
 
     private boolean live;
     private @Nullable Held held;
+    private boolean owesNewerStatus;
+    private long unflushedBytes;
     private long statusCovers;
     private long reportedAt;
     private long lapEndsAt;
@@ -70,8 +72,8 @@ final class Feed {
             if (next == null) {
                 break;
             }
-            link.send(next.proposal());
-            link.send(next.commit());
+            send(next.proposal());
+            send(next.commit());
             budget -= next.bytes.length + 2 * PACKET_BYTES;
         }
         if (budget <= 0) {
@@ -88,11 +90,12 @@ final class Feed {
         persisted = onDisk;
     }
 
-    /** Sends what the learner is owed, as far as its socket takes it. */
-    void pump(Coordinator coordinator, Roster current, long now) {
+    /** Sends what the learner is owed, as far as its socket takes it. Returns about how many bytes that was. */
+    long pump(Coordinator coordinator, Roster current, long now) {
         boolean orca = learner.isOrca();
         boolean proposes = !learner.isZooKeeperObserver();
         boolean fed = ration.isFed();
+        owesNewerStatus = held != null;
         if (held == null) {
             Status status = coordinator
                     .statusFor(learner.server(), proposes && fed && window.newest() > statusCovers, now)
@@ -111,7 +114,7 @@ final class Feed {
         announceThrough(announced);
         if (orca && current.version() != roster.version()) {
             roster = current;
-            link.send(Packet.of(Packet.ROSTER, 0, Control.encode(current)));
+            send(Packet.of(Packet.ROSTER, 0, Control.encode(current)));
         }
         if (held != null && (!fed || cursor.hasPassed(held.afterZxid()))) {
             sendStatus(held.status());
@@ -121,6 +124,14 @@ final class Feed {
         }
         caughtUp |= cursor.hasPassed(window.newest());
         link.flush();
+        long flushed = unflushedBytes;
+        unflushedBytes = 0;
+        return flushed;
+    }
+
+    /** Whether the last {@link #pump} left something to send. */
+    boolean isBehind() {
+        return held != null || owesNewerStatus || !cursor.hasPassed(window.newest());
     }
 
     private void sendProposals(long through, long announced, boolean proposes) {
@@ -133,7 +144,7 @@ final class Feed {
             // A server must know of a new configuration before it logs what that one decides.
             announceThrough(announced);
             if (proposes) {
-                link.send(next.proposal());
+                send(next.proposal());
             }
             if (!learner.isOrca() || next.reconfig) {
                 unannounced.add(next);
@@ -148,8 +159,8 @@ final class Feed {
     private void announceThrough(long zxid) {
         while (!unannounced.isEmpty() && unannounced.element().zxid <= zxid) {
             Window.Slot slot = unannounced.remove();
-            owed.sendBeforeCommitOf(slot.zxid, link::send);
-            link.send(learner.isZooKeeperObserver() ? slot.inform() : slot.commit());
+            owed.sendBeforeCommitOf(slot.zxid, this::send);
+            send(learner.isZooKeeperObserver() ? slot.inform() : slot.commit());
         }
     }
 
@@ -162,13 +173,13 @@ final class Feed {
 
     private void sendStatus(Status status) {
         if (learner.isOrca()) {
-            link.send(Packet.of(Packet.STATUS, 0, Control.encode(status)));
+            send(Packet.of(Packet.STATUS, 0, Control.encode(status)));
             return;
         }
-        owed.sendThrough(status.answered(), link::send);
+        owed.sendThrough(status.answered(), this::send);
         if (status.wantsReport()) {
             // ZooKeeper echoes a ping's zxid field, which so serves as the stamp.
-            link.send(Packet.of(Packet.PING, status.stamp()));
+            send(Packet.of(Packet.PING, status.stamp()));
         }
     }
 
@@ -177,13 +188,14 @@ final class Feed {
         return cursor.hasPassed(zxid) && (unannounced.isEmpty() || unannounced.element().zxid > zxid);
     }
 
-    /** Overtakes the proposals that wait for the socket. */
+    /** Overtakes the proposals that wait for the socket, and leaves with the next {@link #pump}. */
     void send(Packet packet) {
+        unflushedBytes += packet.dataBytes() + PACKET_BYTES;
         link.send(packet);
     }
 
     void sendNow(Packet packet) {
-        link.send(packet);
+        send(packet);
         link.flush();
     }
 

@@ -9,27 +9,52 @@ import dev.orca.core.Proposal;
 import dev.orca.core.Settings;
 import dev.orca.core.Surroundings;
 import dev.orca.core.wire.Link;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The window, and at most one feed from it for each server. */
 final class Feeds {
+    /** Then the voters and the clients get the thread. */
+    private static final int OBSERVERS_IN_A_BURST = 8;
+
     private final Host host;
-    private final Disk<LeaderStore> disk;
+    private final LogReads log;
     private final Settings settings;
     private final Window window;
 
-    /** Replaced on each change, so that one can be dropped while all are visited. */
-    private List<Feed> feeds = List.of();
+    private final Map<Long, Feed> byServer = new LinkedHashMap<>();
+    private final Audience audience;
 
+    /** The others, which each burst looks at. Replaced on each change, so that one can be dropped while all are visited. */
+    private List<Feed> attended = List.of();
+
+    private Set<Long> voters = Set.of();
+    private int observersOpened;
     private long lastReconfig;
 
     Feeds(Surroundings around, Disk<LeaderStore> disk, long lastLogged) {
         this.window = new Window(lastLogged);
         this.settings = around.settings();
         this.host = around.host();
-        this.disk = disk;
+        this.log = new LogReads(around, disk);
+        this.audience = new Audience(host);
+    }
+
+    void beginBurst() {
+        observersOpened = 0;
+    }
+
+    /** Whether this learner's sync may start in this burst. If not, another burst follows. */
+    boolean admitSync(Introduction learner) {
+        boolean admitted = !learner.observer() || observersOpened < OBSERVERS_IN_A_BURST;
+        if (!admitted) {
+            host.wakeBy(host.nanos());
+        }
+        return admitted;
     }
 
     /**
@@ -38,26 +63,39 @@ final class Feeds {
      * @param onDrop must end its connection, and call {@link #remove}
      */
     Feed open(Introduction learner, Link link, long applied, Consumer<String> onDrop) {
-        for (Feed earlier : feeds) {
-            if (earlier.server() == learner.server()) {
-                earlier.drop("it has connected again");
-            }
+        Feed earlier = byServer.get(learner.server());
+        if (earlier != null) {
+            earlier.drop("it has connected again");
         }
-        Feed feed = new Feed(learner, link, window, new Cursor(window, disk, host, applied, onDrop), host, onDrop);
-        feeds = Stream.concat(feeds.stream(), Stream.of(feed)).toList();
+        Feed feed = new Feed(learner, link, window, new Cursor(learner, window, log, applied, onDrop), host, onDrop);
+        byServer.put(feed.server(), feed);
+        observersOpened += learner.observer() ? 1 : 0;
+        attended = Stream.concat(attended.stream(), Stream.of(feed)).toList();
         return feed;
     }
 
     void remove(Feed feed) {
-        feeds = feeds.stream().filter(other -> !other.equals(feed)).toList();
+        byServer.remove(feed.server(), feed);
+        attended = attended.stream().filter(other -> !other.equals(feed)).toList();
+        audience.remove(feed);
+        feed.cursor().close();
     }
 
     boolean contains(Feed feed) {
-        return feeds.contains(feed);
+        return feed.equals(byServer.get(feed.server()));
     }
 
     List<Feed> all() {
-        return feeds;
+        return List.copyOf(byServer.values());
+    }
+
+    /** Has the next burst look at this feed: it has packets to flush, or a client there waits. */
+    void call(Feed feed) {
+        audience.call(feed);
+    }
+
+    LogReads log() {
+        return log;
     }
 
     Window.Slot propose(Proposal proposal) {
@@ -72,7 +110,7 @@ final class Feeds {
      * @param forVoters the floor, or none if no witness votes
      */
     void ration(Feeding feeding, long floor, long forVoters) {
-        for (Feed feed : feeds) {
+        for (Feed feed : attended) {
             if (!feed.isLive()) {
                 continue;
             }
@@ -85,11 +123,32 @@ final class Feeds {
         }
     }
 
-    void pump(Coordinator coordinator, Roster roster, long now) {
-        for (Feed feed : feeds) {
-            if (feed.isLive()) {
-                feed.pump(coordinator, roster, now);
+    /** @param leaving the leader is, so every learner must hear of everything before its farewell */
+    void pump(Coordinator coordinator, Roster roster, boolean leaving, long now) {
+        if (!audience.isEmpty()
+                && (leaving || !voters.equals(coordinator.quorum().voters()))) {
+            attended = all();
+            attended.forEach(audience::remove);
+        }
+        voters = coordinator.quorum().voters();
+        boolean moved = false;
+        for (Feed feed : attended) {
+            if (!feed.isLive()) {
+                continue;
             }
+            if (leaving || voters.contains(feed.server()) || feed.ration().listens()) {
+                feed.pump(coordinator, roster, now);
+            } else {
+                audience.add(feed);
+                moved = true;
+            }
+        }
+        if (moved) {
+            attended =
+                    attended.stream().filter(feed -> !audience.contains(feed)).toList();
+        }
+        if (!audience.isEmpty()) {
+            audience.pump(coordinator, roster, now);
         }
     }
 
@@ -98,8 +157,8 @@ final class Feeds {
      * @param floor a witness that is away will need what follows it, and this server's log may hang
      */
     void trim(long settled, long floor) {
-        long needless = floor;
-        for (Feed feed : feeds) {
+        long needless = Math.min(floor, audience.oldest());
+        for (Feed feed : attended) {
             needless = Math.min(needless, feed.cursor().zxid());
         }
         for (Window.Slot oldest = window.oldest();
@@ -116,7 +175,7 @@ final class Feeds {
 
     /** The log does not say who leads after a reconfig. */
     private void dropThoseBefore(long reconfig) {
-        for (Feed feed : feeds) {
+        for (Feed feed : all()) {
             if (feed.cursor().zxid() < reconfig) {
                 feed.drop("it fell too far behind a reconfig");
             }

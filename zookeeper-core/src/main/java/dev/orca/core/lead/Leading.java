@@ -89,6 +89,7 @@ public final class Leading implements ServingRole {
             candidacy.advance(now);
         }
         if (!joining.isEmpty()) {
+            epoch.feeds().beginBurst();
             joining.forEach(learner -> learner.advance(now));
             joining.stream().filter(Learner::isLive).forEach(live::add);
             joining.removeIf(learner -> learner.isLive() || learner.isGone());

@@ -50,6 +50,9 @@ final class Learner implements Link.Receiver {
 
     private record Placing(Introduction who, WitnessSync sync) implements Stage {}
 
+    /** Waits for its turn to have the log read. */
+    private record Queued(Introduction who, long zxid) implements Stage {}
+
     /** The log is being read for it, or a snapshot is being sent. */
     private record Preparing(Feed feed) implements Fed {}
 
@@ -73,6 +76,7 @@ final class Learner implements Link.Receiver {
     private final Epoch epoch;
     private final Candidacy candidacy;
     private final Supplier<Optional<Broadcast>> broadcast;
+    private final JoinRules rules;
     private final LearnerLink link;
     private final Host host;
 
@@ -88,6 +92,7 @@ final class Learner implements Link.Receiver {
         this.epoch = epoch;
         this.candidacy = candidacy;
         this.broadcast = broadcast;
+        this.rules = new JoinRules(epoch, broadcast);
         this.link = link;
         this.host = epoch.around().host();
     }
@@ -131,20 +136,13 @@ final class Learner implements Link.Receiver {
         if (refuse(who)) {
             return;
         }
-        if (who.configurationVersion() > epoch.configurations().current().version() && !isActivating(who)) {
+        if (rules.hasLaterConfiguration(who)) {
             throw new IOException("server " + who.server() + " has a later configuration than this leader");
         }
         server = OptionalLong.of(who.server());
         link.identified(who.server(), who.observer());
         candidacy.introduced(who);
         stage = new Introduced(who);
-    }
-
-    /** A learner can store a configuration that this leader has committed sooner than this leader does. */
-    private boolean isActivating(Introduction who) {
-        return broadcast.get().isPresent()
-                && who.configurationVersion()
-                        == epoch.configurations().proposed().version();
     }
 
     private boolean refuse(Introduction who) {
@@ -180,7 +178,7 @@ final class Learner implements Link.Receiver {
     private void promise(Introduction who, Packet promise) throws IOException {
         Position position = new Position(promise.read(Integer.BYTES).getInt(), promise.zxid());
         // A reconfig that was cut short may be making this observer a voter, and cannot finish without it.
-        if (!who.observer() || mayVote(who)) {
+        if (!who.observer() || rules.mayVote(who)) {
             who.hello().lineage().ifPresent(theirs -> epoch.lineage().heard(who.server(), theirs));
             epoch.membership().joined(who);
             broadcast.get().ifPresent(Broadcast::membersChanged);
@@ -205,11 +203,16 @@ final class Learner implements Link.Receiver {
         if (stage instanceof Promised promised) {
             if (!candidacy.established()) {
                 remind(promised.who(), candidacy.waiting(), now);
-            } else if (maySync()) {
+            } else if (rules.maySync() && epoch.feeds().admitSync(promised.who())) {
                 startSync(promised.who(), promised.zxid());
             }
         }
-        if (stage instanceof Placing placing && maySync()) {
+        if (stage instanceof Queued queued
+                && rules.maySync()
+                && epoch.feeds().log().admit(queued.who())) {
+            plan(queued.who(), queued.zxid());
+        }
+        if (stage instanceof Placing placing && rules.maySync()) {
             placing.sync()
                     .advance(broadcast.get(), applied())
                     .ifPresentOrElse(
@@ -228,14 +231,10 @@ final class Learner implements Link.Receiver {
         link.flush();
     }
 
-    private boolean maySync() {
-        return broadcast.get().map(Broadcast::hasAppliedCommitted).orElse(true);
-    }
-
     private void offer(Introduction who) {
         candidacy.offeredTo(who);
         Broadcast open = broadcast.get().orElse(null);
-        if (open != null && needsLaterEpoch(who) && epoch.notePromised(who.acceptedEpoch())) {
+        if (open != null && rules.needsLaterEpoch(who, epochStart()) && epoch.notePromised(who.acceptedEpoch())) {
             host.info("Server " + who.server() + " has promised a later epoch, and can only join a later one still");
             open.handOver(OptionalLong.empty());
         }
@@ -247,15 +246,6 @@ final class Learner implements Link.Receiver {
         link.send(Packet.of(Packet.LEADER_INFO, epochStart(), data));
         silentHalfTicks = 0;
         stage = new Offered(who);
-    }
-
-    /**
-     * It gave its promise to a would-be leader that got no further. Only for a server with no history beyond this
-     * leader's: any other could win the election that its coming has caused.
-     */
-    private boolean needsLaterEpoch(Introduction who) {
-        return who.acceptedEpoch() > Zxids.epoch(epochStart())
-                && who.hello().lineage().filter(epoch.lineage()::precedes).isPresent();
     }
 
     private void remind(Introduction who, @Nullable String waiting, long now) {
@@ -270,7 +260,7 @@ final class Learner implements Link.Receiver {
         if (!epoch.membership().saveRoster()) {
             return;
         }
-        long zxid = needsSnapshot(who, claimed) ? Zxids.NONE : claimed;
+        long zxid = rules.needsSnapshot(who, claimed, link) ? Zxids.NONE : claimed;
         if (who.hello().lineage().isPresent()) {
             Optional<Lineage> offered = epoch.lineage().offer();
             if (offered.isEmpty() || refuse(who)) {
@@ -297,29 +287,25 @@ final class Learner implements Link.Receiver {
         baseSent(feed);
     }
 
-    /** A ZooKeeper observer takes the new epoch before it logs a diff. One that is to vote could win without it. */
-    private boolean needsSnapshot(Introduction who, long zxid) {
-        Lineage theirs = who.hello().lineage().orElse(Lineage.NONE);
-        return (who.isZooKeeperObserver() && mayVote(who))
-                || who.hello().wantsSnapshot()
-                || (!who.isWitness()
-                        && (link.insistsOnSnapshot() || epoch.lineage().startsAnotherEpoch(theirs, zxid)));
-    }
-
     /** @param zxid the end of its log, or -1 if it has none that this leader's can continue */
     private void plan(Introduction who, long zxid) {
         Database database = epoch.around().database();
         long head = applied();
         List<Entry> recent = database.recent();
+        boolean needsLog = SyncPlan.needsLog(zxid, head, recent);
+        if (needsLog && !epoch.feeds().log().admit(who)) {
+            stage = new Queued(who, zxid);
+            return;
+        }
         Version version = database.version();
         Feed feed = epoch.feeds().open(who, link, head, this::closed);
         link.forwarding();
         stage = new Preparing(feed);
-        if (SyncPlan.needsLog(zxid, head, recent)) {
-            epoch.disk()
-                    .aside(
-                            store -> SyncPlan.of(zxid, head, recent, store.logForSync(zxid)),
-                            plan -> send(feed, zxid, plan, version));
+        if (needsLog) {
+            epoch.feeds().log().read(store -> SyncPlan.of(zxid, head, recent, store.logForSync(zxid)), plan -> {
+                send(feed, zxid, plan, version);
+                feed.cursor().holdLog();
+            });
         } else {
             send(feed, zxid, SyncPlan.of(zxid, head, recent, List.of()), version);
         }
@@ -367,7 +353,7 @@ final class Learner implements Link.Receiver {
         if (feed.sendHistory(through)) {
             silentHalfTicks = 0;
         }
-        if (!feed.cursor().hasPassed(through) || mustAwaitDurability(feed)) {
+        if (!feed.cursor().hasPassed(through) || rules.mustAwaitDurability(feed)) {
             return;
         }
         link.endSync();
@@ -380,19 +366,6 @@ final class Learner implements Link.Receiver {
         String configuration = (broadcast.get().isPresent() ? known.current() : known.proposed()).text();
         link.send(Packet.of(Packet.NEW_LEADER, epochStart(), configuration.getBytes(UTF_8)));
         stage = new Confirming(feed, Math.max(epochStart(), feed.cursor().zxid()), roster);
-    }
-
-    /**
-     * A ZooKeeper observer does not stop early acknowledgement, and would store and show whatever it is sent. But nothing
-     * becomes durable before a quorum has synced, and a reconfig that was cut short may need this observer for that.
-     */
-    private boolean mustAwaitDurability(Feed feed) {
-        Introduction who = feed.learner();
-        return who.isZooKeeperObserver()
-                && broadcast
-                        .get()
-                        .map(open -> open.gate().durable() < feed.cursor().zxid())
-                        .orElse(!mayVote(who));
     }
 
     private void goLive(Confirmed confirmed, Broadcast open) {
@@ -424,14 +397,16 @@ final class Learner implements Link.Receiver {
                 closed("it has fallen behind by more than syncLimit");
                 return;
             }
-            link.send(Packet.of(Packet.PING, 0));
+            live.feed().send(Packet.of(Packet.PING, 0));
+            epoch.feeds().call(live.feed());
         }
         if (link.snapshotBytesSent() > snapshotBytesSent) {
             snapshotBytesSent = link.snapshotBytesSent();
             silentHalfTicks = 0;
         }
         // The candidacy has deadlines of its own.
-        boolean counts = broadcast.get().isPresent() || !(stage instanceof Promised || stage instanceof Confirmed);
+        boolean counts = broadcast.get().isPresent()
+                || !(stage instanceof Promised || stage instanceof Queued || stage instanceof Confirmed);
         if (counts && ++silentHalfTicks > 2 * (stage instanceof Live ? settings.syncTicks() : settings.initTicks())) {
             closed("nothing has come from it within " + (stage instanceof Live ? "syncLimit" : "initLimit"));
         }
@@ -474,10 +449,6 @@ final class Learner implements Link.Receiver {
 
     boolean isLive() {
         return stage instanceof Live;
-    }
-
-    private boolean mayVote(Introduction who) {
-        return epoch.configurations().voters().contains(who.server());
     }
 
     private long epochStart() {

@@ -32,6 +32,9 @@ final class LearnerInput {
     /** @throws IOException to end this connection */
     void receive(Packet packet) throws IOException {
         spoke = true;
+        if (packet.type() != Packet.PING && packet.type() != Packet.REQUEST) {
+            broadcast.call(feed);
+        }
         switch (packet.type()) {
             case Packet.REPORT -> report(Control.report(packet.data()));
             case Packet.REQUEST -> request(packet);

@@ -261,6 +261,7 @@ final class Proposer {
             Feed origin = uncommitted.remove().origin();
             if (origin != null) {
                 coordinator.urge(origin.server());
+                epoch.feeds().call(origin);
             }
         }
         long settled = Math.min(coordinator.committed(), coordinator.persistedByQuorum());

@@ -87,6 +87,7 @@ final class SessionMoves {
         proposer.inTurn(() -> {
             if (feeds.contains(feed)) {
                 coordinator.ask(feed.server(), feed.owed().add(answer, proposer.lastProposed()));
+                feeds.call(feed);
             }
         });
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The epoch's newest proposals, encoded once for all learners. */
 final class Window {
-    private static final int OVERHEAD_BYTES = 64;
+    static final int OVERHEAD_BYTES = 64;
 
     /** A transaction on its way to learners. */
     static final class Slot {

@@ -1,8 +1,7 @@
 package dev.orca.core.repair;
 
-import java.time.Duration;
-
 import dev.orca.core.Zxids;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -13,7 +13,8 @@ import java.util.OptionalLong;
  */
 public record Condition(
         Mode mode,
-        boolean leased, long leaseLapses,
+        boolean leased,
+        long leaseLapses,
         long applied,
         long persisted,
         long durable,

@@ -1,6 +1,5 @@
 package dev.orca.core.role;
 
-import dev.orca.cad.Footprint;
 import dev.orca.cad.LeaseClock;
 import dev.orca.cad.Mode;
 import dev.orca.cad.Progress;
@@ -61,10 +60,10 @@ public final class Pipeline {
     private long toldDurable;
     private long toldLeaseEnd;
 
- /** Of the last lease that was in force. */
- private long heldUntil;
+    /** Of the last lease that was in force. */
+    private long heldUntil;
 
- private long leaseLapses;
+    private long leaseLapses;
     private @Nullable Mode toldMode;
 
     /** None without witnesses. */
@@ -106,8 +105,7 @@ public final class Pipeline {
     public void needs(int lane, Question question, long demand) {
         if (question.ticket() > lastTickets.getOrDefault(lane, 0L)) {
             lastTickets.put(lane, question.ticket());
-            ReadGate.Wait until =
-                    question.barrier() ? gate.admitBarrier() : gate.admit(Footprint.EVERYTHING, Long.MAX_VALUE);
+            ReadGate.Wait until = question.barrier() ? gate.admitBarrier() : gate.admitQuestion();
             asked.add(new Asked(lane, question.ticket(), until));
         }
         gate.demand(demand);
@@ -138,6 +136,11 @@ public final class Pipeline {
         tellDurable();
         gate.applying(next.proposal().zxid());
         lanes.apply(next.proposal(), next.own());
+    }
+
+    /** The newest zxid that this server has received. */
+    public long lastReceived() {
+        return pending.isEmpty() ? gate.applied() : pending.getLast().proposal().zxid();
     }
 
     /** The newest zxid that is proposed and not applied, among those of this session and of none; or zero. */
@@ -255,9 +258,9 @@ public final class Pipeline {
 
     public Condition condition(Mode inForce, Optional<Condition.Lead> lead, Optional<Condition.Holding> holding) {
         long persisted = journal.progress().persisted();
-long now = leaseTime();
-long lapses = gate.gated() ? leaseLapses + (heldUntil != 0 && heldUntil < now ? 1 : 0) : 0;
-return new Condition(
+        long now = leaseTime();
+        long lapses = gate.gated() ? leaseLapses + (heldUntil != 0 && heldUntil < now ? 1 : 0) : 0;
+        return new Condition(
                 inForce, gate.leased(now), lapses, gate.applied(), persisted, gate.durable(), lead, holding);
     }
 

@@ -1,8 +1,10 @@
 package dev.orca.core.wire;
 
+import dev.orca.cad.Question;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -11,6 +13,12 @@ import java.util.OptionalLong;
 public final class SessionPackets {
     /** In the zxid of a request, which ZooKeeper ignores: the session has moved on behind an observer master. */
     public static final long SESSION_MOVED = -2;
+
+    /** As the xid of a {@code sync} by no session. Whoever does not know it answers a whole {@code sync}, which says more. */
+    private static final int ONLY_A_READ = 0x4f524341;
+
+    /** Far below what ZooKeeper reads in one packet. */
+    private static final int RENEWALS_IN_A_PING = 8192;
 
     private static final int SYNC_OPERATION = 9;
     private static final int REQUEST_HEAD_BYTES = Long.BYTES + 2 * Integer.BYTES;
@@ -28,14 +36,14 @@ public final class SessionPackets {
 
     private SessionPackets() {}
 
-    /** A {@code sync} of the root, by no session. */
-    public static Packet sync() {
+    /** A question in ZooKeeper's protocol: a {@code sync} of the root, by no session. */
+    public static Packet sync(Question question) {
         return Packet.of(
                 Packet.REQUEST,
                 -1,
                 ByteBuffer.allocate(REQUEST_HEAD_BYTES + Integer.BYTES + 1)
                         .putLong(0)
-                        .putInt(0)
+                        .putInt(question.barrier() ? 0 : ONLY_A_READ)
                         .putInt(SYNC_OPERATION)
                         .putInt(1)
                         .put((byte) '/')
@@ -46,11 +54,29 @@ public final class SessionPackets {
         return request.read(REQUEST_HEAD_BYTES).getInt(Long.BYTES + Integer.BYTES) == SYNC_OPERATION;
     }
 
-    /** The answer to a ping, which repeats its zxid. */
-    public static Packet ping(long zxid, Map<Long, Integer> activeSessions) {
-        ByteBuffer out = ByteBuffer.allocate(activeSessions.size() * RENEWAL_BYTES);
-        activeSessions.forEach((session, timeout) -> out.putLong(session).putInt(timeout));
-        return Packet.of(Packet.PING, zxid, out.array());
+    /** Whether such a {@code sync} asks no more than a read needs. */
+    public static boolean isForRead(long session, int xid) {
+        return session == 0 && xid == ONLY_A_READ;
+    }
+
+    /** The answer to a ping, with no session in it. */
+    public static Packet ping(long zxid) {
+        return Packet.of(Packet.PING, zxid, new byte[0]);
+    }
+
+    /** The answer to a ping, in one packet or more. Each repeats its zxid. */
+    public static List<Packet> pings(long zxid, Map<Long, Integer> activeSessions) {
+        List<Packet> pings = new ArrayList<>();
+        Iterator<Map.Entry<Long, Integer>> sessions = activeSessions.entrySet().iterator();
+        for (int left = activeSessions.size(); left > 0 || pings.isEmpty(); left -= RENEWALS_IN_A_PING) {
+            ByteBuffer out = ByteBuffer.allocate(Math.min(left, RENEWALS_IN_A_PING) * RENEWAL_BYTES);
+            while (out.hasRemaining()) {
+                Map.Entry<Long, Integer> session = sessions.next();
+                out.putLong(session.getKey()).putInt(session.getValue());
+            }
+            pings.add(Packet.of(Packet.PING, zxid, out.array()));
+        }
+        return pings;
     }
 
     public static List<Renewal> renewals(Packet ping) throws IOException {

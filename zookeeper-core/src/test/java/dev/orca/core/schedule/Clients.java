@@ -27,6 +27,7 @@ final class Clients {
 
     int acknowledged;
     int readsThatWaited;
+    int unansweredReads;
     boolean resting;
 
     Clients(World world, Mode mode) {
@@ -81,6 +82,7 @@ final class Clients {
             this.session = session;
             this.least = known[session];
             this.most = most;
+            unansweredReads++;
         }
 
         @Override
@@ -103,6 +105,7 @@ final class Clients {
             long value = loop.valueOf(session);
             readsThatWaited += waited ? 1 : 0;
             loop.reply(reveals, () -> {
+                unansweredReads--;
                 assertThat(value).as("a read of counter %d", session).isBetween(least, most);
                 known[session] = Math.max(known[session], value);
             });

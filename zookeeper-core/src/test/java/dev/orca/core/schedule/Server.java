@@ -42,6 +42,10 @@ final class Server implements Host, Lane.Upstream {
     final Files files;
     final List<Loop> loops = new ArrayList<>();
     Socket toLeader;
+    int mostLongReads;
+    int mostSocketsInABurst;
+    int socketsInThisBurst;
+    private int longReads;
 
     private final World world;
     private final Settings settings;
@@ -76,8 +80,8 @@ final class Server implements Host, Lane.Upstream {
         sockets.add(socket);
         leader.sockets.add(socket.other());
         socket.other().deliverTo(leader.leading().connected(socket.other()));
-        Joining joining =
-                assertDoesNotThrow(() -> new Joining(around, files, new Seat(leader.id(), false, false), socket::send));
+        Joining joining = assertDoesNotThrow(() ->
+                new Joining(around, files, new Seat(leader.id(), !World.VOTERS.contains(id()), false), socket::send));
         socket.deliverTo(new Link.Receiver() {
             @Override
             public void receive(Packet packet) throws IOException {
@@ -161,9 +165,19 @@ final class Server implements Host, Lane.Upstream {
 
             @Override
             public <T> void aside(Job<S, T> job, Consumer<T> then) {
-                world.within(3000, inThisRole(() -> then.accept(job.run(store))));
+                mostLongReads = Math.max(mostLongReads, ++longReads);
+                world.within(3000, inThisRole(() -> {
+                    longReads--;
+                    then.accept(job.run(store));
+                }));
             }
         };
+    }
+
+    private void burst() throws IOException {
+        socketsInThisBurst = 0;
+        role.burst();
+        mostSocketsInABurst = Math.max(mostSocketsInABurst, socketsInThisBurst);
     }
 
     @Override
@@ -172,7 +186,7 @@ final class Server implements Host, Lane.Upstream {
             burstQueued = true;
             world.within(50, inThisRole(() -> {
                 burstQueued = false;
-                role.burst();
+                burst();
             }));
         }
     }
@@ -184,7 +198,7 @@ final class Server implements Host, Lane.Upstream {
             world.at(time, inThisRole(() -> {
                 if (timerAt == time) {
                     timerAt = Long.MAX_VALUE;
-                    role.burst();
+                    burst();
                 }
             }));
         }

@@ -20,6 +20,7 @@ final class Socket implements LearnerLink {
     private boolean paused;
     private boolean closed;
     private long arrivals;
+    private boolean unflushed;
 
     private Socket(World world, Server owner) {
         this.world = world;
@@ -51,6 +52,7 @@ final class Socket implements LearnerLink {
     @Override
     public void send(Packet packet) {
         if (!closed) {
+            unflushed = true;
             onTheWay.add(() -> other.arrive(receiving -> receiving.receive(packet)));
         }
     }
@@ -68,6 +70,8 @@ final class Socket implements LearnerLink {
 
     @Override
     public void flush() {
+        owner.socketsInThisBurst += unflushed ? 1 : 0;
+        unflushed = false;
         if (!onTheWay.isEmpty()) {
             world.within(300, this::deliver);
         }

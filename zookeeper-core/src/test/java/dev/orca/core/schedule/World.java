@@ -13,7 +13,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
-/** Three voters in one thread, on a clock that jumps from event to event. The seed decides every delay. */
+/** Three voters and any observers in one thread, on a clock that jumps from event to event. The seed decides every delay. */
 final class World {
     static final Set<Long> VOTERS = Set.of(1L, 2L, 3L);
 
@@ -29,8 +29,12 @@ final class World {
     private long order;
 
     World(long seed, Mode mode, long windowBytes) {
+        this(seed, mode, windowBytes, 0);
+    }
+
+    World(long seed, Mode mode, long windowBytes, int observers) {
         random = new Random(seed);
-        for (long id = 1; id <= VOTERS.size(); id++) {
+        for (long id = 1; id <= VOTERS.size() + observers; id++) {
             Settings settings =
                     new Settings(id, mode, LeaseTimes.DEFAULT, Duration.ofSeconds(2), 10, 5, 1 << 20, windowBytes);
             servers.add(new Server(this, settings));
@@ -77,6 +81,10 @@ final class World {
         runUntil(
                 "a leader that serves", () -> leader.serves() && others.stream().allMatch(Server::serves));
         return leader;
+    }
+
+    List<Server> observers() {
+        return servers.subList(VOTERS.size(), servers.size());
     }
 
     Server server(long id) {

@@ -13,7 +13,6 @@ import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.util.ReferenceCountUtil;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -44,12 +43,9 @@ final class ChannelLink extends SocketLink {
     /** @param handshakeInput its buffer may have read ahead */
     ChannelLink(SocketChannel socket, InputStream handshakeInput, Engine engine) throws IOException {
         super(engine);
-        ByteArrayOutputStream buffered = new ByteArrayOutputStream();
-        for (int count = handshakeInput.available(); count > 0; count = handshakeInput.available()) {
-            buffered.write(handshakeInput.readNBytes(count));
-        }
+
         this.socket = socket;
-        this.readAhead = buffered.toByteArray();
+        this.readAhead = Handshake.drain(handshakeInput);
         this.channel = new NioSocketChannel(socket);
         channel.config().setAutoRead(false);
         engine.post(() -> {

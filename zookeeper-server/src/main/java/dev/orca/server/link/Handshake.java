@@ -4,7 +4,9 @@ import dev.orca.core.wire.Packet;
 import dev.orca.server.engine.Engine;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
@@ -87,6 +89,15 @@ public final class Handshake {
         boolean plain = socket.getClass().getModule() == Socket.class.getModule() && !(socket instanceof SSLSocket);
         SocketChannel channel = plain ? socket.getChannel() : null;
         return channel == null ? new StreamLink(this, engine) : new ChannelLink(channel, input, engine);
+    }
+
+    /** What has arrived and has not been read, for a socket that moves to an event loop. */
+    static byte[] drain(InputStream input) throws IOException {
+        ByteArrayOutputStream buffered = new ByteArrayOutputStream();
+        for (int count = input.available(); count > 0; count = input.available()) {
+            buffered.write(input.readNBytes(count));
+        }
+        return buffered.toByteArray();
     }
 
     public void close() {

@@ -40,6 +40,24 @@ sealed interface CallPatch {
         }
     }
 
+    /** Replaces a small number that the method's code names. */
+    record Constant(int original, int replacement) implements CallPatch {
+        @Override
+        public MethodVisitor apply(MethodVisitor method, AtomicInteger changed) {
+            return new MethodVisitor(OpenedClassReader.ASM_API, method) {
+                @Override
+                public void visitIntInsn(int opcode, int operand) {
+                    if (opcode == Opcodes.BIPUSH && operand == original) {
+                        changed.incrementAndGet();
+                        super.visitLdcInsn(replacement);
+                    } else {
+                        super.visitIntInsn(opcode, operand);
+                    }
+                }
+            };
+        }
+    }
+
     /** Puts a subclass of ours between a class and its superclass. The call that changes is in the constructor. */
     record Extend(String original, String subclass) implements CallPatch {
         @Override

@@ -33,6 +33,9 @@ public final class UpstreamPatches {
     private static final String QUORUM = SERVER + "quorum/";
     private static final String VOTE_RECEIVER = QUORUM + "FastLeaderElection$Messenger$WorkerReceiver";
     private static final String LEADER_NEWS = QUORUM + "OrcaLeaderNews";
+    private static final String VOTE_LINKS = QUORUM + "QuorumCnxManager";
+    private static final String VOTE_LISTENER = VOTE_LINKS + "$Listener$ListenerHandler";
+    private static final CallPatch BIND_FOR_MANY = new Intercept("bind(", QUORUM + "ChannelListener", "bindForMany");
     private static final String NETTY = SERVER + "NettyServerCnxnFactory";
     private static final String ORCA_NETTY = SERVER + "OrcaNettyFactory";
     private static final String FORCED_WRITES = "dev/orca/server/config/ForcedWrites";
@@ -123,6 +126,22 @@ public final class UpstreamPatches {
             // A vote may arrive just as this server stops leading.
             new Patch(VOTE_RECEIVER, "run", new Intercept("setLeadingVoteSet(", LEADER_NEWS, "setLeadingVoteSet")),
             new Patch(VOTE_RECEIVER, "run", new Intercept("reportLookingSid(", LEADER_NEWS, "reportLookingSid")),
+            // Hundreds of observers can connect at once, and cost a voter no thread.
+            new Patch(QUORUM + "Leader", "createServerSocket", BIND_FOR_MANY),
+            new Patch(QUORUM + "ObserverMaster", "start", new CallPatch.Constant(10, 4096)),
+            new Patch(VOTE_LISTENER, "createNewServerSocket", BIND_FOR_MANY),
+            new Patch(
+                    VOTE_LISTENER,
+                    "createNewServerSocket",
+                    new Construct("java/net/ServerSocket", QUORUM + "ChannelListener")),
+            new Patch(
+                    VOTE_LINKS,
+                    "handleConnection",
+                    new Construct(VOTE_LINKS + "$SendWorker", QUORUM + "OrcaVoteWorkers$Sender")),
+            new Patch(
+                    VOTE_LINKS,
+                    "handleConnection",
+                    new Construct(VOTE_LINKS + "$RecvWorker", QUORUM + "OrcaVoteWorkers$Receiver")),
             // A witness wins no election, and shows nobody its empty tree.
             new Patch(
                     QUORUM + "QuorumPeer",

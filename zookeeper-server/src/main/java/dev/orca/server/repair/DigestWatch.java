@@ -22,8 +22,8 @@ final class DigestWatch {
     private final Divergence divergence =
             new Divergence("report".equalsIgnoreCase(System.getProperty("zookeeper.orca.onDivergence")));
     private volatile @Nullable String reported;
- private long rounds;
- private boolean suspects;
+    private long rounds;
+    private boolean suspects;
 
     DigestWatch(Storage storage, Member member, Wire wire, Peers peers, Answers own) {
         this.storage = storage;
@@ -40,18 +40,23 @@ final class DigestWatch {
 
     void compare() throws IOException, InterruptedException {
         // Observers take turns by their ids.
-        if (!member.isVoter() && !suspects
-                && (++rounds + member.id()) % Divergence.observersRounds(member.otherServers().size() + 1) != 0) {
+        if (!member.isVoter()
+                && !suspects
+                && (++rounds + member.id())
+                                % Divergence.observersRounds(
+                                        member.otherServers().size() + 1)
+                        != 0) {
             return;
         }
-        long generation = storage.generation(); if (!(own.digests() instanceof Message.Digests before)) {
+        long generation = storage.generation();
+        if (!(own.digests() instanceof Message.Digests before)) {
             divergence.startOver();
             return;
         }
         Map<Long, Message.Digests> others =
                 peers.ask(member.otherVoters(), new Message.AskDigests(), Message.Digests.class, Repair.STATUS_TIMEOUT);
         suspects = Divergence.isSuspected(before, others);
- if (suspects) {
+        if (suspects) {
             // Election connections are not kept up between elections.
             member.otherVoters().forEach(wire::connect);
         }

@@ -1,7 +1,6 @@
 package dev.orca.server.repair;
 
 import dev.orca.core.repair.Divergence;
-
 import dev.orca.server.config.OrcaConfig;
 import dev.orca.server.engine.Threads;
 import dev.orca.server.engine.Worker;
@@ -24,7 +23,7 @@ public final class Healer implements AutoCloseable {
     private static final Duration GATE_TICK = Duration.ofMillis(100);
     private static final Duration SAVE_TICK = Duration.ofMillis(100);
     private static final int SAVE_TICKS_PER_FSYNC = 10;
-    
+
     private static final Duration FIRST_SCRUB = Duration.ofMinutes(1);
     private static final long SCRUB_BYTES_PER_SECOND = 2L << 20;
 

@@ -21,7 +21,9 @@ import org.apache.zookeeper.server.ServerMetrics;
 public final class Vitals {
     private static final List<String> GAUGES = List.of(
             "orca_mode_as_configured",
-            "orca_active_member", "orca_lease_lapses", "orca_active_set_size",
+            "orca_active_member",
+            "orca_lease_lapses",
+            "orca_active_set_size",
             "orca_applied_zxid",
             "orca_persisted_zxid",
             "orca_durable_zxid",
@@ -101,7 +103,7 @@ public final class Vitals {
         Map<String, Object> vitals = common(replica, role.mode());
         putProgress(vitals, role.leased(), role.applied(), role.persisted(), role.durable());
         vitals.put("orca_lease_lapses", role.leaseLapses());
-role.holding().ifPresent(holding -> {
+        role.holding().ifPresent(holding -> {
             vitals.put("orca_witness_fed", holding.fed() ? 1 : 0);
             vitals.put("orca_reserve_used_bytes", holding.reserve().usedBytes());
             vitals.put("orca_reserve_limit_bytes", holding.reserve().limitBytes());

@@ -2,6 +2,7 @@ package org.apache.zookeeper.server.quorum;
 
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.Message;
+import dev.orca.server.link.Lobby;
 import dev.orca.server.repair.Frame;
 import dev.orca.server.repair.Healer;
 import java.nio.ByteBuffer;
@@ -25,6 +26,8 @@ final class OrcaElectionLinks extends QuorumCnxManager {
 
     private final OrcaPeer peer;
     private final Healer healer;
+    private final OrcaDirections directions;
+    private final Lobby lobby = new Lobby();
     private final AtomicLong highestRound = new AtomicLong();
 
     OrcaElectionLinks(OrcaPeer peer, Healer healer) {
@@ -40,6 +43,7 @@ final class OrcaElectionLinks extends QuorumCnxManager {
                 peer.isQuorumSaslAuthEnabled());
         this.peer = peer;
         this.healer = healer;
+        this.directions = new OrcaDirections(peer);
         for (long server : peer.getView().keySet()) {
             if (server != peer.getMyId()) {
                 queueSendMap.put(server, new Outgoing(server));
@@ -64,9 +68,28 @@ final class OrcaElectionLinks extends QuorumCnxManager {
             byte[] frame = new byte[bytes.capacity()];
             bytes.get(0, frame);
             healer.receive(message.sid, frame);
-        } else if (message.sid == mySid || bytes.capacity() < VOTE_BYTES || admitVote(message.sid, bytes)) {
+        } else if (message.sid == mySid || bytes.capacity() < VOTE_BYTES) {
             super.addToRecvQueue(message);
+        } else if (admitVote(message.sid, bytes)) {
+            directions
+                    .answer(message.sid, bytes, this)
+                    .ifPresentOrElse(answer -> toSend(message.sid, answer), () -> super.addToRecvQueue(message));
         }
+    }
+
+    /** Null for a voter, whose connection keeps threads of its own. */
+    Lobby lobbyFor(long server) {
+        if (peer.getCurrentAndNextConfigVoters().contains(server)) {
+            return null;
+        }
+        outgoingTo(server);
+        return lobby;
+    }
+
+    @Override
+    public void halt() {
+        super.halt();
+        lobby.close();
     }
 
     /** A vote is a state, a candidate, its zxid, the round and the candidate's epoch. */
@@ -119,19 +142,22 @@ final class OrcaElectionLinks extends QuorumCnxManager {
 
     void sendFrame(long server, byte[] frame) {
         if (connectedToPeer(server)) {
-            BlockingQueue<ByteBuffer> queue = queueSendMap.compute(server, (id, old) -> {
-                if (old instanceof Outgoing) {
-                    return old;
-                }
-                Outgoing replacement = new Outgoing(id);
-                ByteBuffer vote = old == null ? null : takeVote(old);
-                if (vote != null) {
-                    replacement.offer(vote);
-                }
-                return replacement;
-            });
-            ((Outgoing) queue).offerFrame(ByteBuffer.wrap(frame));
+            outgoingTo(server).offerFrame(ByteBuffer.wrap(frame));
         }
+    }
+
+    private Outgoing outgoingTo(long server) {
+        return (Outgoing) queueSendMap.compute(server, (id, old) -> {
+            if (old instanceof Outgoing) {
+                return old;
+            }
+            Outgoing replacement = new Outgoing(id);
+            ByteBuffer vote = old == null ? null : takeVote(old);
+            if (vote != null) {
+                replacement.offer(vote);
+            }
+            return replacement;
+        });
     }
 
     /** From the queue that ZooKeeper makes for a server that a reconfig added. It supports only the timed poll. */
@@ -160,7 +186,15 @@ final class OrcaElectionLinks extends QuorumCnxManager {
             repeated &= lastVote != null && lastVote.slice(0, VOTE_BYTES).equals(vote.slice(0, VOTE_BYTES));
             lastVote = vote;
             removeIf(queued -> !Frame.isFrame(queued));
-            return offerFirst(vote);
+            addFirst(vote);
+            wakeSender();
+            return true;
+        }
+
+        private void wakeSender() {
+            if (senderWorkerMap.get(server) instanceof OrcaVoteWorkers.Sender sender) {
+                sender.wake();
+            }
         }
 
         synchronized void repeatLookingVote() {
@@ -190,6 +224,7 @@ final class OrcaElectionLinks extends QuorumCnxManager {
         synchronized void offerFrame(ByteBuffer frame) {
             if (size() < MAX_QUEUED_FRAMES) {
                 addLast(frame);
+                wakeSender();
             }
         }
 

@@ -1,6 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
 import dev.orca.core.Write;
+import dev.orca.core.wire.SessionPackets;
 import dev.orca.server.replica.Front;
 import dev.orca.server.replica.LeaderConnection;
 import dev.orca.server.replica.Restore;
@@ -12,6 +13,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.server.ClientCnxnLimitException;
 import org.apache.zookeeper.server.OrcaThrottler;
@@ -54,8 +56,11 @@ final class OrcaFollowerServer extends FollowerZooKeeperServer implements Gated 
     @Override
     void processObserverRequest(Request request) {
         if (request instanceof LearnerSyncRequest sync) {
-            leader.relay(forwarder ->
-                    forwarder.relaySync(() -> sync.fh.queuePacket(new QuorumPacket(Leader.SYNC, 0, null, null))));
+            LongConsumer answer = durable -> sync.fh.queuePacket(new QuorumPacket(Leader.SYNC, durable, null, null));
+            leader.relay(
+                    SessionPackets.isForRead(sync.sessionId, sync.cxid)
+                            ? forwarder -> forwarder.relayRead(answer)
+                            : forwarder -> forwarder.relaySync(() -> answer.accept(0)));
         } else {
             Write write = new RequestWrite(tenure.database(), request);
             leader.relay(forwarder -> forwarder.relayWrite(write, request.cxid, request.getOwner()));
