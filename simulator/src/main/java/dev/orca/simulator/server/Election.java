@@ -143,7 +143,7 @@ final class Election {
                         && mayBack(vote, true)) {
                     candidates.add(vote);
                 }
-            } else if (other.duty() != null) {
+            } else if (other.duty() != null && !other.peer().hasFailedToLead(other.nanos())) {
                 Vote vote = other.peer().getCurrentVote();
                 if (gate.admitVote(other.id(), false, vote.getZxid(), vote.getPeerEpoch()) && mayBack(vote, false)) {
                     peer.hears(other.id(), OptionalLong.of(vote.getId()), vote.getPeerEpoch());
@@ -162,7 +162,7 @@ final class Election {
     /** One that this round has chosen, or that a quorum follows without this server. */
     private Optional<Vote> leaderToFollow(List<RunningServer> others) {
         return others.stream()
-                .filter(RunningServer::leads)
+                .filter(other -> other.leads() && !other.peer().hasFailedToLead(other.nanos()))
                 .map(leader -> leader.peer().getCurrentVote())
                 .filter(vote -> mayBack(vote, false) && (isElected(vote.getId(), others) || (errs && own != null)))
                 .findFirst();

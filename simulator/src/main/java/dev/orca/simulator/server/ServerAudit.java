@@ -21,6 +21,7 @@ import dev.orca.simulator.story.Knob;
 import dev.orca.simulator.story.Mark;
 import dev.orca.tree.DamagedTreeException;
 import dev.orca.tree.Tree;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks one process from the inside: its lease, its indexes, its tree, its memory and what it keeps. */
 public final class ServerAudit {
+    private record ReserveReport(long at, long usedBytes) {}
+
     /** What a burst, a socket's worth of input and the largest request can add to a limit. */
     private static final int SLACK_BYTES = 6 << 10;
 
@@ -46,6 +49,11 @@ public final class ServerAudit {
     private @Nullable Engine engine;
     private long applied;
     private long reserveAtSync;
+    private final ArrayDeque<ReserveReport> reserveReports = new ArrayDeque<>();
+
+    /** What the witness reported a round trip ago. */
+    private long reserveActedOn;
+
     private long durableOnFile;
     private int diskChanges;
     private boolean marked;
@@ -93,10 +101,20 @@ public final class ServerAudit {
 
     /** A witness reports this. */
     public void checkReserve(Reserve held) {
-        // A backlog and a socket's worth can be on the way, and a sync brings all above a floor that may have lagged.
+        long roundTripNanos = 2000L * scene.setup().number(Knob.LINK_MICROS);
+        while (!reserveReports.isEmpty() && reserveReports.element().at() <= scene.now() - roundTripNanos) {
+            reserveActedOn = reserveReports.remove().usedBytes();
+        }
+        long before = reserveReports.isEmpty()
+                ? reserveActedOn
+                : reserveReports.getLast().usedBytes();
+        reserveReports.add(new ReserveReport(scene.now(), held.usedBytes()));
+        // It may grow until the leader has heard. A backlog and a socket's worth can be on the way even then, and a
+        // sync
+        // brings all above a floor that may have lagged.
         checkMemory(
                 "the reserve",
-                held.usedBytes(),
+                held.usedBytes() > before ? Math.min(reserveActedOn, held.usedBytes()) : 0,
                 Math.max(held.limitBytes(), reserveAtSync)
                         + server.config().maxBacklogBytes()
                         + scene.setup().number(Knob.SOCKET_BYTES));

@@ -224,6 +224,11 @@ public final class Tenure {
         return replica.secrets().inForce(leads);
     }
 
+    /** Whether the core has been given its role, and has not left it. */
+    public boolean isRunning() {
+        return role != null && !engine.stopped();
+    }
+
     /** From the end of its sync on. */
     boolean isLogging() {
         return log != null && !engine.stopped();

@@ -136,6 +136,9 @@ public final class SimulatedPeer extends OrcaPeer {
     /** A round has ended with this vote. */
     public void elected(Vote vote, boolean byHandover) {
         setCurrentVote(vote);
+        if (vote.getId() == getMyId()) {
+            setPeerState(ServerState.LEADING);
+        }
         appointed = byHandover;
         beforeRole();
     }

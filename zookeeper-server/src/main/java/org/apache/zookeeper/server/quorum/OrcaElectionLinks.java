@@ -2,6 +2,7 @@ package org.apache.zookeeper.server.quorum;
 
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.Message;
+import dev.orca.server.engine.Clock;
 import dev.orca.server.repair.Frame;
 import dev.orca.server.repair.Healer;
 import java.nio.ByteBuffer;
@@ -71,6 +72,9 @@ final class OrcaElectionLinks extends QuorumCnxManager {
 
     /** A vote is a state, a candidate, its zxid, the round and the candidate's epoch. */
     private boolean admitVote(long server, ByteBuffer vote) {
+        if (peer.hasFailedToLead(Clock.now())) {
+            return false;
+        }
         if (vote.getInt(0) == STATE_OBSERVING
                 && !peer.getCurrentAndNextConfigVoters().contains(server)) {
             // ZooKeeper answers whatever a non-voter sends, so two observers that a repair connected would never stop.

@@ -3,11 +3,13 @@ package org.apache.zookeeper.server.quorum;
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.WitnessVote;
 import dev.orca.server.config.OrcaConfig;
+import dev.orca.server.engine.Clock;
 import dev.orca.server.repair.Healer;
 import dev.orca.server.repair.Wire;
 import dev.orca.server.replica.Loops;
 import dev.orca.server.replica.PeerStore;
 import dev.orca.server.replica.Replica;
+import dev.orca.server.replica.Tenure;
 import dev.orca.server.replica.Vitals;
 import dev.orca.server.storage.Storage;
 import dev.orca.server.tls.QuorumTls;
@@ -47,6 +49,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     private volatile @Nullable Replica replica;
     private volatile @Nullable Healer healer;
     private volatile boolean loaded;
+    private volatile long electedAt = Long.MAX_VALUE;
     private volatile Set<Long> voters = Set.of();
     private volatile @Nullable Thread activatingUnderCore;
 
@@ -113,6 +116,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     /** Begins a round of the election. Returns the successor that the last leader has named, if that ends the round. */
     final OptionalLong beginRound() throws InterruptedException {
+        electedAt = Long.MAX_VALUE;
         Storage files = replica().storage();
         try {
             healer().borrower().takePlannedLoan();
@@ -149,11 +153,23 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     /** A round has given this server a role. */
     final void beforeRole() {
+        electedAt = Clock.now();
         try {
             healer().gate().beforeRole();
         } catch (IOException e) {
             throw new UncheckedIOException(replica().diskFailed(e));
         }
+    }
+
+    /**
+     * Whether it was elected and does not lead, as when its disk holds this thread up. It must then answer no vote. Each of
+     * two followers would take the other's word for it in turn, and they would never be looking at the same time.
+     */
+    public final boolean hasFailedToLead(long now) {
+        Tenure current = replica().tenure();
+        return (current == null || !current.isRunning())
+                && now - electedAt > replica().peer().tick().toNanos() * getInitLimit()
+                && getPeerState() == ServerState.LEADING;
     }
 
     /** Acts once, when the log is whole and before this server votes. */
