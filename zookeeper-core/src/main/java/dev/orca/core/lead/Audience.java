@@ -21,7 +21,7 @@ final class Audience {
     /** A write to a socket takes about as long as copying this much. */
     private static final int BYTES_FOR_A_WRITE = 16 << 10;
 
-    /** As many as one turn serves need no distance. */
+    /** An audience of up to this many is served whole, and at once. */
     private static final int UNPACED = BYTES_IN_A_TURN / BYTES_FOR_A_WRITE;
 
     /** Several times what a write to a socket takes. */
@@ -39,6 +39,7 @@ final class Audience {
 
     private @Nullable News swept;
     private long sweepAt;
+ private boolean bulkLeft;
 
     /** No cursor is before it. */
     private long oldest = Long.MAX_VALUE;
@@ -77,7 +78,8 @@ final class Audience {
 
     void pump(Coordinator coordinator, Roster roster, long leaseTime) {
         sweepIfDue(new News(coordinator.committed(), coordinator.durable(), coordinator.writes(), roster.version()));
-        boolean wasBehind = !behind.isEmpty();
+        bulkLeft = false;
+ boolean wasBehind = !behind.isEmpty();
         visit(called, coordinator, roster, leaseTime);
         visit(behind, coordinator, roster, leaseTime);
         if (wasBehind && behind.isEmpty()) {
@@ -102,9 +104,11 @@ final class Audience {
 
     /** One that must be visited again goes to the end of its queue, so each gets its turn. */
     private void visit(Set<Feed> queue, Coordinator coordinator, Roster roster, long leaseTime) {
-        int budget = BYTES_IN_A_TURN;
+        long sentBytes = 0;
+ int writes = 0;
         for (int left = queue.size(); left > 0 && !queue.isEmpty(); left--) {
-            if (budget <= 0) {
+            if (members.size() > UNPACED && sentBytes + (long) writes * BYTES_FOR_A_WRITE >= BYTES_IN_A_TURN) {
+ bulkLeft |= sentBytes > BYTES_IN_A_TURN / 2;
                 // A timer, unlike a wake, lets the host look at its sockets first.
                 host.wakeBy(host.nanos());
                 return;
@@ -113,7 +117,8 @@ final class Audience {
             called.remove(feed);
             behind.remove(feed);
             long bytes = feed.pump(coordinator, roster, leaseTime);
-            budget -= bytes == 0 ? 0 : (int) Math.min(BYTES_IN_A_TURN, bytes + BYTES_FOR_A_WRITE);
+            sentBytes += bytes;
+ writes += bytes > 0 ? 1 : 0;
             if (feed.isBehind()) {
                 behind.add(feed);
             } else if (coordinator.owesAnswer(feed.server())) {
@@ -127,6 +132,11 @@ final class Audience {
         for (Feed feed : members) {
             oldest = Math.min(oldest, feed.cursor().zxid());
         }
+    }
+
+    /** Whether the last turn went into copying, and ended before the sockets were full. Another burst then follows. */
+    boolean hasBulkLeft() {
+        return bulkLeft && !members.isEmpty();
     }
 
     /** The window may drop all through this. */

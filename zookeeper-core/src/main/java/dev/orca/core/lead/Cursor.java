@@ -23,7 +23,7 @@ final class Cursor {
     private long zxid;
 
     private long sent;
-    private long heldBytes;
+    private int stillHalfTicks;
     private boolean reading;
     private boolean closed;
 
@@ -42,13 +42,25 @@ final class Cursor {
 
     /** What it has in hand came from the log, and counts against the {@link LogReads} until it is sent. */
     void holdLog() {
-        heldBytes += log.hold(borrowed);
+        stillHalfTicks = 0;
+log.hold(this, borrowed); }
+
+    /** Call it each half tick. Returns whether a whole tick has passed in which it gave nothing of what it has in hand. */
+    boolean hasStoodStill() {
+        return ++stillHalfTicks > 2;
+    }
+
+    void giveUp(String reason) {
+        onLost.accept(reason);
+    }
+
+    Introduction learner() {
+        return learner;
     }
 
     private void dropBorrowed() {
         borrowed.clear();
-        log.release(heldBytes);
-        heldBytes = 0;
+        log.release(this);
     }
 
     void close() {
@@ -60,6 +72,7 @@ final class Cursor {
     Window.@Nullable Slot next() {
         if (!borrowed.isEmpty()) {
             Entry next = borrowed.remove();
+ stillHalfTicks = 0;
             sent = next.zxid();
             if (borrowed.isEmpty()) {
                 dropBorrowed();

@@ -28,7 +28,7 @@ final class Epoch {
         this.leader = around.settings().id();
         this.membership = new Membership(around, disk, past);
         this.lineage = new LineageGate(around, disk, this::configurations);
-        this.feeds = new Feeds(around, disk, past.lastLogged());
+        this.feeds = new Feeds(around, disk, this::configurations, past.lastLogged());
         this.floor = new Floor(
                 around.self(),
                 new Position(past.currentEpoch(), around.database().lastZxid()));

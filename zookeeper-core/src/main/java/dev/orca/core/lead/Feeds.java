@@ -1,5 +1,8 @@
 package dev.orca.core.lead;
 
+import dev.orca.core.Configurations;
+import java.util.function.Supplier;
+
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Feeding;
 import dev.orca.cad.Roster;
@@ -36,11 +39,11 @@ final class Feeds {
     private int observersOpened;
     private long lastReconfig;
 
-    Feeds(Surroundings around, Disk<LeaderStore> disk, long lastLogged) {
+    Feeds(Surroundings around, Disk<LeaderStore> disk, Supplier<Configurations> configurations, long lastLogged) {
         this.window = new Window(lastLogged);
         this.settings = around.settings();
         this.host = around.host();
-        this.log = new LogReads(around, disk);
+        this.log = new LogReads(around, disk, configurations);
         this.audience = new Audience(host);
     }
 
@@ -50,7 +53,7 @@ final class Feeds {
 
     /** Whether this learner's sync may start in this burst. If not, another burst follows. */
     boolean admitSync(Introduction learner) {
-        boolean admitted = !learner.observer() || observersOpened < OBSERVERS_IN_A_BURST;
+        boolean admitted = observersOpened < OBSERVERS_IN_A_BURST || !log.takesTurns(learner);
         if (!admitted) {
             host.wakeBy(host.nanos());
         }
@@ -92,6 +95,11 @@ final class Feeds {
     /** Has the next burst look at this feed: it has packets to flush, or a client there waits. */
     void call(Feed feed) {
         audience.call(feed);
+    }
+
+    /** Whether the leader's own thread is why the audience falls behind, so that writes must slow down. */
+    boolean isOverloaded() {
+        return audience.hasBulkLeft() && window.bytes() > settings.windowBytes() / 2;
     }
 
     LogReads log() {

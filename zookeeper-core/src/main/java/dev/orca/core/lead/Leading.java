@@ -100,6 +100,7 @@ public final class Leading implements ServingRole {
         live.removeIf(Learner::isGone);
         live.forEach(Learner::halfTick);
         joining.forEach(Learner::halfTick);
+ epoch.feeds().log().halfTick();
         if (broadcast.isPresent()) {
             if (wholeTick) {
                 checkSupport();

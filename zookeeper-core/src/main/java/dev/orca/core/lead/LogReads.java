@@ -1,5 +1,11 @@
 package dev.orca.core.lead;
 
+import dev.orca.core.Configurations;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
 import dev.orca.core.Disk;
 import dev.orca.core.Entry;
 import dev.orca.core.Host;
@@ -14,18 +20,43 @@ final class LogReads {
     private final Disk<LeaderStore> disk;
     private final Host host;
     private final long limitBytes;
+    private final Supplier<Configurations> configurations;
+
+    /** The bytes that each cursor has been given and has not sent all of. */
+    private final Map<Cursor, Long> holders = new LinkedHashMap<>();
+
     private int running;
     private long heldBytes;
+    private boolean anyWaits;
 
-    LogReads(Surroundings around, Disk<LeaderStore> disk) {
+    LogReads(Surroundings around, Disk<LeaderStore> disk, Supplier<Configurations> configurations) {
         this.disk = disk;
         this.host = around.host();
         this.limitBytes = around.settings().windowBytes();
+        this.configurations = configurations;
     }
 
-    /** A burst follows when this may have changed. A commit may wait for a follower, so that waits for nobody. */
+    /** A commit may wait for any other, so that waits for nobody. */
+    boolean takesTurns(Introduction learner) {
+        return learner.observer() && !configurations.get().voters().contains(learner.server());
+    }
+
+    /** A burst follows when this may have changed. */
     boolean admit(Introduction learner) {
-        return !learner.observer() || (running < AT_ONCE && heldBytes < limitBytes);
+        boolean hasRoom = running + (heldBytes < limitBytes ? 0 : holders.size()) < AT_ONCE;
+        boolean admitted = hasRoom || !takesTurns(learner);
+        anyWaits |= !admitted;
+        return admitted;
+    }
+
+    /** An observer that hangs would keep its turn until {@code initLimit}. */
+    void halfTick() {
+        for (Cursor holder : List.copyOf(holders.keySet())) {
+            if (holder.hasStoodStill() && anyWaits && heldBytes >= limitBytes && takesTurns(holder.learner())) {
+                holder.giveUp("it takes nothing, while others wait for their turn at the log");
+            }
+        }
+        anyWaits = false;
     }
 
     <T> void read(Disk.Job<LeaderStore, T> job, Consumer<T> then) {
@@ -37,18 +68,21 @@ final class LogReads {
         });
     }
 
-    /** Counts what was read until it has been sent. Returns the bytes to release then. */
-    long hold(Collection<Entry> entries) {
+    /** Counts what was read until it has been sent. */
+    void hold(Cursor holder, Collection<Entry> entries) {
         long bytes = 0;
         for (Entry entry : entries) {
             bytes += entry.bytes().length + Window.OVERHEAD_BYTES;
         }
-        heldBytes += bytes;
-        return bytes;
+        if (bytes > 0) {
+            holders.merge(holder, bytes, Long::sum);
+            heldBytes += bytes;
+        }
     }
 
-    void release(long bytes) {
-        if (bytes > 0) {
+    void release(Cursor holder) {
+        Long bytes = holders.remove(holder);
+        if (bytes != null) {
             heldBytes -= bytes;
             host.wake();
         }

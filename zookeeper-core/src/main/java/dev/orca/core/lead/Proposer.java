@@ -114,7 +114,7 @@ final class Proposer {
     }
 
     boolean canPropose() {
-        return ((!waiting.isEmpty() && reserveHas(Room.WRITES)) || expiriesDue()) && hasRoom();
+        return ((!waiting.isEmpty() && reserveHas(Room.WRITES)) || expiriesDue()) && hasRoom() && !epoch.feeds().isOverloaded();
     }
 
     private boolean expiriesDue() {
@@ -151,13 +151,14 @@ final class Proposer {
     }
 
     void proposeWaiting() {
+ int most = epoch.feeds().isOverloaded() ? 1 : WRITES_IN_A_BURST;
         if (expiriesDue()) {
-            for (int left = EXPIRIES_IN_A_ROUND; left > 0 && !expiries.isEmpty() && hasRoom(); left--) {
+            for (int left = Math.min(most, EXPIRIES_IN_A_ROUND); left > 0 && !expiries.isEmpty() && hasRoom(); left--) {
                 prepare(new Asked(expiries.remove(), null, null));
                 lastExpiry = lastProposed;
             }
         }
-        for (int left = WRITES_IN_A_BURST; left > 0 && !waiting.isEmpty() && hasRoom(); left--) {
+        for (int left = most; left > 0 && !waiting.isEmpty() && hasRoom(); left--) {
             if (!reserveHas(Room.WRITES)) {
                 proposePastFullReserve();
                 return;

@@ -1,5 +1,7 @@
 package org.apache.zookeeper.server.quorum;
 
+import java.util.stream.Stream;
+
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.Message;
 import dev.orca.server.link.Lobby;
@@ -78,9 +80,13 @@ final class OrcaElectionLinks extends QuorumCnxManager {
         }
     }
 
-    /** Null for a voter, whose connection keeps threads of its own. */
+    /**
+     * Null for a voter, whose connection keeps threads of its own. The listener calls this, and so must not take the peer's
+     * monitor: a reconfig holds that while it waits for the listener to end.
+     */
     Lobby lobbyFor(long server) {
-        if (peer.getCurrentAndNextConfigVoters().contains(server)) {
+        if (Stream.of(peer.getQuorumVerifier(), peer.getLastSeenQuorumVerifier())
+                .anyMatch(known -> known != null && known.getVotingMembers().containsKey(server))) {
             return null;
         }
         outgoingTo(server);
