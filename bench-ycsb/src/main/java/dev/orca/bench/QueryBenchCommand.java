@@ -6,31 +6,22 @@ import dev.orca.bench.query.QueryPlan.Part;
 import dev.orca.client.QueryBrokenOffException;
 import dev.orca.ensemble.EnsembleException;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.zookeeper.KeeperException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-/** {@code orca bench query}. Tables go to standard output, and progress to standard error. */
+/** {@code orca bench query}. */
 @Command(
         name = "query",
         description = "Measures queries with and without an index, pages, and what an index costs writes.",
         sortOptions = false)
-final class QueryBenchCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec spec;
-
+final class QueryBenchCommand extends Subcommand {
     @Option(
             names = "--parts",
             split = ",",
@@ -123,23 +114,5 @@ final class QueryBenchCommand implements Callable<Integer> {
                 .findAny()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "unknown part '" + name + "': use finding, writes, pages or outage"));
-    }
-
-    private void print(List<String> lines) {
-        PrintWriter out = spec.commandLine().getOut();
-        lines.forEach(out::println);
-        out.println();
-        out.flush();
-    }
-
-    private int fail(int exitCode, @Nullable String cause) {
-        say("orca bench query: " + cause);
-        return exitCode;
-    }
-
-    private void say(String line) {
-        PrintWriter err = spec.commandLine().getErr();
-        err.println(line.replaceAll("\\p{Cc}", "?"));
-        err.flush();
     }
 }

@@ -4,26 +4,18 @@ import dev.orca.bench.result.Machine;
 import dev.orca.bench.storage.DetectionUnderLoad;
 import dev.orca.bench.storage.Restarts;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-/** {@code orca bench storage}. Tables go to standard output, and progress to standard error. */
+/** {@code orca bench storage}. */
 @Command(
         name = "storage",
         description = "Measures what detecting damage costs at a start and under load, and a repair against a resync.",
         sortOptions = false)
-final class StorageCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec spec;
-
+final class StorageCommand extends Subcommand {
     @Option(names = "--znodes", paramLabel = "N", description = "In the store that is restarted. Default: 1000000.")
     int znodes = 1_000_000;
 
@@ -44,42 +36,22 @@ final class StorageCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        requireWithin("--znodes", znodes, 1000, 1_500_000);
-        requireWithin("--runs", runs, 0, 100);
-        requireWithin("--load-seconds", loadSeconds, 0, 600);
+        Planner.range("--znodes", znodes, 1000, 1_500_000);
+        Planner.range("--runs", runs, 0, 100);
+        Planner.range("--load-seconds", loadSeconds, 0, 600);
         Machine machine = Machine.current();
         print(List.of(machine.cores() + " cores, " + machine.os() + ", " + machine.java()));
         StopSignal signal = new StopSignal();
         try {
             if (runs > 0) {
-                print(new Restarts(znodes, this::progress).measure(runs));
+                print(new Restarts(znodes, this::say).measure(runs));
             }
             if (loadSeconds > 0) {
-                print(new DetectionUnderLoad(this::progress).measure(Duration.ofSeconds(loadSeconds)));
+                print(new DetectionUnderLoad(this::say).measure(Duration.ofSeconds(loadSeconds)));
             }
         } finally {
             signal.release();
         }
         return ExitCode.OK;
-    }
-
-    private static void requireWithin(String option, int value, int lowest, int highest) {
-        if (value < lowest || value > highest) {
-            throw new IllegalArgumentException(
-                    option + " must be from " + lowest + " to " + highest + ", not " + value);
-        }
-    }
-
-    private void print(List<String> lines) {
-        PrintWriter out = spec.commandLine().getOut();
-        lines.forEach(out::println);
-        out.println();
-        out.flush();
-    }
-
-    private void progress(String message) {
-        PrintWriter err = spec.commandLine().getErr();
-        err.println(message);
-        err.flush();
     }
 }

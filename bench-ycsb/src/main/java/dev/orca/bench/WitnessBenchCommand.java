@@ -7,30 +7,21 @@ import dev.orca.bench.witness.WitnessPlan;
 import dev.orca.bench.witness.WitnessPlan.Part;
 import dev.orca.ensemble.EnsembleException;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-/** {@code orca bench witness}. Tables go to standard output, and progress to standard error. */
+/** {@code orca bench witness}. */
 @Command(
         name = "witness",
         description = "Measures a witness at a third site, beside a full server there and beside ZooKeeper.",
         sortOptions = false)
-final class WitnessBenchCommand implements Callable<Integer> {
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec spec;
-
+final class WitnessBenchCommand extends Subcommand {
     @Option(
             names = "--parts",
             split = ",",
@@ -133,23 +124,5 @@ final class WitnessBenchCommand implements Callable<Integer> {
                 .findAny()
                 .orElseThrow(
                         () -> new IllegalArgumentException("unknown part '" + name + "': use traffic, loss or memory"));
-    }
-
-    private void print(List<String> lines) {
-        PrintWriter out = spec.commandLine().getOut();
-        lines.forEach(out::println);
-        out.println();
-        out.flush();
-    }
-
-    private int fail(int exitCode, @Nullable String cause) {
-        say("orca bench witness: " + cause);
-        return exitCode;
-    }
-
-    private void say(String line) {
-        PrintWriter err = spec.commandLine().getErr();
-        err.println(line.replaceAll("\\p{Cc}", "?"));
-        err.flush();
     }
 }
