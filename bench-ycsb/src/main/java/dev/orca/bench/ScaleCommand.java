@@ -37,13 +37,11 @@ import picocli.CommandLine.Spec;
         name = "scale",
         description = "Measures a real leader among hundreds of emulated observers, beside ZooKeeper's.",
         sortOptions = false)
-final class ScaleCommand implements Callable<Integer> {
+final class ScaleCommand extends Subcommand {
     private static final int MAX_OBSERVERS = 1000;
     private static final int MAX_SESSIONS = 200_000;
 
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    private CommandSpec spec;
+    
 
     @Option(
             names = "--learners",
@@ -89,8 +87,8 @@ final class ScaleCommand implements Callable<Integer> {
             names = "--warm-up",
             paramLabel = "TIME",
             converter = BenchOptions.Time.class,
-            description = "Of writes and reads, before the first case. Default: 10s.")
-    Duration warmUp = Duration.ofSeconds(10);
+            description = "Of a rehearsal among a few observers. Default: 30s.")
+    Duration warmUp = Duration.ofSeconds(30);
 
     @Option(
             names = "--patience",
@@ -146,7 +144,7 @@ final class ScaleCommand implements Callable<Integer> {
     /** Returns whether every run counts and went well. */
     private boolean measure(ScalePlan plan) throws IOException, InterruptedException {
         ScaleFindings findings = new ScaleBench(plan, this::say).run();
-        print(ScaleReport.text(findings));
+        print(ScaleReport.text(findings).lines().toList());
         if (json != null) {
             Files.writeString(json, JsonReport.render(findings));
         }
@@ -163,7 +161,7 @@ final class ScaleCommand implements Callable<Integer> {
             say("starting " + lineup.name());
             TrustCheck.Costs costs = new TrustCheck(plan, lineup).run();
             trusted &= costs.agree();
-            print(lineup.name() + ": " + costs.describe() + System.lineSeparator());
+            print(List.of(lineup.name() + ": " + costs.describe()));
         }
         return trusted;
     }
@@ -211,19 +209,5 @@ final class ScaleCommand implements Callable<Integer> {
                                 .toLowerCase(Locale.ROOT)));
     }
 
-    private void print(String text) {
-        spec.commandLine().getOut().print(text);
-        spec.commandLine().getOut().flush();
-    }
-
-    private int fail(int exitCode, @Nullable String cause) {
-        say("orca bench scale: " + cause);
-        return exitCode;
-    }
-
-    private void say(String line) {
-        PrintWriter err = spec.commandLine().getErr();
-        err.println(line.replaceAll("\\p{Cc}", "?"));
-        err.flush();
-    }
+    
 }

@@ -1,5 +1,9 @@
 package dev.orca.bench.emulator;
 
+import java.io.IOException;
+import java.util.stream.Stream;
+import dev.orca.bench.system.Wait;
+
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -25,13 +29,15 @@ public final class Crowd implements AutoCloseable {
     private static final long TIMER_MS = 10;
 
     private final EventLoopGroup loops;
-    private final List<Observer> observers;
+    private final Register register;
+private final List<Observer> observers;
     private final AtomicLong lagNanos = new AtomicLong();
     private final List<ScheduledFuture<?>> readers = new ArrayList<>();
 
     /** Starts them, and returns at once. */
     public Crowd(Venue venue, int size, int loopCount, Register register) {
-        loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("emulator", true));
+        this.register = register;
+loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("emulator", true));
         observers = IntStream.range(0, size)
                 .mapToObj(i -> new Observer(FIRST_ID + i, venue, loops.next(), register))
                 .toList();
@@ -87,22 +93,19 @@ public final class Crowd implements AutoCloseable {
         observers.forEach(Observer::loseClients);
     }
 
-    /** Whether each serves, has applied that value of the register, and owes no client an answer. */
-    public boolean isSettled(long value) {
-        return observers.stream().allMatch(observer -> observer.isSettled(value));
+    /** Waits until each serves, has applied the register's newest value, and owes no client an answer. */
+    public void settle(Duration patience) throws IOException, InterruptedException {
+        try {
+            Wait.until("the observers", patience, () -> unsettled().findAny().isEmpty());
+        } catch (IOException e) {
+            String trouble = unsettled().map(Observer::lastTrouble).filter(text -> !text.isEmpty()).findFirst()
+                    .map(text -> ", one after " + text).orElse("");
+            throw new IOException(e.getMessage() + "; " + unsettled().count() + " are behind" + trouble, e);
+        }
     }
 
-    public String describeUnsettled(long value) {
-        List<Observer> unsettled = observers.stream()
-                .filter(observer -> !observer.isSettled(value))
-                .toList();
-        return unsettled.size() + " observers are behind"
-                + unsettled.stream()
-                        .map(Observer::lastTrouble)
-                        .filter(trouble -> !trouble.isEmpty())
-                        .findFirst()
-                        .map(trouble -> ", one after " + trouble)
-                        .orElse("");
+    private Stream<Observer> unsettled() {
+        return observers.stream().filter(observer -> !observer.isSettled(register.written()));
     }
 
     public int liveSessions() {

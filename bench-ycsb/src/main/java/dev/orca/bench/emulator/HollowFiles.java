@@ -41,7 +41,7 @@ final class HollowFiles implements LearnerStore {
 
     @Override
     public void replay(Proposal committed, boolean overSnapshot) {
-        if (overSnapshot) {
+        if (overSnapshot && committed.footprint().equals(HollowTree.REGISTER)) {
             tree.forgetValue();
         }
         committed.apply(false);

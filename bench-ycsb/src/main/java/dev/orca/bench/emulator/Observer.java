@@ -166,9 +166,11 @@ final class Observer {
         }
     }
 
-    void openSessions(int count) {
-        wantedSessions = count;
-        tell(clients -> clients.openSessions(count));
+    /** That many more. */
+ void openSessions(int count) {
+        int total = residents.opened() + count;
+        wantedSessions = total;
+        tell(clients -> clients.openSessions(total));
     }
 
     void read() {

@@ -39,7 +39,9 @@ final class Residents {
     }
 
     void nextIsOpen() {
-        live.set(opened());
+        vanishing = false;
+ vanished = false;
+ live.set(opened());
         liveCount = live.cardinality();
         opened.incrementAndGet();
     }
@@ -77,9 +79,10 @@ final class Residents {
         Map<Long, Integer> heard = new HashMap<>();
         long now = System.nanoTime();
         if (!vanishing) {
-            pingsDue = Math.min(opened(), pingsDue + (double) opened() * (now - pingedAt) / PING_NANOS);
+            pingsDue = Math.min(liveCount, pingsDue + (double) liveCount * (now - pingedAt) / PING_NANOS);
             for (; pingsDue >= 1; pingsDue--) {
-                nextToPing = (nextToPing + 1) % opened();
+                int later = live.nextSetBit(nextToPing + 1);
+                nextToPing = later < 0 ? live.nextSetBit(0) : later;
                 heard.put(first + nextToPing, TIMEOUT_MS);
             }
         } else if (!vanished) {

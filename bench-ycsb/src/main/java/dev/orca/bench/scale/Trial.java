@@ -23,7 +23,9 @@ final class Trial implements AutoCloseable {
     /** Among reads, and while the observers are away. */
     private static final int BACKGROUND_WRITES_PER_SECOND = 10;
 
-    private static final Duration OUTAGE = Duration.ofSeconds(1);
+    
+
+ private static final Duration OUTAGE = Duration.ofSeconds(1);
 
     private final ScalePlan plan;
     private final Lineup lineup;
@@ -49,11 +51,9 @@ final class Trial implements AutoCloseable {
 
     /** A case that does not finish is the last. */
     void run(Consumer<ScaleRun> results) throws IOException, InterruptedException {
-        awaitCrowd();
-        crowd.startReading(plan.readsPerSecond());
-        writer.writeFor(plan.warmUp(), plan.writesPerSecond());
-        crowd.stopReading();
-        awaitCrowd();
+        crowd.settle(plan.patience());
+        readAmongWrites(plan.warmUp().dividedBy(4), plan.writesPerSecond());
+        crowd.settle(plan.patience());
         for (ScaleCase next : ScaleCase.values()) {
             if (next == ScaleCase.OPENING || plan.cases().contains(next)) {
                 voters.startAll();
@@ -64,6 +64,14 @@ final class Trial implements AutoCloseable {
                 }
             }
         }
+    }
+
+    
+
+    private void readAmongWrites(Duration time, int writesPerSecond) throws InterruptedException {
+        crowd.startReading(plan.readsPerSecond());
+        writer.writeFor(time, writesPerSecond);
+        crowd.stopReading();
     }
 
     private ScaleRun measure(ScaleCase what) throws IOException, InterruptedException {
@@ -84,7 +92,7 @@ final class Trial implements AutoCloseable {
             try {
                 units = play(what, probe);
             } catch (IOException | EnsembleException e) {
-                unfinished = e.getMessage() + "; " + crowd.describeUnsettled(register.written());
+                unfinished = String.valueOf(e.getMessage());
             }
             double seconds = (System.nanoTime() - start) / 1e9;
             double cpuSeconds = Optional.ofNullable(meters.get(leader))
@@ -138,9 +146,7 @@ final class Trial implements AutoCloseable {
             }
             case WRITES -> (double) size * writer.writeFor(plan.duration(), plan.writesPerSecond());
             case READS -> {
-                crowd.startReading(plan.readsPerSecond());
-                writer.writeFor(plan.duration(), BACKGROUND_WRITES_PER_SECOND);
-                crowd.stopReading();
+                readAmongWrites(plan.duration(), BACKGROUND_WRITES_PER_SECOND);
                 yield 0;
             }
             case REJOIN -> {
@@ -160,7 +166,7 @@ final class Trial implements AutoCloseable {
                 yield eachForAll;
             }
         };
-        awaitCrowd();
+        crowd.settle(plan.patience());
         return units;
     }
 
@@ -175,9 +181,7 @@ final class Trial implements AutoCloseable {
         Writer.hangUp(oldBystander);
     }
 
-    private void awaitCrowd() throws IOException, InterruptedException {
-        Wait.until("the observers", plan.patience(), () -> crowd.isSettled(register.written()));
-    }
+    
 
     @Override
     public void close() {

@@ -58,7 +58,7 @@ public final class TrustCheck {
                 double emulated = withEmulated(voters, writer, leader);
                 // They inherit the emulator's processors.
                 ensemble.start();
-                writer.writeFor(plan.warmUp().multipliedBy(2), WRITES_PER_SECOND);
+                writer.writeFor(plan.warmUp(), WRITES_PER_SECOND);
                 double real = cost(writer, leader) + cost(writer, leader);
                 ensemble.kill(ensemble.observers());
                 emulated += withEmulated(voters, writer, leader);
@@ -70,10 +70,10 @@ public final class TrustCheck {
 
     private double withEmulated(Voters voters, Writer writer, Server leader) throws IOException, InterruptedException {
         try (Crowd crowd = new Crowd(voters.venue(), OBSERVERS, 1, register)) {
-            Wait.until("the observers", plan.patience(), () -> crowd.isSettled(0));
-            writer.writeFor(plan.warmUp().dividedBy(2), WRITES_PER_SECOND);
+            crowd.settle(plan.patience());
+            writer.writeFor(plan.warmUp().dividedBy(4), WRITES_PER_SECOND);
             double cost = cost(writer, leader);
-            Wait.until("the observers", plan.patience(), () -> crowd.isSettled(register.written()));
+            crowd.settle(plan.patience());
             return cost;
         }
     }

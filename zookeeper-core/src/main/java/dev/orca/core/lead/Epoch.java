@@ -14,7 +14,8 @@ final class Epoch {
     private final Membership membership;
     private final LineageGate lineage;
     private final Feeds feeds;
-    private final Floor floor;
+    private final Intake intake;
+private final Floor floor;
     private final long lastInherited;
 
     private Configurations configurations;
@@ -32,7 +33,8 @@ final class Epoch {
         this.floor = new Floor(
                 around.self(),
                 new Position(past.currentEpoch(), around.database().lastZxid()));
-        this.lastInherited = past.lastLogged();
+        this.intake = new Intake(around.host());
+this.lastInherited = past.lastLogged();
     }
 
     Configurations configurations() {
@@ -98,7 +100,9 @@ final class Epoch {
         return feeds;
     }
 
-    Floor floor() {
+    Intake intake() { return intake; }
+
+ Floor floor() {
         return floor;
     }
 

@@ -100,8 +100,16 @@ final class Learner implements Link.Receiver {
     @Override
     public void receive(Packet packet) {
         silentHalfTicks = 0;
-        try {
-            if (stage instanceof Live live) {
+        if (stage instanceof Live live && live.feed().learner().observer()) {
+            epoch.intake().receive(link, packet, this::handle);
+        } else {
+            handle(packet);
+        }
+        host.wake();
+    }
+
+    private void handle(Packet packet) {
+        try { if (stage instanceof Live live) {
                 live.input().receive(packet);
             } else if (stage instanceof Connected) {
                 introduce(Introduction.parse(packet, host.nanos()));
@@ -116,10 +124,7 @@ final class Learner implements Link.Receiver {
                 throw new IOException("it sent a packet of type " + packet.type() + " out of turn");
             }
         } catch (IOException e) {
-            closed(String.valueOf(e.getMessage()));
-        }
-        host.wake();
-    }
+            closed(String.valueOf(e.getMessage())); } }
 
     /** Some versions of ZooKeeper do, though the acknowledgement of the epoch covers it all. */
     private boolean acknowledgesHistory(Packet packet) {

@@ -18,17 +18,20 @@ final class Window {
         final byte[] bytes;
         final boolean reconfig;
 
-        /** Who leads after this reconfig. Set when it commits. */
+        private final Packet proposal;
+
+ /** Who leads after this reconfig. Set when it commits. */
         long nextLeader;
 
         Slot(Entry entry, boolean reconfig) {
             this.zxid = entry.zxid();
             this.bytes = entry.bytes();
             this.reconfig = reconfig;
+ this.proposal = Packet.of(Packet.PROPOSAL, zxid, bytes);
         }
 
         Packet proposal() {
-            return Packet.of(Packet.PROPOSAL, zxid, bytes);
+            return proposal;
         }
 
         Packet commit() {

@@ -1,5 +1,7 @@
 package dev.orca.core.schedule;
 
+import dev.orca.core.wire.SessionPackets;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.cad.Mode;
@@ -101,6 +103,23 @@ class AudienceTest {
 
         assertAllAgreeWithin(Duration.ofSeconds(2));
         assertThat(leader.mostLongReads).isBetween(1, 4);
+    }
+
+    @Example
+    void aFloodOfPacketsIsSpreadOverBursts() {
+        start(1, Mode.LINEARIZABLE, 1 << 20);
+        long before = packetsToObservers();
+
+        for (Server observer : world.observers()) {
+            for (int session = 0; session < 200; session++) {
+                observer.toLeader.send(SessionPackets.resume(0, new SessionPackets.Renewal(session, 1000)));
+            }
+        }
+        world.observers().forEach(observer -> observer.toLeader.deliver());
+
+        assertThat(leader.files.counters.sessionsMoved).isBetween(1, 1000);
+        world.runFor(Duration.ofMillis(20));
+        assertThat(packetsToObservers() - before).isGreaterThanOrEqualTo(200L * OBSERVERS);
     }
 
     @Example

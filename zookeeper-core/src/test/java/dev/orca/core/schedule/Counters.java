@@ -21,6 +21,8 @@ final class Counters implements Database {
 
     record Values(long zxid, Map<String, Long> byKey) implements Version {}
 
+ int sessionsMoved;
+
     record Done() implements Commit {}
 
     /** The epoch's opening has no key. */
@@ -210,12 +212,9 @@ final class Counters implements Database {
     public void renewSession(long session, int timeoutMillis) {}
 
     @Override
-    public boolean moveSession(long session, int timeoutMillis, Object learner) {
-        return true;
-    }
+    public boolean moveSession(long session, int timeoutMillis, Object learner) { sessionsMoved++; return true; }
 
-    @Override
-    public boolean keepSession(long session, Object learner) {
+ @Override public boolean keepSession(long session, Object learner) {
         return true;
     }
 

@@ -7,22 +7,26 @@ import dev.orca.core.lead.Mandate;
 import java.time.Duration;
 import net.jqwik.api.Example;
 
-/** Two observers return and need the leader's log. The first hangs during its sync. */
+/** Observers return and need the leader's log. All but the last hang during their syncs. */
 class LogTurnsTest {
     private static final int WRITES = 200;
 
     @Example
     void aHungSyncSmallerThanTheWindowHoldsNoOtherUp() {
-        assertThat(waitOfTheSecond(1 << 20)).isLessThan(Duration.ofSeconds(1));
+        assertThat(waitBehind(1, 1 << 20)).isLessThan(Duration.ofSeconds(1));
     }
 
     @Example
     void aHungSyncLargerThanTheWindowHoldsNoOtherUp() {
-        assertThat(waitOfTheSecond(2000)).isLessThan(Duration.ofSeconds(1));
+        assertThat(waitBehind(1, 2000)).isLessThan(Duration.ofSeconds(1)); }
+
+    @Example
+    void hungSyncsThatHaveEveryTurnLoseOne() {
+        assertThat(waitBehind(4, 2000)).isBetween(Duration.ofSeconds(1), Duration.ofSeconds(4));
     }
 
-    private static Duration waitOfTheSecond(long windowBytes) {
-        World world = new World(1, Mode.LINEARIZABLE, windowBytes, 2);
+    private static Duration waitBehind(int hungCount, long windowBytes) {
+        World world = new World(1, Mode.LINEARIZABLE, windowBytes, hungCount + 1);
         Server leader = world.elect(world.server(3), Mandate.ELECTED);
         world.runFor(Duration.ofMillis(500));
         world.observers().forEach(observer -> observer.end("killed"));
@@ -32,15 +36,15 @@ class LogTurnsTest {
         }
         world.runUntil("the commits", () -> leader.files.counters.lastZxid() == last);
 
-        Server hung = world.server(4);
+        for (Server hung : world.observers().subList(0, hungCount)) {
         int before = world.story.size();
         hung.follow(leader);
         world.runUntil(
                 "its sync",
-                () -> world.story.stream().skip(before).anyMatch(line -> line.contains("Syncing server 4")));
-        hung.toLeader.other().stall(true);
+                () -> world.story.stream().skip(before).anyMatch(line -> line.contains("Syncing server " + hung.id())));
+        hung.toLeader.other().stall(true); }
 
-        Server healthy = world.server(5);
+ Server healthy = world.observers().get(hungCount);
         long start = world.now();
         healthy.follow(leader);
         world.runUntil("the end of the other's sync", () -> healthy.serves() || healthy.isLooking());

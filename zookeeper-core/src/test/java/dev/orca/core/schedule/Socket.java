@@ -77,7 +77,7 @@ final class Socket implements LearnerLink {
         }
     }
 
-    private void deliver() {
+    void deliver() {
         boolean wasFull = !hasRoom();
         while (!stalled && !other.paused && !onTheWay.isEmpty()) {
             onTheWay.remove().run();

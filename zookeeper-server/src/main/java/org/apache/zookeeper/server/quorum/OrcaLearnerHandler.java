@@ -42,6 +42,10 @@ final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
     private volatile LearnerType type = LearnerType.PARTICIPANT;
     private long fullSinceMillis;
 
+    // ZooKeeper's books get these once for each flush, since other threads read them there.
+    private int unflushedPackets;
+    private long sentZxid = -1;
+
     private OrcaLearnerHandler(Socket socket, BufferedInputStream input, OrcaLeader leader) throws IOException {
         super(socket, input, leader);
         this.leader = leader;
@@ -172,9 +176,9 @@ final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
 
     @Override
     public void send(Packet packet) {
-        packetsSent.incrementAndGet();
+        unflushedPackets++;
         if (packet.type() == Packet.PROPOSAL || packet.informs()) {
-            lastZxid = packet.zxid();
+            sentZxid = packet.zxid();
         } else if (packet.type() == Packet.PING && packet.zxid() == 0) {
             sampleBacklog();
         }
@@ -184,7 +188,7 @@ final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
     /** ZooKeeper's two metrics of a learner's queue: the proposals that it lacks, and for how long its socket has been full. */
     private void sampleBacklog() {
         String learner = Long.toString(sid);
-        long behind = fullSinceMillis == 0 ? 0 : Math.max(0, leader.getLastProposed() - lastZxid);
+        long behind = fullSinceMillis == 0 ? 0 : Math.max(0, leader.getLastProposed() - sentZxid);
         ServerMetrics.getMetrics().LEARNER_HANDLER_QP_SIZE.add(learner, Zxids.counter(behind));
         ServerMetrics.getMetrics()
                 .LEARNER_HANDLER_QP_TIME
@@ -193,6 +197,11 @@ final class OrcaLearnerHandler extends LearnerHandler implements LearnerLink {
 
     @Override
     public void flush() {
+        if (unflushedPackets > 0) {
+            packetsSent.addAndGet(unflushedPackets);
+            unflushedPackets = 0;
+            lastZxid = sentZxid;
+        }
         link.flush();
     }
 
