@@ -13,7 +13,6 @@ import dev.orca.bench.system.Contender;
 import dev.orca.bench.system.Software;
 import dev.orca.ensemble.EnsembleException;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,16 +20,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code orca bench scale}. Tables go to standard output, and progress to standard error. */
 @Command(
@@ -40,8 +36,6 @@ import picocli.CommandLine.Spec;
 final class ScaleCommand extends Subcommand {
     private static final int MAX_OBSERVERS = 1000;
     private static final int MAX_SESSIONS = 200_000;
-
-    
 
     @Option(
             names = "--learners",
@@ -208,6 +202,4 @@ final class ScaleCommand extends Subcommand {
                                 .collect(Collectors.joining(", "))
                                 .toLowerCase(Locale.ROOT)));
     }
-
-    
 }

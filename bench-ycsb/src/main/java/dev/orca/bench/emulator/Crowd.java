@@ -1,13 +1,11 @@
 package dev.orca.bench.emulator;
 
-import java.io.IOException;
-import java.util.stream.Stream;
 import dev.orca.bench.system.Wait;
-
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +15,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** All the emulated observers, on a few event loops. One thread at a time steers them. */
 public final class Crowd implements AutoCloseable {
@@ -28,21 +27,34 @@ public final class Crowd implements AutoCloseable {
 
     private static final long TIMER_MS = 10;
 
+    /** ZooKeeper's {@code leader.maxConcurrentSnapSyncs}. */
+    private static final int SNAPSHOTS_AT_ONCE = 10;
+
     private final EventLoopGroup loops;
     private final Register register;
-private final List<Observer> observers;
+    private final List<Observer> observers;
     private final AtomicLong lagNanos = new AtomicLong();
     private final List<ScheduledFuture<?>> readers = new ArrayList<>();
+    private int started;
 
-    /** Starts them, and returns at once. */
+    /** None runs before {@link #gather}. */
     public Crowd(Venue venue, int size, int loopCount, Register register) {
         this.register = register;
-loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("emulator", true));
+        loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("emulator", true));
         observers = IntStream.range(0, size)
                 .mapToObj(i -> new Observer(FIRST_ID + i, venue, loops.next(), register))
                 .toList();
         loops.forEach(this::timeTimer);
-        observers.forEach(Observer::start);
+    }
+
+    /** Starts them a few at a time, as an operator would: each begins empty, and needs a snapshot. */
+    public void gather(Duration patience) throws IOException, InterruptedException {
+        while (started < observers.size()) {
+            int next = Math.min(observers.size(), started + SNAPSHOTS_AT_ONCE);
+            observers.subList(started, next).forEach(Observer::start);
+            started = next;
+            settle(patience);
+        }
     }
 
     private void timeTimer(EventExecutor loop) {
@@ -98,14 +110,18 @@ loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("emulator", tr
         try {
             Wait.until("the observers", patience, () -> unsettled().findAny().isEmpty());
         } catch (IOException e) {
-            String trouble = unsettled().map(Observer::lastTrouble).filter(text -> !text.isEmpty()).findFirst()
-                    .map(text -> ", one after " + text).orElse("");
+            String trouble = unsettled()
+                    .map(Observer::lastTrouble)
+                    .filter(text -> !text.isEmpty())
+                    .findFirst()
+                    .map(text -> ", one after " + text)
+                    .orElse("");
             throw new IOException(e.getMessage() + "; " + unsettled().count() + " are behind" + trouble, e);
         }
     }
 
     private Stream<Observer> unsettled() {
-        return observers.stream().filter(observer -> !observer.isSettled(register.written()));
+        return observers.subList(0, started).stream().filter(observer -> !observer.isSettled(register.written()));
     }
 
     public int liveSessions() {

@@ -167,7 +167,7 @@ final class Observer {
     }
 
     /** That many more. */
- void openSessions(int count) {
+    void openSessions(int count) {
         int total = residents.opened() + count;
         wantedSessions = total;
         tell(clients -> clients.openSessions(total));

@@ -40,8 +40,8 @@ final class Residents {
 
     void nextIsOpen() {
         vanishing = false;
- vanished = false;
- live.set(opened());
+        vanished = false;
+        live.set(opened());
         liveCount = live.cardinality();
         opened.incrementAndGet();
     }

@@ -108,7 +108,7 @@ public final class ScaleReport {
                 run.system(),
                 Figures.count(run.observers()),
                 Figures.number(run.seconds()),
-                Figures.number(100 * run.cpuSeconds() / run.seconds()),
+                run.seconds() == 0 ? Figures.NONE : Figures.number(100 * run.cpuSeconds() / run.seconds()),
                 Figures.number(run.cpuMicrosPerUnit()),
                 Growth.of(Growth.Figure.CPU, run, all)
                         .map(growth -> Figures.number(growth.power()))

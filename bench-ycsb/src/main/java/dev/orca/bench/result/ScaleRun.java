@@ -39,6 +39,12 @@ public record ScaleRun(
         }
     }
 
+    /** For a leader that could not even take its observers in. */
+    public static ScaleRun neverBegun(String system, int observers, String why) {
+        return new ScaleRun(
+                system, observers, 0, ScaleCase.OPENING, 0, 1, 0, 0, 0, 0, 0, 0, new Mishaps(0, 0, 0, 0, why));
+    }
+
     public boolean lagged() {
         return emulatorLagMs > MAX_LAG_MS;
     }

@@ -1,10 +1,10 @@
 package dev.orca.bench.scale;
 
 import dev.orca.bench.emulator.Crowd;
-import java.time.Duration;
-import java.io.IOException;
 import dev.orca.bench.emulator.Register;
 import dev.orca.bench.system.Wait;
+import java.io.IOException;
+import java.time.Duration;
 
 /** Takes the voters down every path that the cases will, as hard at each size, so that they have compiled it as a server in use has. */
 record Rehearsal(ScalePlan plan, Lineup lineup, Voters voters, Register register) {
@@ -23,7 +23,7 @@ record Rehearsal(ScalePlan plan, Lineup lineup, Voters voters, Register register
         long start = System.nanoTime();
         try (Crowd crowd = new Crowd(voters.venue(), observers, 1, register);
                 Writer writer = new Writer(voters.ensemble().awaitLeader(), register, lineup)) {
-            crowd.settle(plan.patience());
+            crowd.gather(plan.patience());
             while (System.nanoTime() - start < plan.warmUp().toNanos()) {
                 crowd.openSessions(SESSIONS / observers);
                 crowd.settle(plan.patience());
@@ -37,6 +37,4 @@ record Rehearsal(ScalePlan plan, Lineup lineup, Voters voters, Register register
             }
         }
     }
-
-    
 }

@@ -43,7 +43,7 @@ public final class ScaleBench {
                 Voters voters = Voters.start(lineup, plan, cores, size, 0)) {
             cores.pinEmulator();
             Register register = new Register();
- new Rehearsal(plan, lineup, voters, register).run(size);
+            new Rehearsal(plan, lineup, voters, register).run(size);
             try (Crowd crowd = new Crowd(voters.venue(), size, cores.emulator().size(), register);
                     Trial trial = new Trial(plan, lineup, size, voters, register, crowd)) {
                 trial.run(results);

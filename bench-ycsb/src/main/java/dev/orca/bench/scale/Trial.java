@@ -23,9 +23,7 @@ final class Trial implements AutoCloseable {
     /** Among reads, and while the observers are away. */
     private static final int BACKGROUND_WRITES_PER_SECOND = 10;
 
-    
-
- private static final Duration OUTAGE = Duration.ofSeconds(1);
+    private static final Duration OUTAGE = Duration.ofSeconds(1);
 
     private final ScalePlan plan;
     private final Lineup lineup;
@@ -51,9 +49,14 @@ final class Trial implements AutoCloseable {
 
     /** A case that does not finish is the last. */
     void run(Consumer<ScaleRun> results) throws IOException, InterruptedException {
-        crowd.settle(plan.patience());
-        readAmongWrites(plan.warmUp().dividedBy(4), plan.writesPerSecond());
-        crowd.settle(plan.patience());
+        try {
+            crowd.gather(plan.patience());
+            readAmongWrites(plan.warmUp().dividedBy(4), plan.writesPerSecond());
+            crowd.settle(plan.patience());
+        } catch (IOException e) {
+            results.accept(ScaleRun.neverBegun(lineup.name(), size, "before any session: " + e.getMessage()));
+            return;
+        }
         for (ScaleCase next : ScaleCase.values()) {
             if (next == ScaleCase.OPENING || plan.cases().contains(next)) {
                 voters.startAll();
@@ -65,8 +68,6 @@ final class Trial implements AutoCloseable {
             }
         }
     }
-
-    
 
     private void readAmongWrites(Duration time, int writesPerSecond) throws InterruptedException {
         crowd.startReading(plan.readsPerSecond());
@@ -180,8 +181,6 @@ final class Trial implements AutoCloseable {
         oldWriter.close();
         Writer.hangUp(oldBystander);
     }
-
-    
 
     @Override
     public void close() {

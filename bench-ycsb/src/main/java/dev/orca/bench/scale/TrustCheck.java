@@ -2,7 +2,6 @@ package dev.orca.bench.scale;
 
 import dev.orca.bench.emulator.Crowd;
 import dev.orca.bench.emulator.Register;
-import dev.orca.bench.system.Wait;
 import dev.orca.ensemble.Ensemble;
 import dev.orca.ensemble.Server;
 import java.io.IOException;
@@ -70,7 +69,7 @@ public final class TrustCheck {
 
     private double withEmulated(Voters voters, Writer writer, Server leader) throws IOException, InterruptedException {
         try (Crowd crowd = new Crowd(voters.venue(), OBSERVERS, 1, register)) {
-            crowd.settle(plan.patience());
+            crowd.gather(plan.patience());
             writer.writeFor(plan.warmUp().dividedBy(4), WRITES_PER_SECOND);
             double cost = cost(writer, leader);
             crowd.settle(plan.patience());

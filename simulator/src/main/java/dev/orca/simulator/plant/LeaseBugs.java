@@ -72,7 +72,7 @@ public final class LeaseBugs {
         return 0;
     }
 
-    @Twist(bug = Bug.SHARE_SENT_QUESTION, in = "ReadGate.admit", call = "Question.ticket")
+    @Twist(bug = Bug.SHARE_SENT_QUESTION, in = "ReadGate.admitQuestion", call = "Question.ticket")
     public static long theOneBefore(Call call) throws Throwable {
         return Math.max(0, call.proceed(Long.class) - 1);
     }

@@ -39,7 +39,7 @@ final class Audience {
 
     private @Nullable News swept;
     private long sweepAt;
- private boolean bulkLeft;
+    private boolean bulkLeft;
 
     /** No cursor is before it. */
     private long oldest = Long.MAX_VALUE;
@@ -79,7 +79,7 @@ final class Audience {
     void pump(Coordinator coordinator, Roster roster, long leaseTime) {
         sweepIfDue(new News(coordinator.committed(), coordinator.durable(), coordinator.writes(), roster.version()));
         bulkLeft = false;
- boolean wasBehind = !behind.isEmpty();
+        boolean wasBehind = !behind.isEmpty();
         visit(called, coordinator, roster, leaseTime);
         visit(behind, coordinator, roster, leaseTime);
         if (wasBehind && behind.isEmpty()) {
@@ -105,10 +105,10 @@ final class Audience {
     /** One that must be visited again goes to the end of its queue, so each gets its turn. */
     private void visit(Set<Feed> queue, Coordinator coordinator, Roster roster, long leaseTime) {
         long sentBytes = 0;
- int writes = 0;
+        int writes = 0;
         for (int left = queue.size(); left > 0 && !queue.isEmpty(); left--) {
             if (members.size() > UNPACED && sentBytes + (long) writes * BYTES_FOR_A_WRITE >= BYTES_IN_A_TURN) {
- bulkLeft |= sentBytes > BYTES_IN_A_TURN / 2;
+                bulkLeft |= sentBytes > BYTES_IN_A_TURN / 2;
                 // A timer, unlike a wake, lets the host look at its sockets first.
                 host.wakeBy(host.nanos());
                 return;
@@ -118,7 +118,7 @@ final class Audience {
             behind.remove(feed);
             long bytes = feed.pump(coordinator, roster, leaseTime);
             sentBytes += bytes;
- writes += bytes > 0 ? 1 : 0;
+            writes += bytes > 0 ? 1 : 0;
             if (feed.isBehind()) {
                 behind.add(feed);
             } else if (coordinator.owesAnswer(feed.server())) {

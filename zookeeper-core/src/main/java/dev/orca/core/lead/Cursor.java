@@ -43,7 +43,8 @@ final class Cursor {
     /** What it has in hand came from the log, and counts against the {@link LogReads} until it is sent. */
     void holdLog() {
         stillHalfTicks = 0;
-log.hold(this, borrowed); }
+        log.hold(this, borrowed);
+    }
 
     /** Call it each half tick. Returns whether a whole tick has passed in which it gave nothing of what it has in hand. */
     boolean hasStoodStill() {
@@ -72,7 +73,7 @@ log.hold(this, borrowed); }
     Window.@Nullable Slot next() {
         if (!borrowed.isEmpty()) {
             Entry next = borrowed.remove();
- stillHalfTicks = 0;
+            stillHalfTicks = 0;
             sent = next.zxid();
             if (borrowed.isEmpty()) {
                 dropBorrowed();

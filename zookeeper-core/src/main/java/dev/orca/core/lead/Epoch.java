@@ -15,7 +15,7 @@ final class Epoch {
     private final LineageGate lineage;
     private final Feeds feeds;
     private final Intake intake;
-private final Floor floor;
+    private final Floor floor;
     private final long lastInherited;
 
     private Configurations configurations;
@@ -34,7 +34,7 @@ private final Floor floor;
                 around.self(),
                 new Position(past.currentEpoch(), around.database().lastZxid()));
         this.intake = new Intake(around.host());
-this.lastInherited = past.lastLogged();
+        this.lastInherited = past.lastLogged();
     }
 
     Configurations configurations() {
@@ -100,9 +100,11 @@ this.lastInherited = past.lastLogged();
         return feeds;
     }
 
-    Intake intake() { return intake; }
+    Intake intake() {
+        return intake;
+    }
 
- Floor floor() {
+    Floor floor() {
         return floor;
     }
 

@@ -1,11 +1,9 @@
 package dev.orca.core.lead;
 
-import dev.orca.core.Configurations;
-import java.util.function.Supplier;
-
 import dev.orca.cad.Coordinator;
 import dev.orca.cad.Feeding;
 import dev.orca.cad.Roster;
+import dev.orca.core.Configurations;
 import dev.orca.core.Disk;
 import dev.orca.core.Host;
 import dev.orca.core.Proposal;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The window, and at most one feed from it for each server. */

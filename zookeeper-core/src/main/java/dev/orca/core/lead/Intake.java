@@ -1,12 +1,12 @@
 package dev.orca.core.lead;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
 import dev.orca.core.Host;
 import dev.orca.core.wire.Link;
+import dev.orca.core.wire.Packet;
+import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.orca.core.wire.Packet;
+import java.util.function.Consumer;
 
 /**
  * Spreads what observers send over bursts. A host reads every ready socket before it runs one, and after an outage that can
@@ -36,7 +36,9 @@ final class Intake {
             handle(packet, handler);
         } else {
             link.pause(true);
-            backlogs.computeIfAbsent(link, from -> new Backlog(link, handler, new ArrayDeque<>())).packets().add(packet);
+            backlogs.computeIfAbsent(link, from -> new Backlog(link, handler, new ArrayDeque<>()))
+                    .packets()
+                    .add(packet);
         }
     }
 

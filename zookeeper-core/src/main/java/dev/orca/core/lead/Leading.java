@@ -76,7 +76,7 @@ public final class Leading implements ServingRole {
 
     @Override
     public void burst() {
- epoch.intake().handleWaiting();
+        epoch.intake().handleWaiting();
         long now = host.nanos();
         if (ticker.periodPassed(now)) {
             halfTick();
@@ -101,7 +101,7 @@ public final class Leading implements ServingRole {
         live.removeIf(Learner::isGone);
         live.forEach(Learner::halfTick);
         joining.forEach(Learner::halfTick);
- epoch.feeds().log().halfTick();
+        epoch.feeds().log().halfTick();
         if (broadcast.isPresent()) {
             if (wholeTick) {
                 checkSupport();

@@ -109,7 +109,8 @@ final class Learner implements Link.Receiver {
     }
 
     private void handle(Packet packet) {
-        try { if (stage instanceof Live live) {
+        try {
+            if (stage instanceof Live live) {
                 live.input().receive(packet);
             } else if (stage instanceof Connected) {
                 introduce(Introduction.parse(packet, host.nanos()));
@@ -124,7 +125,9 @@ final class Learner implements Link.Receiver {
                 throw new IOException("it sent a packet of type " + packet.type() + " out of turn");
             }
         } catch (IOException e) {
-            closed(String.valueOf(e.getMessage())); } }
+            closed(String.valueOf(e.getMessage()));
+        }
+    }
 
     /** Some versions of ZooKeeper do, though the acknowledgement of the epoch covers it all. */
     private boolean acknowledgesHistory(Packet packet) {

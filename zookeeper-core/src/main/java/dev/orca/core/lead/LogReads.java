@@ -1,17 +1,16 @@
 package dev.orca.core.lead;
 
 import dev.orca.core.Configurations;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
-
 import dev.orca.core.Disk;
 import dev.orca.core.Entry;
 import dev.orca.core.Host;
 import dev.orca.core.Surroundings;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A leader's reads of its log for learners. Each takes a thread and then memory, so observers take turns. */
 final class LogReads {

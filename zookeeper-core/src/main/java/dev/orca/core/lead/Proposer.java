@@ -114,7 +114,9 @@ final class Proposer {
     }
 
     boolean canPropose() {
-        return ((!waiting.isEmpty() && reserveHas(Room.WRITES)) || expiriesDue()) && hasRoom() && !epoch.feeds().isOverloaded();
+        return ((!waiting.isEmpty() && reserveHas(Room.WRITES)) || expiriesDue())
+                && hasRoom()
+                && !epoch.feeds().isOverloaded();
     }
 
     private boolean expiriesDue() {
@@ -151,7 +153,7 @@ final class Proposer {
     }
 
     void proposeWaiting() {
- int most = epoch.feeds().isOverloaded() ? 1 : WRITES_IN_A_BURST;
+        int most = epoch.feeds().isOverloaded() ? 1 : WRITES_IN_A_BURST;
         if (expiriesDue()) {
             for (int left = Math.min(most, EXPIRIES_IN_A_ROUND); left > 0 && !expiries.isEmpty() && hasRoom(); left--) {
                 prepare(new Asked(expiries.remove(), null, null));

@@ -20,14 +20,14 @@ final class Window {
 
         private final Packet proposal;
 
- /** Who leads after this reconfig. Set when it commits. */
+        /** Who leads after this reconfig. Set when it commits. */
         long nextLeader;
 
         Slot(Entry entry, boolean reconfig) {
             this.zxid = entry.zxid();
             this.bytes = entry.bytes();
             this.reconfig = reconfig;
- this.proposal = Packet.of(Packet.PROPOSAL, zxid, bytes);
+            this.proposal = Packet.of(Packet.PROPOSAL, zxid, bytes);
         }
 
         Packet proposal() {

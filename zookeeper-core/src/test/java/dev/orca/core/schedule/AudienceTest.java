@@ -1,11 +1,10 @@
 package dev.orca.core.schedule;
 
-import dev.orca.core.wire.SessionPackets;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.orca.cad.Mode;
 import dev.orca.core.lead.Mandate;
+import dev.orca.core.wire.SessionPackets;
 import java.time.Duration;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;

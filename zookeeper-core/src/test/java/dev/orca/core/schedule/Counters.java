@@ -21,7 +21,7 @@ final class Counters implements Database {
 
     record Values(long zxid, Map<String, Long> byKey) implements Version {}
 
- int sessionsMoved;
+    int sessionsMoved;
 
     record Done() implements Commit {}
 
@@ -212,9 +212,13 @@ final class Counters implements Database {
     public void renewSession(long session, int timeoutMillis) {}
 
     @Override
-    public boolean moveSession(long session, int timeoutMillis, Object learner) { sessionsMoved++; return true; }
+    public boolean moveSession(long session, int timeoutMillis, Object learner) {
+        sessionsMoved++;
+        return true;
+    }
 
- @Override public boolean keepSession(long session, Object learner) {
+    @Override
+    public boolean keepSession(long session, Object learner) {
         return true;
     }
 

@@ -18,7 +18,8 @@ class LogTurnsTest {
 
     @Example
     void aHungSyncLargerThanTheWindowHoldsNoOtherUp() {
-        assertThat(waitBehind(1, 2000)).isLessThan(Duration.ofSeconds(1)); }
+        assertThat(waitBehind(1, 2000)).isLessThan(Duration.ofSeconds(1));
+    }
 
     @Example
     void hungSyncsThatHaveEveryTurnLoseOne() {
@@ -37,14 +38,17 @@ class LogTurnsTest {
         world.runUntil("the commits", () -> leader.files.counters.lastZxid() == last);
 
         for (Server hung : world.observers().subList(0, hungCount)) {
-        int before = world.story.size();
-        hung.follow(leader);
-        world.runUntil(
-                "its sync",
-                () -> world.story.stream().skip(before).anyMatch(line -> line.contains("Syncing server " + hung.id())));
-        hung.toLeader.other().stall(true); }
+            int before = world.story.size();
+            hung.follow(leader);
+            world.runUntil(
+                    "its sync",
+                    () -> world.story.stream()
+                            .skip(before)
+                            .anyMatch(line -> line.contains("Syncing server " + hung.id())));
+            hung.toLeader.other().stall(true);
+        }
 
- Server healthy = world.observers().get(hungCount);
+        Server healthy = world.observers().get(hungCount);
         long start = world.now();
         healthy.follow(leader);
         world.runUntil("the end of the other's sync", () -> healthy.serves() || healthy.isLooking());

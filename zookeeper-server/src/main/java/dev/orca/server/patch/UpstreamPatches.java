@@ -143,7 +143,10 @@ public final class UpstreamPatches {
                     "handleConnection",
                     new Construct(VOTE_LINKS + "$RecvWorker", QUORUM + "OrcaVoteWorkers$Receiver")),
             // Renewing a session allocates nothing.
-            new Patch(SERVER + "SessionTrackerImpl", "<init>", new Construct(SERVER + "ExpiryQueue", SERVER + "OrcaExpiryQueue")),
+            new Patch(
+                    SERVER + "SessionTrackerImpl",
+                    "<init>",
+                    new Construct(SERVER + "ExpiryQueue", SERVER + "OrcaExpiryQueue")),
             // A witness wins no election, and shows nobody its empty tree.
             new Patch(
                     QUORUM + "QuorumPeer",

@@ -69,7 +69,8 @@ public final class Deadlines<E> {
     /** A copy. */
     public synchronized NavigableMap<Long, Set<E>> byDueTick() {
         NavigableMap<Long, Set<E>> all = new TreeMap<>();
-        entries.forEach((session, entry) -> all.computeIfAbsent(entry.due, tick -> new HashSet<>()).add(session));
+        entries.forEach((session, entry) ->
+                all.computeIfAbsent(entry.due, tick -> new HashSet<>()).add(session));
         return all;
     }
 

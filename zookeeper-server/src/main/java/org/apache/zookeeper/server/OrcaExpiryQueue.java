@@ -1,12 +1,12 @@
 package org.apache.zookeeper.server;
 
 import dev.orca.server.txn.Deadlines;
-import java.util.Map;
-import org.jspecify.annotations.NullMarked;
-import org.jspecify.annotations.Nullable;
 import java.io.PrintWriter;
+import java.util.Map;
 import java.util.Set;
 import org.apache.zookeeper.common.Time;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /** The session tracker's queue, on {@link Deadlines}. ZooKeeper's own, left empty, still says when a tick has come. Internal to Orca. */
 @NullMarked
@@ -47,7 +47,8 @@ final class OrcaExpiryQueue<E> extends ExpiryQueue<E> {
     @Override
     public void dump(PrintWriter out) {
         Map<Long, Set<E>> byTick = getExpiryMap();
-        out.println("Sets (" + byTick.size() + ")/(" + byTick.values().stream().mapToInt(Set::size).sum() + "):");
+        out.println("Sets (" + byTick.size() + ")/("
+                + byTick.values().stream().mapToInt(Set::size).sum() + "):");
         byTick.forEach((tick, sessions) -> {
             out.println(sessions.size() + " expire at " + Time.elapsedTimeToDate(tick) + ":");
             sessions.forEach(session -> out.println("\t" + session));

@@ -1,14 +1,14 @@
 package dev.orca.server.txn;
 
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.HashMap;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class DeadlinesTest {
     @ParameterizedTest
@@ -31,13 +31,16 @@ class DeadlinesTest {
                 }
             }
             long tick = now;
-            Set<Integer> due = model.keySet().stream().filter(session -> model.get(session) <= tick).collect(Collectors.toSet());
+            Set<Integer> due = model.keySet().stream()
+                    .filter(session -> model.get(session) <= tick)
+                    .collect(Collectors.toSet());
             assertThat(deadlines.takeDue(now)).isEqualTo(due);
             model.keySet().removeAll(due);
             expired += due.size();
         }
 
         assertThat(expired).isPositive();
-        assertThat(deadlines.byDueTick()).isEqualTo(model.keySet().stream().collect(Collectors.groupingBy(model::get, Collectors.toSet())));
+        assertThat(deadlines.byDueTick())
+                .isEqualTo(model.keySet().stream().collect(Collectors.groupingBy(model::get, Collectors.toSet())));
     }
 }

@@ -1,11 +1,9 @@
 package org.apache.zookeeper.server.quorum;
 
-import java.util.stream.Stream;
-
 import dev.orca.core.Zxids;
 import dev.orca.core.repair.Message;
-import dev.orca.server.link.Lobby;
 import dev.orca.server.engine.Clock;
+import dev.orca.server.link.Lobby;
 import dev.orca.server.repair.Frame;
 import dev.orca.server.repair.Healer;
 import java.nio.ByteBuffer;
@@ -15,6 +13,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** ZooKeeper's election connections, carrying repair frames beside the votes. Internal to Orca. */
 final class OrcaElectionLinks extends QuorumCnxManager {
