@@ -20,6 +20,11 @@ public record Configurations(Configuration current, Configuration proposed) {
         return changingVoters() ? current.quorum().and(proposed.quorum()) : current.quorum();
     }
 
+    /** In either. */
+    public boolean mayVote(long server) {
+        return current.voters().contains(server) || proposed.voters().contains(server);
+    }
+
     /** Of either. */
     public Set<Long> voters() {
         Set<Long> voters = new TreeSet<>(current.voters());

@@ -25,7 +25,10 @@ public final class Crowd implements AutoCloseable {
     /** Above every real server's id, as an observer's should be: it is then the one that opens the election connections. */
     public static final int FIRST_ID = 101;
 
-    private static final long TIMER_MS = 10;
+    /** On loopback the sender pays for waking a reader. One loop that is awake already would spare the leader that. */
+    private static final int LOOPS_FOR_A_CORE = 4;
+
+    private static final long TIMER_MS = 50;
 
     /** ZooKeeper's {@code leader.maxConcurrentSnapSyncs}. */
     private static final int SNAPSHOTS_AT_ONCE = 10;
@@ -38,9 +41,9 @@ public final class Crowd implements AutoCloseable {
     private int started;
 
     /** None runs before {@link #gather}. */
-    public Crowd(Venue venue, int size, int loopCount, Register register) {
+    public Crowd(Venue venue, int size, int cores, Register register) {
         this.register = register;
-        loops = new NioEventLoopGroup(loopCount, new DefaultThreadFactory("emulator", true));
+        loops = new NioEventLoopGroup(Math.min(size, LOOPS_FOR_A_CORE * cores), new DefaultThreadFactory("emulator", true));
         observers = IntStream.range(0, size)
                 .mapToObj(i -> new Observer(FIRST_ID + i, venue, loops.next(), register))
                 .toList();

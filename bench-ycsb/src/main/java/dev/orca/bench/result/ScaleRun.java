@@ -39,8 +39,8 @@ public record ScaleRun(
         }
     }
 
-    /** For a leader that could not even take its observers in. */
-    public static ScaleRun neverBegun(String system, int observers, String why) {
+    /** For a leader that has failed before or between the cases. */
+ public static ScaleRun brokenOff(String system, int observers, String why) {
         return new ScaleRun(
                 system, observers, 0, ScaleCase.OPENING, 0, 1, 0, 0, 0, 0, 0, 0, new Mishaps(0, 0, 0, 0, why));
     }

@@ -18,7 +18,10 @@ final class Probe implements AutoCloseable {
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Map<Long, Integer> mostThreads = new ConcurrentHashMap<>();
     private final AtomicLong longestNanos = new AtomicLong();
-    private final AtomicBoolean asking = new AtomicBoolean();
+    
+/** Of the read that is under way, or null. */
+ private volatile @Nullable Long askedAt;
+
     private volatile @Nullable ZooKeeper client;
 
     /** Any of these may turn out to lead. */
@@ -40,21 +43,22 @@ final class Probe implements AutoCloseable {
 
     private void ask() {
         ZooKeeper current = client;
-        if (current != null && asking.compareAndSet(false, true)) {
-            long start = System.nanoTime();
+        if (current != null && askedAt == null) { long start = System.nanoTime();
+ askedAt = start;
             current.exists(
                     "/",
                     false,
                     (code, path, context, stat) -> {
                         longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
-                        asking.set(false);
+                        askedAt = null;
                     },
                     null);
         }
     }
 
     double longestStepMs() {
-        return longestNanos.get() / 1e6;
+        Long start = askedAt;
+ return Math.max(longestNanos.get(), start == null ? 0 : System.nanoTime() - start) / 1e6;
     }
 
     int mostThreads(long pid) {

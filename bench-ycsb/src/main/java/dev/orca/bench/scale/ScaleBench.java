@@ -1,5 +1,7 @@
 package dev.orca.bench.scale;
 
+import dev.orca.ensemble.EnsembleException;
+
 import dev.orca.bench.emulator.Crowd;
 import dev.orca.bench.emulator.Register;
 import dev.orca.bench.report.ScaleReport;
@@ -28,10 +30,18 @@ public final class ScaleBench {
         for (int size : plan.sizes()) {
             for (Lineup lineup : plan.lineups()) {
                 progress.accept("starting " + lineup.name() + " with " + size + " observers");
-                measure(lineup, size, cores, run -> {
+                Consumer<ScaleRun> results = run -> {
                     progress.accept("  " + ScaleReport.line(run));
                     runs.add(run);
-                });
+                };
+                try {
+                    measure(lineup, size, cores, results);
+                } catch (IOException | EnsembleException e) {
+                    if (Thread.interrupted()) {
+                        throw new InterruptedException();
+                    }
+                    results.accept(ScaleRun.brokenOff(lineup.name(), size, "broke off outside the cases: " + e.getMessage()));
+                }
             }
         }
         return new ScaleFindings(ScaleFindings.FORMAT, machine, setup(machine, cores), runs);

@@ -49,14 +49,9 @@ final class Trial implements AutoCloseable {
 
     /** A case that does not finish is the last. */
     void run(Consumer<ScaleRun> results) throws IOException, InterruptedException {
-        try {
-            crowd.gather(plan.patience());
-            readAmongWrites(plan.warmUp().dividedBy(4), plan.writesPerSecond());
-            crowd.settle(plan.patience());
-        } catch (IOException e) {
-            results.accept(ScaleRun.neverBegun(lineup.name(), size, "before any session: " + e.getMessage()));
-            return;
-        }
+        crowd.gather(plan.patience());
+        readAmongWrites(plan.warmUp().dividedBy(4), plan.writesPerSecond());
+        crowd.settle(plan.patience());
         for (ScaleCase next : ScaleCase.values()) {
             if (next == ScaleCase.OPENING || plan.cases().contains(next)) {
                 voters.startAll();

@@ -14,23 +14,28 @@ public final class TrustCheck {
     private static final double TOLERANCE = 0.15;
 
     /** Enough for the observers' share to stand well above the kernel's unit of CPU time. */
-    private static final int WRITES_PER_SECOND = 500;
+    private static final int WRITES_PER_SECOND = 1000;
 
     /** The leader's CPU time for each write, in microseconds. */
     public record Costs(double alone, double withReal, double withEmulated) {
+        /** Of what the observers add. Beside the whole cost, even observers that cost nothing could look close. */
+        private double deviation() {
+            return (withEmulated - alone) / (withReal - alone) - 1;
+        }
+
         public boolean agree() {
-            return Math.abs(withEmulated / withReal - 1) <= TOLERANCE;
+            return Math.abs(deviation()) <= TOLERANCE;
         }
 
         public String describe() {
             return String.format(
                     Locale.ROOT,
-                    "a write costs the leader %.0f us alone, %.0f with %d real observers, and %.0f with as many emulated: %+.1f%%, which is %s",
+                    "a write costs the leader %.0f us alone, %.0f with %d real observers, and %.0f with as many emulated, whose share is off by %+.1f%%, which is %s",
                     alone,
                     withReal,
                     OBSERVERS,
                     withEmulated,
-                    100 * (withEmulated / withReal - 1),
+                    100 * deviation(),
                     agree() ? "close enough" : "TOO FAR APART");
         }
     }
@@ -53,7 +58,8 @@ public final class TrustCheck {
             Server leader = ensemble.awaitLeader();
             try (Writer writer = new Writer(leader, register, lineup)) {
                 withEmulated(voters, writer, leader);
-                double alone = cost(writer, leader);
+ writer.writeFor(plan.warmUp(), WRITES_PER_SECOND);
+ double alone = cost(writer, leader);
                 double emulated = withEmulated(voters, writer, leader);
                 // They inherit the emulator's processors.
                 ensemble.start();

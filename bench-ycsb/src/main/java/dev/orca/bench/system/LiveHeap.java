@@ -1,5 +1,8 @@
 package dev.orca.bench.system;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -22,7 +25,8 @@ public final class LiveHeap {
         Process process = new ProcessBuilder(jcmd.toString(), Long.toString(pid), "GC.class_histogram")
                 .redirectErrorStream(true)
                 .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        CompletableFuture.delayedExecutor(1, TimeUnit.MINUTES).execute(process::destroy);
+ String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         Matcher total = TOTAL.matcher(output);
         if (process.waitFor() != 0 || !total.find()) {
             throw new IOException("jcmd gave no heap size: "

@@ -30,7 +30,8 @@ final class Audience {
     /** A change in any of these is worth a sweep. */
     private record News(long committed, long durable, WriteRule writes, long roster) {}
 
-    private final Host host;
+    private final Window window;
+ private final Host host;
     private final Set<Feed> members = new LinkedHashSet<>();
     private final Set<Feed> called = new LinkedHashSet<>();
 
@@ -40,11 +41,13 @@ final class Audience {
     private @Nullable News swept;
     private long sweepAt;
     private boolean bulkLeft;
+ private boolean mostLag;
 
     /** No cursor is before it. */
     private long oldest = Long.MAX_VALUE;
 
-    Audience(Host host) {
+    Audience(Window window, Host host) {
+ this.window = window;
         this.host = host;
     }
 
@@ -129,14 +132,21 @@ final class Audience {
 
     private void findOldest() {
         oldest = Long.MAX_VALUE;
+        long middle = window.middle();
+        int lagging = 0;
         for (Feed feed : members) {
             oldest = Math.min(oldest, feed.cursor().zxid());
+            lagging += feed.cursor().zxid() < middle ? 1 : 0;
         }
+        mostLag = lagging > members.size() / 2;
     }
 
-    /** Whether the last turn went into copying, and ended before the sockets were full. Another burst then follows. */
-    boolean hasBulkLeft() {
-        return bulkLeft && !members.isEmpty();
+    /**
+     * Whether most lack half of the window, while the last turn went into copying and ended before the sockets were full.
+     * Another burst then follows. A few slow observers never make this true.
+     */
+    boolean outrunsTheThread() {
+        return mostLag && bulkLeft && !members.isEmpty();
     }
 
     /** The window may drop all through this. */

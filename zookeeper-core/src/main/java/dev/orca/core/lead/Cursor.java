@@ -46,9 +46,9 @@ final class Cursor {
         log.hold(this, borrowed);
     }
 
-    /** Call it each half tick. Returns whether a whole tick has passed in which it gave nothing of what it has in hand. */
-    boolean hasStoodStill() {
-        return ++stillHalfTicks > 2;
+    /** Returns how many have passed since it last gave anything of what it has in hand. */
+    int halfTickPassed() {
+        return ++stillHalfTicks;
     }
 
     void giveUp(String reason) {

@@ -14,7 +14,7 @@ final class Epoch {
     private final Membership membership;
     private final LineageGate lineage;
     private final Feeds feeds;
-    private final Intake intake;
+    private final ObserverInput observerInput;
     private final Floor floor;
     private final long lastInherited;
 
@@ -33,7 +33,7 @@ final class Epoch {
         this.floor = new Floor(
                 around.self(),
                 new Position(past.currentEpoch(), around.database().lastZxid()));
-        this.intake = new Intake(around.host());
+        this.observerInput = new ObserverInput(around.host());
         this.lastInherited = past.lastLogged();
     }
 
@@ -100,8 +100,8 @@ final class Epoch {
         return feeds;
     }
 
-    Intake intake() {
-        return intake;
+    ObserverInput observerInput() {
+        return observerInput;
     }
 
     Floor floor() {

@@ -43,7 +43,7 @@ final class Feeds {
         this.settings = around.settings();
         this.host = around.host();
         this.log = new LogReads(around, disk, configurations);
-        this.audience = new Audience(host);
+        this.audience = new Audience(window, host);
     }
 
     void beginBurst() {
@@ -98,7 +98,7 @@ final class Feeds {
 
     /** Whether the leader's own thread is why the audience falls behind, so that writes must slow down. */
     boolean isOverloaded() {
-        return audience.hasBulkLeft() && window.bytes() > settings.windowBytes() / 2;
+        return audience.outrunsTheThread() && window.bytes() > settings.windowBytes() / 2;
     }
 
     LogReads log() {

@@ -60,6 +60,6 @@ final class JoinRules {
     }
 
     boolean mayVote(Introduction who) {
-        return epoch.configurations().voters().contains(who.server());
+        return epoch.configurations().mayVote(who.server());
     }
 }

@@ -76,7 +76,7 @@ public final class Leading implements ServingRole {
 
     @Override
     public void burst() {
-        epoch.intake().handleWaiting();
+        epoch.observerInput().handleWaiting();
         long now = host.nanos();
         if (ticker.periodPassed(now)) {
             halfTick();

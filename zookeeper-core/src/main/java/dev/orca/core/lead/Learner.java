@@ -99,9 +99,8 @@ final class Learner implements Link.Receiver {
 
     @Override
     public void receive(Packet packet) {
-        silentHalfTicks = 0;
         if (stage instanceof Live live && live.feed().learner().observer()) {
-            epoch.intake().receive(link, packet, this::handle);
+            epoch.observerInput().receive(link, packet, !rules.mayVote(live.feed().learner()), this::handle);
         } else {
             handle(packet);
         }
@@ -109,6 +108,7 @@ final class Learner implements Link.Receiver {
     }
 
     private void handle(Packet packet) {
+ silentHalfTicks = 0;
         try {
             if (stage instanceof Live live) {
                 live.input().receive(packet);

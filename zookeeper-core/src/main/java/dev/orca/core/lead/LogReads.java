@@ -19,6 +19,7 @@ final class LogReads {
     private final Disk<LeaderStore> disk;
     private final Host host;
     private final long limitBytes;
+ private final int syncTicks;
     private final Supplier<Configurations> configurations;
 
     /** The bytes that each cursor has been given and has not sent all of. */
@@ -32,12 +33,13 @@ final class LogReads {
         this.disk = disk;
         this.host = around.host();
         this.limitBytes = around.settings().windowBytes();
-        this.configurations = configurations;
+        this.syncTicks = around.settings().syncTicks();
+this.configurations = configurations;
     }
 
     /** A commit may wait for any other, so that waits for nobody. */
     boolean takesTurns(Introduction learner) {
-        return learner.observer() && !configurations.get().voters().contains(learner.server());
+        return learner.observer() && !configurations.get().mayVote(learner.server());
     }
 
     /** A burst follows when this may have changed. */
@@ -48,10 +50,10 @@ final class LogReads {
         return admitted;
     }
 
-    /** An observer that hangs would keep its turn until {@code initLimit}. */
+    /** An observer that hangs would keep its turn until {@code initLimit}, by when those behind it have given up. */
     void halfTick() {
         for (Cursor holder : List.copyOf(holders.keySet())) {
-            if (holder.hasStoodStill() && anyWaits && heldBytes >= limitBytes && takesTurns(holder.learner())) {
+            if (holder.halfTickPassed() > 2 * syncTicks && anyWaits && heldBytes >= limitBytes && takesTurns(holder.learner())) {
                 holder.giveUp("it takes nothing, while others wait for their turn at the log");
             }
         }

@@ -153,14 +153,15 @@ final class Proposer {
     }
 
     void proposeWaiting() {
-        int most = epoch.feeds().isOverloaded() ? 1 : WRITES_IN_A_BURST;
+        
         if (expiriesDue()) {
-            for (int left = Math.min(most, EXPIRIES_IN_A_ROUND); left > 0 && !expiries.isEmpty() && hasRoom(); left--) {
+            for (int left = EXPIRIES_IN_A_ROUND; left > 0 && !expiries.isEmpty() && hasRoom(); left--) {
                 prepare(new Asked(expiries.remove(), null, null));
                 lastExpiry = lastProposed;
             }
         }
-        for (int left = most; left > 0 && !waiting.isEmpty() && hasRoom(); left--) {
+        int most = epoch.feeds().isOverloaded() ? 1 : WRITES_IN_A_BURST;
+ for (int left = most; left > 0 && !waiting.isEmpty() && hasRoom(); left--) {
             if (!reserveHas(Room.WRITES)) {
                 proposePastFullReserve();
                 return;

@@ -108,6 +108,11 @@ final class Window {
         droppedThrough = slot.zxid;
     }
 
+    /** The zxid of the proposal half way through it, or zero. */
+    long middle() {
+        return size == 0 ? 0 : at(size / 2).zxid;
+    }
+
     long newest() {
         return newest;
     }

@@ -23,7 +23,7 @@ class LogTurnsTest {
 
     @Example
     void hungSyncsThatHaveEveryTurnLoseOne() {
-        assertThat(waitBehind(4, 2000)).isBetween(Duration.ofSeconds(1), Duration.ofSeconds(4));
+        assertThat(waitBehind(4, 2000)).isBetween(Duration.ofSeconds(10), Duration.ofSeconds(13));
     }
 
     private static Duration waitBehind(int hungCount, long windowBytes) {

@@ -66,11 +66,14 @@ public final class Deadlines<E> {
         return due;
     }
 
-    /** A copy. */
-    public synchronized NavigableMap<Long, Set<E>> byDueTick() {
+    /** A copy, which holds renewals up only while a list is filled. */
+    public NavigableMap<Long, Set<E>> byDueTick() {
+        List<Map.Entry<Long, E>> copy = new ArrayList<>();
+        synchronized (this) {
+            entries.forEach((session, entry) -> copy.add(Map.entry(entry.due, session)));
+        }
         NavigableMap<Long, Set<E>> all = new TreeMap<>();
-        entries.forEach((session, entry) ->
-                all.computeIfAbsent(entry.due, tick -> new HashSet<>()).add(session));
+        copy.forEach(one -> all.computeIfAbsent(one.getKey(), tick -> new HashSet<>()).add(one.getValue()));
         return all;
     }
 

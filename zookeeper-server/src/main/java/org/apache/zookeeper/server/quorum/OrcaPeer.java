@@ -49,7 +49,7 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
     private volatile @Nullable Replica replica;
     private volatile @Nullable Healer healer;
     private volatile boolean loaded;
-    private volatile long electedAt = Long.MAX_VALUE;
+    private volatile long electedAt;
     private volatile Set<Long> voters = Set.of();
     private volatile @Nullable Thread activatingUnderCore;
 
@@ -116,7 +116,6 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     /** Begins a round of the election. Returns the successor that the last leader has named, if that ends the round. */
     final OptionalLong beginRound() throws InterruptedException {
-        electedAt = Long.MAX_VALUE;
         Storage files = replica().storage();
         try {
             healer().borrower().takePlannedLoan();
@@ -153,12 +152,19 @@ public class OrcaPeer extends QuorumPeer implements PeerStore.Reconfigurable {
 
     /** A round has given this server a role. */
     final void beforeRole() {
-        electedAt = Clock.now();
         try {
             healer().gate().beforeRole();
         } catch (IOException e) {
             throw new UncheckedIOException(replica().diskFailed(e));
         }
+    }
+
+    @Override
+    public synchronized void setPeerState(ServerState state) {
+        if (state == ServerState.LEADING) {
+            electedAt = Clock.now();
+        }
+        super.setPeerState(state);
     }
 
     /**

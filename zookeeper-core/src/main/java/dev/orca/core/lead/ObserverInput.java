@@ -12,9 +12,12 @@ import java.util.function.Consumer;
  * Spreads what observers send over bursts. A host reads every ready socket before it runs one, and after an outage that can
  * be a packet for each of a hundred thousand sessions. To the rest of the core, a packet that waits here is still on its way.
  */
-final class Intake {
+final class ObserverInput {
     /** Between two bursts. A packet counts as one, and one more for each session that it could renew. */
     private static final int WORK_IN_A_ROUND = 512;
+
+    /** A backlog gets a unit for each microsecond that went to other work, up to this, or long bursts would starve renewals. */
+    private static final int MOST_WORK_IN_A_BURST = 16_384;
 
     private static final int BYTES_FOR_A_UNIT = 12;
 
@@ -26,20 +29,19 @@ final class Intake {
     private final Map<Link, Backlog> backlogs = new LinkedHashMap<>();
 
     private int workLeft = WORK_IN_A_ROUND;
+ private long waitingSince;
 
-    Intake(Host host) {
+    ObserverInput(Host host) {
         this.host = host;
     }
 
-    void receive(Link link, Packet packet, Consumer<Packet> handler) {
-        if (workLeft > 0 && !backlogs.containsKey(link)) {
-            handle(packet, handler);
-        } else {
+    /** @param mayWait no commit depends on its sender */
+    void receive(Link link, Packet packet, boolean mayWait, Consumer<Packet> handler) {
+        if (backlogs.containsKey(link) || (mayWait && workLeft <= 0)) {
+            waitingSince = backlogs.isEmpty() ? host.nanos() : waitingSince;
             link.pause(true);
             backlogs.computeIfAbsent(link, from -> new Backlog(link, handler, new ArrayDeque<>()))
-                    .packets()
-                    .add(packet);
-        }
+                    .packets().add(packet); } else { handle(packet, handler); }
     }
 
     private void handle(Packet packet, Consumer<Packet> handler) {
@@ -49,7 +51,8 @@ final class Intake {
 
     /** Call it at the start of each burst. */
     void handleWaiting() {
-        workLeft = WORK_IN_A_ROUND;
+        long waitedMicros = backlogs.isEmpty() ? 0 : (host.nanos() - waitingSince) / 1000;
+        workLeft = (int) Math.min(MOST_WORK_IN_A_BURST, Math.max(WORK_IN_A_ROUND, waitedMicros));
         while (workLeft > 0 && !backlogs.isEmpty()) {
             Backlog next = backlogs.values().iterator().next();
             while (workLeft > 0 && !next.packets().isEmpty()) {
@@ -65,7 +68,8 @@ final class Intake {
         // So that a lone request need not queue behind the backlogs.
         workLeft = WORK_IN_A_ROUND;
         if (!backlogs.isEmpty()) {
-            host.wakeBy(host.nanos());
+            waitingSince = host.nanos();
+ host.wakeBy(waitingSince);
         }
     }
 }
