@@ -43,7 +43,8 @@ public final class Crowd implements AutoCloseable {
     /** None runs before {@link #gather}. */
     public Crowd(Venue venue, int size, int cores, Register register) {
         this.register = register;
-        loops = new NioEventLoopGroup(Math.min(size, LOOPS_FOR_A_CORE * cores), new DefaultThreadFactory("emulator", true));
+        loops = new NioEventLoopGroup(
+                Math.min(size, LOOPS_FOR_A_CORE * cores), new DefaultThreadFactory("emulator", true));
         observers = IntStream.range(0, size)
                 .mapToObj(i -> new Observer(FIRST_ID + i, venue, loops.next(), register))
                 .toList();

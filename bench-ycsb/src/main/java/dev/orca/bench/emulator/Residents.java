@@ -31,7 +31,7 @@ final class Residents {
     private boolean vanished;
 
     Residents(long observer) {
-        first = NO_SERVER | observer << NUMBER_BITS;
+        first = NO_SERVER | (observer << NUMBER_BITS);
     }
 
     long next() {
@@ -60,7 +60,7 @@ final class Residents {
 
     /** Any observer's. */
     void ended(long session) {
-        if (session >>> NUMBER_BITS == first >>> NUMBER_BITS) {
+        if ((session >>> NUMBER_BITS) == (first >>> NUMBER_BITS)) {
             live.clear((int) (session - first));
             liveCount = live.cardinality();
         }

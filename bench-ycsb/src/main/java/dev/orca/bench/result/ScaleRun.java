@@ -40,7 +40,7 @@ public record ScaleRun(
     }
 
     /** For a leader that has failed before or between the cases. */
- public static ScaleRun brokenOff(String system, int observers, String why) {
+    public static ScaleRun brokenOff(String system, int observers, String why) {
         return new ScaleRun(
                 system, observers, 0, ScaleCase.OPENING, 0, 1, 0, 0, 0, 0, 0, 0, new Mishaps(0, 0, 0, 0, why));
     }

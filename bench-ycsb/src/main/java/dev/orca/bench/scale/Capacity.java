@@ -42,7 +42,7 @@ public record Capacity(long memoryMb, long openFiles, long threads) {
         long emulatorMb = JVM_MB + Math.min(1024, Runtime.getRuntime().maxMemory() >> 20);
         require(
                 size,
-                Voters.COUNT * ((long) plan.heapMb(size) + JVM_MB) + emulatorMb + (threadsNeeded * THREAD_KB >> 10),
+                Voters.COUNT * ((long) plan.heapMb(size) + JVM_MB) + emulatorMb + threadsNeeded * THREAD_KB / 1024,
                 memoryMb,
                 "MB of memory");
         require(size, BASE_COUNT + (long) FILES_EACH * size, openFiles, "open files (ulimit -n)");

@@ -6,7 +6,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.zookeeper.ZooKeeper;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +17,9 @@ final class Probe implements AutoCloseable {
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Map<Long, Integer> mostThreads = new ConcurrentHashMap<>();
     private final AtomicLong longestNanos = new AtomicLong();
-    
-/** Of the read that is under way, or null. */
- private volatile @Nullable Long askedAt;
+
+    /** Of the read that is under way, or null. */
+    private volatile @Nullable Long askedAt;
 
     private volatile @Nullable ZooKeeper client;
 
@@ -43,8 +42,9 @@ final class Probe implements AutoCloseable {
 
     private void ask() {
         ZooKeeper current = client;
-        if (current != null && askedAt == null) { long start = System.nanoTime();
- askedAt = start;
+        if (current != null && askedAt == null) {
+            long start = System.nanoTime();
+            askedAt = start;
             current.exists(
                     "/",
                     false,
@@ -58,7 +58,7 @@ final class Probe implements AutoCloseable {
 
     double longestStepMs() {
         Long start = askedAt;
- return Math.max(longestNanos.get(), start == null ? 0 : System.nanoTime() - start) / 1e6;
+        return Math.max(longestNanos.get(), start == null ? 0 : System.nanoTime() - start) / 1e6;
     }
 
     int mostThreads(long pid) {

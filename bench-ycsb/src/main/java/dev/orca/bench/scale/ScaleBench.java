@@ -1,13 +1,12 @@
 package dev.orca.bench.scale;
 
-import dev.orca.ensemble.EnsembleException;
-
 import dev.orca.bench.emulator.Crowd;
 import dev.orca.bench.emulator.Register;
 import dev.orca.bench.report.ScaleReport;
 import dev.orca.bench.result.Machine;
 import dev.orca.bench.result.ScaleFindings;
 import dev.orca.bench.result.ScaleRun;
+import dev.orca.ensemble.EnsembleException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +39,8 @@ public final class ScaleBench {
                     if (Thread.interrupted()) {
                         throw new InterruptedException();
                     }
-                    results.accept(ScaleRun.brokenOff(lineup.name(), size, "broke off outside the cases: " + e.getMessage()));
+                    results.accept(
+                            ScaleRun.brokenOff(lineup.name(), size, "broke off outside the cases: " + e.getMessage()));
                 }
             }
         }

@@ -58,8 +58,8 @@ public final class TrustCheck {
             Server leader = ensemble.awaitLeader();
             try (Writer writer = new Writer(leader, register, lineup)) {
                 withEmulated(voters, writer, leader);
- writer.writeFor(plan.warmUp(), WRITES_PER_SECOND);
- double alone = cost(writer, leader);
+                writer.writeFor(plan.warmUp(), WRITES_PER_SECOND);
+                double alone = cost(writer, leader);
                 double emulated = withEmulated(voters, writer, leader);
                 // They inherit the emulator's processors.
                 ensemble.start();

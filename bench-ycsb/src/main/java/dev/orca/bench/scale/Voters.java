@@ -96,10 +96,13 @@ final class Voters implements AutoCloseable {
         try {
             Voters voters = new Voters(lineup, ensemble, cores, emulated);
             voters.startAll();
-            try (ZooKeeper client = ensemble.awaitLeader().connect()) {
+            ZooKeeper client = ensemble.awaitLeader().connect();
+            try {
                 for (String path : List.of(Register.PATH, Crowd.EPHEMERALS)) {
                     client.create(path, new byte[0], Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
                 }
+            } finally {
+                client.close();
             }
             return voters;
         } catch (IOException | InterruptedException | RuntimeException e) {

@@ -1,13 +1,12 @@
 package dev.orca.bench.system;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,7 +25,7 @@ public final class LiveHeap {
                 .redirectErrorStream(true)
                 .start();
         CompletableFuture.delayedExecutor(1, TimeUnit.MINUTES).execute(process::destroy);
- String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         Matcher total = TOTAL.matcher(output);
         if (process.waitFor() != 0 || !total.find()) {
             throw new IOException("jcmd gave no heap size: "

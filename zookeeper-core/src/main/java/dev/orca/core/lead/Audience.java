@@ -31,7 +31,7 @@ final class Audience {
     private record News(long committed, long durable, WriteRule writes, long roster) {}
 
     private final Window window;
- private final Host host;
+    private final Host host;
     private final Set<Feed> members = new LinkedHashSet<>();
     private final Set<Feed> called = new LinkedHashSet<>();
 
@@ -41,13 +41,13 @@ final class Audience {
     private @Nullable News swept;
     private long sweepAt;
     private boolean bulkLeft;
- private boolean mostLag;
+    private boolean mostLag;
 
     /** No cursor is before it. */
     private long oldest = Long.MAX_VALUE;
 
     Audience(Window window, Host host) {
- this.window = window;
+        this.window = window;
         this.host = host;
     }
 

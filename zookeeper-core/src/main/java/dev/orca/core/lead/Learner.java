@@ -100,7 +100,8 @@ final class Learner implements Link.Receiver {
     @Override
     public void receive(Packet packet) {
         if (stage instanceof Live live && live.feed().learner().observer()) {
-            epoch.observerInput().receive(link, packet, !rules.mayVote(live.feed().learner()), this::handle);
+            epoch.observerInput()
+                    .receive(link, packet, !rules.mayVote(live.feed().learner()), this::handle);
         } else {
             handle(packet);
         }
@@ -108,7 +109,7 @@ final class Learner implements Link.Receiver {
     }
 
     private void handle(Packet packet) {
- silentHalfTicks = 0;
+        silentHalfTicks = 0;
         try {
             if (stage instanceof Live live) {
                 live.input().receive(packet);

@@ -19,7 +19,7 @@ final class LogReads {
     private final Disk<LeaderStore> disk;
     private final Host host;
     private final long limitBytes;
- private final int syncTicks;
+    private final int syncTicks;
     private final Supplier<Configurations> configurations;
 
     /** The bytes that each cursor has been given and has not sent all of. */
@@ -34,7 +34,7 @@ final class LogReads {
         this.host = around.host();
         this.limitBytes = around.settings().windowBytes();
         this.syncTicks = around.settings().syncTicks();
-this.configurations = configurations;
+        this.configurations = configurations;
     }
 
     /** A commit may wait for any other, so that waits for nobody. */
@@ -53,7 +53,10 @@ this.configurations = configurations;
     /** An observer that hangs would keep its turn until {@code initLimit}, by when those behind it have given up. */
     void halfTick() {
         for (Cursor holder : List.copyOf(holders.keySet())) {
-            if (holder.halfTickPassed() > 2 * syncTicks && anyWaits && heldBytes >= limitBytes && takesTurns(holder.learner())) {
+            if (holder.halfTickPassed() > 2 * syncTicks
+                    && anyWaits
+                    && heldBytes >= limitBytes
+                    && takesTurns(holder.learner())) {
                 holder.giveUp("it takes nothing, while others wait for their turn at the log");
             }
         }

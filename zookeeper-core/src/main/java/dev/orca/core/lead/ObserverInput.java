@@ -29,7 +29,7 @@ final class ObserverInput {
     private final Map<Link, Backlog> backlogs = new LinkedHashMap<>();
 
     private int workLeft = WORK_IN_A_ROUND;
- private long waitingSince;
+    private long waitingSince;
 
     ObserverInput(Host host) {
         this.host = host;
@@ -41,7 +41,11 @@ final class ObserverInput {
             waitingSince = backlogs.isEmpty() ? host.nanos() : waitingSince;
             link.pause(true);
             backlogs.computeIfAbsent(link, from -> new Backlog(link, handler, new ArrayDeque<>()))
-                    .packets().add(packet); } else { handle(packet, handler); }
+                    .packets()
+                    .add(packet);
+        } else {
+            handle(packet, handler);
+        }
     }
 
     private void handle(Packet packet, Consumer<Packet> handler) {
@@ -69,7 +73,7 @@ final class ObserverInput {
         workLeft = WORK_IN_A_ROUND;
         if (!backlogs.isEmpty()) {
             waitingSince = host.nanos();
- host.wakeBy(waitingSince);
+            host.wakeBy(waitingSince);
         }
     }
 }

@@ -153,7 +153,7 @@ final class Proposer {
     }
 
     void proposeWaiting() {
-        
+
         if (expiriesDue()) {
             for (int left = EXPIRIES_IN_A_ROUND; left > 0 && !expiries.isEmpty() && hasRoom(); left--) {
                 prepare(new Asked(expiries.remove(), null, null));
@@ -161,7 +161,7 @@ final class Proposer {
             }
         }
         int most = epoch.feeds().isOverloaded() ? 1 : WRITES_IN_A_BURST;
- for (int left = most; left > 0 && !waiting.isEmpty() && hasRoom(); left--) {
+        for (int left = most; left > 0 && !waiting.isEmpty() && hasRoom(); left--) {
             if (!reserveHas(Room.WRITES)) {
                 proposePastFullReserve();
                 return;

@@ -98,7 +98,8 @@ public final class Lobby implements AutoCloseable {
             for (ByteBuffer next; channel.isWritable() && (next = guest.nextToSend()) != null; ) {
                 ByteBuf message = channel.alloc().directBuffer(Integer.BYTES + next.capacity());
                 var unused = channel.writeAndFlush(
-                        message.writeInt(next.capacity()).writeBytes(next.array()), channel.voidPromise());
+                        message.writeInt(next.capacity()).writeBytes(next.slice(0, next.capacity())),
+                        channel.voidPromise());
             }
         }
 

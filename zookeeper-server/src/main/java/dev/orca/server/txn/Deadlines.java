@@ -73,7 +73,8 @@ public final class Deadlines<E> {
             entries.forEach((session, entry) -> copy.add(Map.entry(entry.due, session)));
         }
         NavigableMap<Long, Set<E>> all = new TreeMap<>();
-        copy.forEach(one -> all.computeIfAbsent(one.getKey(), tick -> new HashSet<>()).add(one.getValue()));
+        copy.forEach(one ->
+                all.computeIfAbsent(one.getKey(), tick -> new HashSet<>()).add(one.getValue()));
         return all;
     }
 

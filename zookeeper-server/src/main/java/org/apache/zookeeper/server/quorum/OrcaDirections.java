@@ -52,7 +52,8 @@ final class OrcaDirections {
     }
 
     /** The same bytes serve everyone until something changes. */
-    @SuppressWarnings("ReferenceEquality") // Their equals() leave out what the answer holds.
+    // Their equals() leave out what the answer holds, and a state's ordinal is its number on the wire.
+    @SuppressWarnings({"ReferenceEquality", "EnumOrdinal"})
     private ByteBuffer say(QuorumVerifier members, Vote vote, QuorumPeer.ServerState state, long round) {
         Said said = last;
         if (said == null

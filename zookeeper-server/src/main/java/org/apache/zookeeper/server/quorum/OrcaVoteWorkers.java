@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,9 @@ final class OrcaVoteWorkers {
 
         @Override
         public @Nullable ByteBuffer nextToSend() {
-            return running ? manager.queueSendMap.get(sid).poll() : null;
+            return running
+                    ? Objects.requireNonNull(manager.queueSendMap.get(sid)).poll()
+                    : null;
         }
 
         @Override
