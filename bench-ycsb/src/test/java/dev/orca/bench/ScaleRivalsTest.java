@@ -31,9 +31,11 @@ class ScaleRivalsTest {
         Path agent = PlantedLoop.writeAgent(folder.resolve("planted.jar"));
 
         Bench bench = Bench.run(
-                "scale --learners 50,200 --systems orca --cases idle --sessions-each 1 --duration 4s --warm-up 0",
+                "scale --learners 2,50,200 --systems orca --cases idle --sessions-each 1 --duration 4s --warm-up 0",
                 "--jvm-option=-javaagent:" + agent);
 
-        assertThat(bench.out()).as(bench.err()).contains("FASTER THAN LINEAR: orca, idle: CPU");
+        assertThat(bench.out())
+                .as(bench.err())
+                .contains("FASTER THAN LINEAR: orca, idle: CPU", "FASTER THAN LINEAR: orca, idle: longest step");
     }
 }

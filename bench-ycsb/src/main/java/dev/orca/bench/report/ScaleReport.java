@@ -109,11 +109,11 @@ public final class ScaleReport {
                 Figures.count(run.observers()),
                 Figures.number(run.seconds()),
                 run.seconds() == 0 ? Figures.NONE : Figures.number(100 * run.cpuSeconds() / run.seconds()),
-                Figures.number(run.cpuMicrosPerUnit()),
+                run.mishaps().unfinished().isEmpty() ? Figures.number(run.cpuMicrosPerUnit()) : Figures.NONE,
                 Growth.of(Growth.Figure.CPU, run, all)
                         .map(growth -> Figures.number(growth.power()))
                         .orElse(Figures.NONE),
-                Figures.number(run.heapMb()),
+                run.heapMb() == 0 ? Figures.NONE : Figures.number(run.heapMb()),
                 Figures.count(run.threads()),
                 Figures.number(run.longestStepMs()),
                 run.p99Ms() == 0 ? Figures.NONE : Figures.number(run.p99Ms()),

@@ -15,6 +15,8 @@ public record Growth(Figure figure, ScaleRun smaller, ScaleRun larger, double po
     /** Sizes that are closer say nothing about a power. */
     private static final int LEAST_STEP = 2;
 
+    private static final double NOISE_OF_CONSTANT = 0.3;
+
     /** What is watched for growth. Each is ignored while it is as small as its noise. */
     public enum Figure {
         CPU("CPU", run -> run.cpuMicrosPerUnit() * run.observers(), run -> run.cpuSeconds() >= 0.2),
@@ -36,27 +38,43 @@ public record Growth(Figure figure, ScaleRun smaller, ScaleRun larger, double po
             this.aboveNoise = aboveNoise;
         }
 
+        double of(ScaleRun run) {
+            return value.applyAsDouble(run);
+        }
+
         public String label() {
             return label;
         }
     }
 
-    /** From the size below, for the same system and case. Empty if there is none that counts. */
+    /**
+     * From the size below, for the same system and case. Empty if there is none that counts. Where there is a third size
+     * below that, only what is above the smallest counts, or a large constant would hide a quadratic term.
+     */
     public static Optional<Growth> of(Figure figure, ScaleRun run, List<ScaleRun> all) {
+        List<ScaleRun> below = below(run, all);
+        if (below.isEmpty() || !run.counts() || figure.of(below.get(0)) <= 0) {
+            return Optional.empty();
+        }
+        ScaleRun smaller = below.get(below.size() - 1);
+        Optional<ScaleRun> base = below(smaller, all).stream().findFirst();
+        double constant = base.map(figure::of).orElse(0.0);
+        int fewest = base.map(ScaleRun::observers).orElse(0);
+        double noise = Math.max(Double.MIN_NORMAL, constant * NOISE_OF_CONSTANT);
+        double rise = Math.max(noise, figure.of(run) - constant) / Math.max(noise, figure.of(smaller) - constant);
+        double step = (double) (run.observers() - fewest) / (smaller.observers() - fewest);
+        return Optional.of(new Growth(figure, smaller, run, Math.log(rise) / Math.log(step)));
+    }
+
+    /** The smallest first. */
+    private static List<ScaleRun> below(ScaleRun run, List<ScaleRun> all) {
         return all.stream()
-                .filter(other -> run.counts()
-                        && other.counts()
+                .filter(other -> other.counts()
                         && other.system().equals(run.system())
                         && other.scaleCase() == run.scaleCase()
-                        && other.observers() * LEAST_STEP <= run.observers()
-                        && figure.value.applyAsDouble(other) > 0)
-                .max(Comparator.comparingInt(ScaleRun::observers))
-                .map(smaller -> new Growth(
-                        figure,
-                        smaller,
-                        run,
-                        Math.log(figure.value.applyAsDouble(run) / figure.value.applyAsDouble(smaller))
-                                / Math.log((double) run.observers() / smaller.observers())));
+                        && other.observers() * LEAST_STEP <= run.observers())
+                .sorted(Comparator.comparingInt(ScaleRun::observers))
+                .toList();
     }
 
     public static List<Growth> fasterThanLinear(List<ScaleRun> runs) {

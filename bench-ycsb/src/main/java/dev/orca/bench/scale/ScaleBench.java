@@ -50,7 +50,7 @@ public final class ScaleBench {
     private void measure(Lineup lineup, int size, Cores cores, Consumer<ScaleRun> results)
             throws IOException, InterruptedException {
         try (cores;
-                Voters voters = Voters.start(lineup, plan, cores, size, 0)) {
+                Voters voters = Voters.start(lineup, plan, cores, size, 0, Voters.USUAL_TICK)) {
             cores.pinEmulator();
             Register register = new Register();
             new Rehearsal(plan, lineup, voters, register).run(size);

@@ -2,9 +2,11 @@ package dev.orca.bench.scale;
 
 import dev.orca.bench.emulator.Crowd;
 import dev.orca.bench.emulator.Register;
-import dev.orca.ensemble.Ensemble;
+import dev.orca.bench.system.Wait;
 import dev.orca.ensemble.Server;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 
 /** Compares what a few emulated observers cost a leader with what as many real ones do, on the same running voters. */
@@ -15,6 +17,12 @@ public final class TrustCheck {
 
     /** Enough for the observers' share to stand well above the kernel's unit of CPU time. */
     private static final int WRITES_PER_SECOND = 1000;
+
+    /** Short, so that a leader soon gives up on observers that are paused. */
+    private static final Duration TICK = Duration.ofMillis(400);
+
+    /** A machine's speed drifts by more than the observers cost, so the kinds take many short turns. */
+    private static final int ROUNDS = 10;
 
     /** The leader's CPU time for each write, in microseconds. */
     public record Costs(double alone, double withReal, double withEmulated) {
@@ -30,11 +38,12 @@ public final class TrustCheck {
         public String describe() {
             return String.format(
                     Locale.ROOT,
-                    "a write costs the leader %.0f us alone, %.0f with %d real observers, and %.0f with as many emulated, whose share is off by %+.1f%%, which is %s",
+                    "a write costs the leader %.0f us alone, %.0f with %d real observers, and %.0f with as many emulated. That is off by %+.1f%%, and their own share by %+.1f%%, which is %s",
                     alone,
                     withReal,
                     OBSERVERS,
                     withEmulated,
+                    100 * (withEmulated / withReal - 1),
                     100 * deviation(),
                     agree() ? "close enough" : "TOO FAR APART");
         }
@@ -49,43 +58,51 @@ public final class TrustCheck {
         this.lineup = lineup;
     }
 
-    /** The order is symmetrical, so that a machine whose speed drifts favours neither kind. */
     public Costs run() throws IOException, InterruptedException {
         try (Cores cores = new Cores();
-                Voters voters = Voters.start(lineup, plan, cores, OBSERVERS, OBSERVERS)) {
+                Voters voters = Voters.start(lineup, plan, cores, OBSERVERS, OBSERVERS, TICK)) {
             cores.pinEmulator();
-            Ensemble ensemble = voters.ensemble();
-            Server leader = ensemble.awaitLeader();
-            try (Writer writer = new Writer(leader, register, lineup)) {
-                withEmulated(voters, writer, leader);
+            // The real observers inherit the emulator's processors.
+            Server leader = voters.ensemble().start().awaitLeader();
+            Ballast ballast = new Ballast(cores.emulator().size());
+            try (ballast;
+                    Writer writer = new Writer(leader, register, lineup);
+                    Crowd crowd = new Crowd(
+                            voters.venue(), OBSERVERS, cores.emulator().size(), register)) {
+                crowd.gather(plan.patience());
                 writer.writeFor(plan.warmUp(), WRITES_PER_SECOND);
-                double alone = cost(writer, leader);
-                double emulated = withEmulated(voters, writer, leader);
-                // They inherit the emulator's processors.
-                ensemble.start();
-                writer.writeFor(plan.warmUp(), WRITES_PER_SECOND);
-                double real = cost(writer, leader) + cost(writer, leader);
-                ensemble.kill(ensemble.observers());
-                emulated += withEmulated(voters, writer, leader);
-                alone += cost(writer, leader);
-                return new Costs(alone / 2, real / 2, emulated / 2);
+                return takeTurns(voters.ensemble().observers(), crowd, writer, leader);
             }
         }
     }
 
-    private double withEmulated(Voters voters, Writer writer, Server leader) throws IOException, InterruptedException {
-        try (Crowd crowd = new Crowd(voters.venue(), OBSERVERS, 1, register)) {
-            crowd.gather(plan.patience());
-            writer.writeFor(plan.warmUp().dividedBy(4), WRITES_PER_SECOND);
-            double cost = cost(writer, leader);
-            crowd.settle(plan.patience());
-            return cost;
+    private Costs takeTurns(List<Server> real, Crowd emulated, Writer writer, Server leader)
+            throws IOException, InterruptedException {
+        double alone = 0;
+        double withReal = 0;
+        double withEmulated = 0;
+        for (int round = 0; round < ROUNDS; round++) {
+            Runnable mend = emulated.cutOff();
+            real.forEach(Server::resume);
+            withReal += costWith(OBSERVERS, writer, leader);
+            real.forEach(Server::pause);
+            alone += costWith(0, writer, leader);
+            mend.run();
+            emulated.settle(plan.patience());
+            withEmulated += costWith(OBSERVERS, writer, leader);
         }
+        return new Costs(alone / ROUNDS, withReal / ROUNDS, withEmulated / ROUNDS);
     }
 
-    private double cost(Writer writer, Server leader) throws InterruptedException {
+    private double costWith(int observers, Writer writer, Server leader) throws IOException, InterruptedException {
+        Duration turn = plan.duration().dividedBy(4);
+        Wait.until(observers + " observers", plan.patience(), () -> {
+            writer.writeFor(turn.dividedBy(8), WRITES_PER_SECOND);
+            return leader.metric("zk_synced_observers") == observers;
+        });
+        writer.writeFor(turn.dividedBy(4), WRITES_PER_SECOND);
         CpuMeter meter = new CpuMeter(leader);
-        long writes = writer.writeFor(plan.duration(), WRITES_PER_SECOND);
+        long writes = writer.writeFor(turn, WRITES_PER_SECOND);
         return 1e6 * meter.seconds() / writes;
     }
 }

@@ -21,7 +21,9 @@ import org.apache.zookeeper.ZooKeeper;
 final class Voters implements AutoCloseable {
     static final int COUNT = 3;
 
-    private static final Duration TICK = Duration.ofSeconds(2);
+    /** That of ZooKeeper's sample configuration, as are the two limits. */
+    static final Duration USUAL_TICK = Duration.ofSeconds(2);
+
     private static final int INIT_TICKS = 10;
     private static final int SYNC_TICKS = 5;
     private static final String HOST = "127.0.0.1";
@@ -34,7 +36,7 @@ final class Voters implements AutoCloseable {
     private final Cores cores;
     private final Venue venue;
 
-    private Voters(Lineup lineup, Ensemble ensemble, Cores cores, int emulated) {
+    private Voters(Lineup lineup, Ensemble ensemble, Cores cores, int emulated, Duration tick) {
         this.lineup = lineup;
         this.ensemble = ensemble;
         this.cores = cores;
@@ -54,7 +56,7 @@ final class Voters implements AutoCloseable {
                 ensemble.voters().stream().map(this::describe).toList(),
                 lineup.flavor().isOrca(),
                 lineup.mode(),
-                TICK,
+                tick,
                 INIT_TICKS,
                 SYNC_TICKS,
                 String.join("\n", members) + "\nversion=0",
@@ -74,14 +76,14 @@ final class Voters implements AutoCloseable {
     }
 
     /** @param real observers that are prepared, and not started */
-    static Voters start(Lineup lineup, ScalePlan plan, Cores cores, int emulated, int real)
+    static Voters start(Lineup lineup, ScalePlan plan, Cores cores, int emulated, int real, Duration tick)
             throws IOException, InterruptedException {
         Ensemble ensemble = Ensemble.builder()
                 .voters(COUNT)
                 .observers(real)
                 .flavor(lineup.flavor())
                 .timeout(plan.patience())
-                .config("tickTime", TICK.toMillis())
+                .config("tickTime", tick.toMillis())
                 .config("initLimit", INIT_TICKS)
                 .config("syncLimit", SYNC_TICKS)
                 .jvm(JvmPreset.PLAIN)
@@ -94,7 +96,7 @@ final class Voters implements AutoCloseable {
                 .eachServer(server -> server.setHeapMb(plan.heapMb(emulated)))
                 .build();
         try {
-            Voters voters = new Voters(lineup, ensemble, cores, emulated);
+            Voters voters = new Voters(lineup, ensemble, cores, emulated, tick);
             voters.startAll();
             ZooKeeper client = ensemble.awaitLeader().connect();
             try {

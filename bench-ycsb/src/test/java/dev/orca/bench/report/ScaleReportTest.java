@@ -50,6 +50,16 @@ class ScaleReportTest {
     }
 
     @Test
+    void aLargeConstantHidesNoQuadraticTermAndMakesNone() {
+        assertThat(ScaleReport.text(
+                        findings(writes(10, 1, 0, NONE), writes(100, 1.2, 0, NONE), writes(500, 6, 0, NONE))))
+                .contains("FASTER");
+        assertThat(ScaleReport.text(
+                        findings(writes(10, 1, 0, NONE), writes(100, 0.99, 0, NONE), writes(500, 2, 0, NONE))))
+                .doesNotContain("FASTER");
+    }
+
+    @Test
     void aRunInWhichTheEmulatorLaggedIsVoidAndShowsNoGrowth() {
         assertThat(ScaleReport.text(findings(writes(100, 0.2, 0, NONE), writes(500, 5, 900, NONE))))
                 .contains("VOID: orca, writes at 500: the emulator lagged by 900 ms")

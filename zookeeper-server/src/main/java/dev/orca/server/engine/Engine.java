@@ -26,6 +26,7 @@ public final class Engine implements Host {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final long ANSWER_SECONDS = 2;
+    private static final long LONGEST_CHAIN_NANOS = 1_000_000;
 
     /** An event. An exception ends the role. */
     public interface Step {
@@ -47,6 +48,9 @@ public final class Engine implements Host {
     private Step burst = () -> {};
     private long wantedAt = Long.MAX_VALUE;
     private long timerAt = Long.MAX_VALUE;
+
+    /** Spent in bursts of which each has asked for the next. */
+    private long chainNanos;
 
     public Engine(EventLoop loop, Consumer<Throwable> onFailure) {
         this.loop = loop;
@@ -153,8 +157,16 @@ public final class Engine implements Host {
     }
 
     private void runBurst() {
+        if (chainNanos > LONGEST_CHAIN_NANOS && !loop.isShuttingDown()) {
+            // Netty runs 64 tasks before it looks at the time, but reads its sockets before a timer.
+            chainNanos = 0;
+            var unused = loop.schedule(burstTask, 0, TimeUnit.NANOSECONDS);
+            return;
+        }
         burstQueued.set(false);
+        long start = nanos();
         run(burst);
+        chainNanos = burstQueued.get() ? chainNanos + nanos() - start : 0;
     }
 
     @Override

@@ -129,6 +129,10 @@ public final class UpstreamPatches {
             // Hundreds of observers can connect at once, and cost a voter no thread.
             new Patch(QUORUM + "Leader", "createServerSocket", BIND_FOR_MANY),
             new Patch(QUORUM + "ObserverMaster", "start", new CallPatch.Constant(10, 4096)),
+            new Patch(
+                    QUORUM + "ObserverMaster",
+                    "run",
+                    new Intercept("setSoTimeout(", QUORUM + "OrcaFollower", "prepareForObserver")),
             new Patch(VOTE_LISTENER, "createNewServerSocket", BIND_FOR_MANY),
             new Patch(
                     VOTE_LISTENER,

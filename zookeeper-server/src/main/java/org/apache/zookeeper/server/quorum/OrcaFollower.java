@@ -36,6 +36,12 @@ final class OrcaFollower extends Follower implements Observers {
         }
     }
 
+    /** Stands in where an observer master sets up a socket. With Nagle's rule on, an answer behind a commit would wait 40 ms. */
+    static void prepareForObserver(Socket socket, int timeoutMillis) throws IOException {
+        socket.setSoTimeout(timeoutMillis);
+        socket.setTcpNoDelay(true);
+    }
+
     @Override
     protected void startSendingThread() {}
 
