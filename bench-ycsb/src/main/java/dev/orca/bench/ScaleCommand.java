@@ -11,7 +11,6 @@ import dev.orca.bench.scale.ScalePlan;
 import dev.orca.bench.scale.TrustCheck;
 import dev.orca.bench.system.Contender;
 import dev.orca.bench.system.Software;
-import dev.orca.ensemble.EnsembleException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -123,16 +122,7 @@ final class ScaleCommand extends Subcommand {
         } catch (IOException e) {
             return fail(ExitCode.SOFTWARE, "this needs Linux: cannot read " + e.getMessage());
         }
-        StopSignal signal = new StopSignal();
-        try {
-            return (trust ? checkTrust(plan) : measure(plan)) ? ExitCode.OK : ExitCode.SOFTWARE;
-        } catch (IOException | EnsembleException e) {
-            return fail(ExitCode.SOFTWARE, e.getMessage());
-        } catch (InterruptedException e) {
-            return fail(ExitCode.SOFTWARE, "interrupted");
-        } finally {
-            signal.release();
-        }
+        return carryOut(() -> trust ? checkTrust(plan) : measure(plan));
     }
 
     /** Returns whether every run counts and went well. */

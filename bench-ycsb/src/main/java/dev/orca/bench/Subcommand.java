@@ -1,9 +1,12 @@
 package dev.orca.bench;
 
+import dev.orca.ensemble.EnsembleException;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
@@ -12,6 +15,25 @@ abstract class Subcommand implements Callable<Integer> {
     @Spec
     @SuppressWarnings("NullAway.Init")
     private CommandSpec spec;
+
+    /** Returns whether all went well. */
+    interface Measurement {
+        boolean run() throws IOException, InterruptedException;
+    }
+
+    /** Returns the exit code. Ctrl-C interrupts the measurement, and waits for it to clean up. */
+    int carryOut(Measurement measurement) {
+        StopSignal signal = new StopSignal();
+        try {
+            return measurement.run() ? ExitCode.OK : ExitCode.SOFTWARE;
+        } catch (IOException | EnsembleException e) {
+            return fail(ExitCode.SOFTWARE, e.getMessage());
+        } catch (InterruptedException e) {
+            return fail(ExitCode.SOFTWARE, "interrupted");
+        } finally {
+            signal.release();
+        }
+    }
 
     void print(List<String> lines) {
         PrintWriter out = spec.commandLine().getOut();

@@ -5,8 +5,6 @@ import dev.orca.bench.system.Software;
 import dev.orca.bench.witness.WitnessBench;
 import dev.orca.bench.witness.WitnessPlan;
 import dev.orca.bench.witness.WitnessPlan.Part;
-import dev.orca.ensemble.EnsembleException;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,17 +79,10 @@ final class WitnessBenchCommand extends Subcommand {
         } catch (IllegalArgumentException e) {
             return fail(ExitCode.USAGE, e.getMessage());
         }
-        StopSignal signal = new StopSignal();
-        try {
+        return carryOut(() -> {
             new WitnessBench(plan, this::print, this::say).run();
-            return ExitCode.OK;
-        } catch (IOException | EnsembleException e) {
-            return fail(ExitCode.SOFTWARE, e.getMessage());
-        } catch (InterruptedException e) {
-            return fail(ExitCode.SOFTWARE, "interrupted");
-        } finally {
-            signal.release();
-        }
+            return true;
+        });
     }
 
     private WitnessPlan plan() {

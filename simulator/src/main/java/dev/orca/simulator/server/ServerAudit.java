@@ -109,9 +109,8 @@ public final class ServerAudit {
                 ? reserveActedOn
                 : reserveReports.getLast().usedBytes();
         reserveReports.add(new ReserveReport(scene.now(), held.usedBytes()));
-        // It may grow until the leader has heard. A backlog and a socket's worth can be on the way even then, and a
-        // sync
-        // brings all above a floor that may have lagged.
+        // It may grow until the leader has heard. A backlog and a socket's worth can be on the way even then,
+        // and a sync brings all above a floor that may have lagged.
         checkMemory(
                 "the reserve",
                 held.usedBytes() > before ? Math.min(reserveActedOn, held.usedBytes()) : 0,

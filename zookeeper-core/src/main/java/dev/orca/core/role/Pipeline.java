@@ -186,11 +186,16 @@ public final class Pipeline {
         long now = leaseClock.now(host.nanos(), wallMillis);
         long left = toldLeaseEnd - now;
         if (left > 0) {
-            leaseLapses += heldUntil != 0 && heldUntil < now ? 1 : 0;
+            leaseLapses = lapsesBy(now);
             heldUntil = toldLeaseEnd;
         }
         lanes.tell(new Update.Lease(toldLeaseEnd - leaseClock.slip(), wallMillis + left / 1_000_000));
         return true;
+    }
+
+    /** With the one that is under way, if any. */
+    private long lapsesBy(long now) {
+        return leaseLapses + (heldUntil != 0 && heldUntil < now ? 1 : 0);
     }
 
     private void tellDurable() {
@@ -259,7 +264,7 @@ public final class Pipeline {
     public Condition condition(Mode inForce, Optional<Condition.Lead> lead, Optional<Condition.Holding> holding) {
         long persisted = journal.progress().persisted();
         long now = leaseTime();
-        long lapses = gate.gated() ? leaseLapses + (heldUntil != 0 && heldUntil < now ? 1 : 0) : 0;
+        long lapses = gate.gated() ? lapsesBy(now) : 0;
         return new Condition(
                 inForce, gate.leased(now), lapses, gate.applied(), persisted, gate.durable(), lead, holding);
     }
